@@ -1,0 +1,1 @@
+//! Transcript lines to words, answers and touches; consent.

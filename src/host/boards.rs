@@ -1,0 +1,1 @@
+//! Answers on cc-present boards.

@@ -1,0 +1,1 @@
+//! Facts about a git work tree.

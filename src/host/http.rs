@@ -1,0 +1,1 @@
+//! HTTP GET for lookups.

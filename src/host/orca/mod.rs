@@ -1,0 +1,1 @@
+//! Orca terminals, dispatches and runs.

@@ -1,0 +1,1 @@
+//! cc-notes rulings.

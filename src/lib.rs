@@ -1,0 +1,22 @@
+//! A policy engine for Claude Code hooks.
+//!
+//! This library is internal: the stable interface is the CLI, the policy language and the ticket store.
+//! A module imports only from the groups above its own, or from its own group, and the first three do no I/O.
+
+// Vocabulary.
+pub mod evidence;
+pub mod pattern;
+pub mod shell;
+pub mod ticket;
+pub mod value;
+
+// The two forms of a policy.
+pub mod syntax;
+
+// The world.
+pub mod host;
+pub mod judge;
+pub mod store;
+
+// Entry points.
+pub mod cli;

@@ -1,0 +1,1 @@
+//! A pattern bound to an action.

@@ -1,0 +1,8 @@
+//! Matching text and paths.
+
+pub mod clause;
+pub mod glob;
+pub mod matcher;
+pub mod path;
+pub mod regex;
+pub mod words;

@@ -1,0 +1,1 @@
+//! Whole names and verbatim text.

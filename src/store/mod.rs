@@ -1,0 +1,1 @@
+//! Tickets, counters and the log.

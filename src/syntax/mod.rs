@@ -1,0 +1,3 @@
+//! The written form of a policy.
+
+pub mod judge;

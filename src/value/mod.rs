@@ -1,0 +1,4 @@
+//! Naming and spelling values: pointers, templates, durations and JSON.
+
+pub mod json;
+pub mod text;

@@ -1,0 +1,1 @@
+//! The judge's back ends against loopback stand-ins.

@@ -1,0 +1,10 @@
+//! The binary, driven as its users drive it. One test binary keeps the build short.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
+
+mod judge_back_ends;
+mod shell_vectors;
+mod store;
+mod support;
+mod ticket_commands;
+mod transcripts;
+mod world_facts;

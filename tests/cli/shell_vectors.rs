@@ -1,0 +1,1 @@
+//! The shell parser against its vectors.

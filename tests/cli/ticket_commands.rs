@@ -1,0 +1,1 @@
+//! `capt-hook ticket`.

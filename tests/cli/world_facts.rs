@@ -1,0 +1,1 @@
+//! Programs, git, processes and Orca.
