@@ -1,1 +1,12 @@
 //! Transcript lines to words, answers and touches; consent.
+
+pub mod consent;
+mod conversation;
+mod history;
+mod ruling;
+mod script;
+
+pub use conversation::{Answer, Choice, Conversation, PassedOver, Said, Turn};
+pub use history::{History, Message, Outcome, Query, Touch, Window};
+pub use ruling::Ruling;
+pub use script::Script;

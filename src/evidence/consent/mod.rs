@@ -1,0 +1,1 @@
+//! Whether the user's words or answer grant something.
