@@ -1,1 +1,314 @@
-//! Clause patterns.
+//! Clause patterns: words in any inflection, near each other in one English sentence.
+//!
+//! There is no parser. Word endings and neighbouring words stand in for one, and a shape that they do not settle is
+//! no match.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{self, DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::inflection::{Form, form_of};
+use super::words::is_word_character;
+
+/// How many words apart two parts may stand.
+const NEAR: usize = 8;
+
+const DETERMINERS: &[&str] = &["a", "an", "the", "my", "your", "our", "their", "his", "its", "every", "each", "any"];
+const PRONOUNS: &[&str] = &["i", "you", "we", "they", "he", "she", "it", "this", "that", "let's", "us", "me"];
+const BE: &[&str] = &["is", "are", "am", "was", "were", "be", "been", "being", "get", "gets", "got"];
+const PRESENT: &[&str] = &["is", "are", "am", "be", "being", "get", "gets"];
+const MODALS: &[&str] = &["will", "would", "shall", "should", "can", "could", "may", "might", "must"];
+const HELPERS: &[&str] = &["have", "has", "had", "do", "does", "did", "to", "just", "already", "also", "please", "now"];
+const JOINERS: &[&str] = &["and", "then", "but", "so", "or", "yes", "ok", "okay", "ahead"];
+const PREPOSITIONS: &[&str] = &["to", "in", "on", "at", "by", "for", "from", "with", "after", "before", "again"];
+
+/// Words in any inflection, near each other in one English sentence.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Clause {
+    /// Nouns in dictionary form, any of which will do: `"tab"` also matches "tabs". A term may have several words.
+    pub noun: Alternatives<String>,
+    /// Verbs in dictionary form, any of which will do: `"close"` also matches "closed" and "closing".
+    pub verb: Alternatives<String>,
+    /// Adjectives, adverbs or particles, any of which will do.
+    pub adj: Alternatives<String>,
+    /// `true` demands "not", "n't" or "never" nearby. `false` does not rule one out.
+    pub negated: bool,
+    /// Whether the verb tells of something done or still to do.
+    pub tense: Tense,
+    /// The shapes that the verb's subject may take; any when left out.
+    pub subject: Alternatives<Subject>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Tense {
+    /// Any form of the verb.
+    #[default]
+    Any,
+    /// It happened: "closed the tab", "has been closed".
+    Completed,
+    /// It is yet to happen: "close the tab", "will be closed". Not when negated, unless `negated` is set.
+    Prospective,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    /// A command, a pronoun, or a passive: "close the tab", "I closed it", "the tab was closed".
+    Unnamed,
+    /// A named subject with an object: "the script closed the tab".
+    Actor,
+    /// A named subject with no object: "the tab closed".
+    Passive,
+}
+
+impl Clause {
+    pub fn validate(&self) -> Result<(), String> {
+        let (nouns, verbs, adjectives) = (&self.noun.0, &self.verb.0, &self.adj.0);
+        let shapes_verb = self.tense != Tense::Any || !self.subject.0.is_empty();
+        let given = [!nouns.is_empty(), !verbs.is_empty(), !adjectives.is_empty(), self.negated, shapes_verb];
+        let terms = || nouns.iter().chain(verbs).chain(adjectives);
+        let fault = if nouns.is_empty() && verbs.is_empty() {
+            "a clause needs a `noun` or a `verb`"
+        } else if terms().any(|term| split(term, 0).is_empty()) {
+            "every term of a clause needs at least one word"
+        } else if shapes_verb && verbs.is_empty() {
+            "`tense` and `subject` describe a verb, and this clause has no `verb`"
+        } else if given.iter().filter(|&&is_given| is_given).count() == 1 && !terms().any(|t| split(t, 0).len() > 1) {
+            "a clause of one word matches too much: add another key, or use `matches`"
+        } else {
+            return Ok(());
+        };
+        Err(fault.to_owned())
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        !self.find_all(text).is_empty()
+    }
+
+    /// The byte range of each match's verb, or of its noun when the clause has no verb.
+    pub fn find_all(&self, text: &str) -> Vec<Range<usize>> {
+        sentences(text).flat_map(|words| self.find_in(&words)).collect()
+    }
+
+    fn find_in(&self, words: &[Word]) -> Vec<Range<usize>> {
+        let nouns = occurrences(words, &self.noun.0, false);
+        let nouns: Vec<_> = nouns.into_iter().filter(|(_, form)| matches!(form, Form::Base | Form::S)).collect();
+        let mut verbs = occurrences(words, &self.verb.0, true);
+        verbs.retain(|(verb, form)| self.fits_verb(words, verb, *form));
+        let adjectives = occurrences(words, &self.adj.0, false);
+        let has_near = |terms: &Alternatives<String>, found: &[(Range<usize>, Form)], head: &Range<usize>| {
+            terms.0.is_empty() || found.iter().any(|(at, _)| at != head && at.start.abs_diff(head.start) <= NEAR)
+        };
+        let heads = if self.verb.0.is_empty() { &nouns } else { &verbs };
+        (heads.iter().map(|(head, _)| head))
+            .filter(|head| self.verb.0.is_empty() || has_near(&self.noun, &nouns, head))
+            .filter(|head| has_near(&self.adj, &adjectives, head))
+            .filter(|head| !self.negated || has_negation_near(words, head.start))
+            .filter_map(|head| Some(words.get(head.start)?.range.start..words.get(head.end - 1)?.range.end))
+            .collect()
+    }
+
+    fn fits_verb(&self, words: &[Word], verb: &Range<usize>, form: Form) -> bool {
+        let mut before = words.iter().take(verb.start).rev().peekable();
+        // "the push" and "a closed tab" use the word as a noun and as an adjective.
+        if before.peek().is_some_and(|word| word.is_in(DETERMINERS)) {
+            return false;
+        }
+        let is_helper = |word: &&Word| word.is_negation() || [BE, MODALS, HELPERS].iter().any(|list| word.is_in(list));
+        let helpers: Vec<&Word> = std::iter::from_fn(|| before.next_if(is_helper)).collect();
+        let helped_by = |list: &[&str]| helpers.iter().any(|word| word.is_in(list));
+        let past = form == Form::Past || helped_by(&["did", "didn't"]);
+        let completed = past && !helped_by(MODALS) && !helped_by(PRESENT);
+        let fits_tense = match self.tense {
+            Tense::Any => true,
+            Tense::Completed => completed,
+            Tense::Prospective => {
+                let missed = past && helped_by(&["have"]);
+                !completed && !missed && (self.negated || !has_negation_near(words, verb.start))
+            }
+        };
+        let named = before.next().is_some_and(|word| {
+            let bare = word.text.split('\'').next().unwrap_or_default();
+            !word.ends_phrase && !word.is_in(JOINERS) && !word.is_in(PRONOUNS) && !PRONOUNS.contains(&bare)
+        });
+        let subject = if !named || (form == Form::Past && helped_by(BE)) {
+            Subject::Unnamed
+        } else if words.get(verb.end).is_some_and(|next| !next.is_in(PREPOSITIONS) && !next.is_in(JOINERS)) {
+            Subject::Actor
+        } else {
+            Subject::Passive
+        };
+        fits_tense && (self.subject.0.is_empty() || self.subject.0.contains(&subject))
+    }
+}
+
+struct Word {
+    text: String,
+    range: Range<usize>,
+    /// A comma or a colon follows.
+    ends_phrase: bool,
+}
+
+impl Word {
+    fn is_in(&self, list: &[&str]) -> bool {
+        list.contains(&self.text.as_str())
+    }
+
+    fn is_negation(&self) -> bool {
+        self.is_in(&["not", "never", "cannot", "dont"]) || self.text.ends_with("n't")
+    }
+}
+
+fn has_negation_near(words: &[Word], at: usize) -> bool {
+    words.iter().take(at + NEAR + 1).skip(at.saturating_sub(NEAR)).any(Word::is_negation)
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = Vec<Word>> {
+    let ends = text.match_indices(['.', '!', '?', ';', '\n']).filter_map(|(at, mark)| {
+        // The dot in `v1.2` or `main.rs` ends nothing.
+        (mark != "." || !text.get(at + 1..)?.starts_with(is_word_character)).then_some(at)
+    });
+    ends.chain([text.len()]).scan(0, |from, end| {
+        let start = std::mem::replace(from, end);
+        Some(split(text.get(start..end)?, start))
+    })
+}
+
+fn split(text: &str, offset: usize) -> Vec<Word> {
+    let is_apostrophe = |character| matches!(character, '\'' | '’');
+    let mut words = Vec::new();
+    let mut rest = text.trim_start_matches(|character| !is_word_character(character));
+    while let Some(run) = rest.split(|character| !is_word_character(character) && !is_apostrophe(character)).next()
+        && !run.is_empty()
+    {
+        let word = run.trim_end_matches(is_apostrophe);
+        let start = offset + text.len() - rest.len();
+        rest = rest.get(run.len()..).unwrap_or_default();
+        let (text, ends_phrase) = (word.to_lowercase().replace('’', "'"), rest.starts_with([',', ':']));
+        words.push(Word { text, range: start..start + word.len(), ends_phrase });
+        rest = rest.trim_start_matches(|character| !is_word_character(character));
+    }
+    words
+}
+
+/// The word ranges where a term stands. A verb inflects its first word ("shut down"), anything else its last.
+fn occurrences(words: &[Word], terms: &[String], is_verb: bool) -> Vec<(Range<usize>, Form)> {
+    let mut found = Vec::new();
+    for term in terms.iter().map(|term| split(term, 0)).filter(|term| !term.is_empty()) {
+        let inflected = if is_verb { 0 } else { term.len() - 1 };
+        found.extend(words.windows(term.len()).enumerate().filter_map(|(start, window)| {
+            let form = form_of(&window.get(inflected)?.text, &term.get(inflected)?.text)?;
+            let mut pairs = window.iter().zip(&term).enumerate();
+            let same = pairs.all(|(index, (word, wanted))| index == inflected || word.text == wanted.text);
+            same.then_some((start..start + term.len(), form))
+        }));
+    }
+    found
+}
+
+/// A list that a policy may also write as one bare string.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Alternatives<T>(pub Vec<T>);
+
+impl<T> Default for Alternatives<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Alternatives<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor<T>(std::marker::PhantomData<T>);
+
+        impl<'de, T: DeserializeOwned> de::Visitor<'de> for Visitor<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a string or a list of strings")
+            }
+
+            fn visit_str<E: de::Error>(self, item: &str) -> Result<Vec<T>, E> {
+                T::deserialize(item.into_deserializer()).map(|item| vec![item])
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
+            }
+        }
+
+        // The cache's format does not describe itself, so it always holds the list.
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Visitor(std::marker::PhantomData)).map(Self)
+        } else {
+            Vec::deserialize(deserializer).map(Self)
+        }
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Alternatives<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Alternatives_of_{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let item = generator.subschema_for::<T>();
+        json_schema!({ "anyOf": [item, { "type": "array", "items": item }] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(extra: &str, matching: &[&str], others: &[&str]) {
+        let clause: Clause = toml::from_str(&format!("noun = 'tab'\nverb = ['close', 'shut down']\n{extra}")).unwrap();
+        assert_eq!(clause.validate(), Ok(()));
+        assert_eq!(postcard::from_bytes::<Clause>(&postcard::to_stdvec(&clause).unwrap()).unwrap(), clause);
+        matching.iter().for_each(|text| assert!(clause.is_match(text), "{extra}: {text}"));
+        others.iter().for_each(|text| assert!(!clause.is_match(text), "{extra}: {text}"));
+    }
+
+    #[test]
+    fn parts_inflect_and_share_a_sentence() {
+        let others = ["close it. The tab stays", "the closed tab", "close the table"];
+        check("", &["Close the tabs", "don't close the tab", "shutting down that tab"], &others);
+        check("adj = 'idle'", &["close idle tabs"], &["close busy tabs"]);
+        check("negated = true", &["don’t close the tab"], &["close the tab"]);
+    }
+
+    #[test]
+    fn tenses() {
+        let done = ["I closed the tab", "the tab has been closed"];
+        let ahead = ["close the tab", "the tab will be closed"];
+        check("tense = 'completed'", &done, &ahead);
+        check("tense = 'prospective'", &ahead, &done);
+        check("tense = 'prospective'", &[], &["don't close the tab", "you should have closed the tab"]);
+    }
+
+    #[test]
+    fn subjects() {
+        let unnamed = ["please close the tab", "I'll close the tab", "the tab was closed", "fine, close the tab"];
+        check("subject = 'unnamed'", &unnamed, &["the script closed the tab", "the tab closed"]);
+        check("subject = 'actor'", &["the script closed the tab"], &unnamed);
+        check("subject = ['passive']", &["the tab closed"], &unnamed);
+    }
+
+    #[test]
+    fn clauses_that_say_too_little_are_invalid() {
+        let validate = |source| toml::from_str::<Clause>(source).unwrap().validate();
+        for source in ["", "adj = 'old'", "noun = 'tab'", "noun = 'a'\ntense = 'completed'", "noun = 'a'\nverb = ''"] {
+            assert!(validate(source).is_err(), "{source}");
+        }
+        assert_eq!(validate("noun = 'rate limit'"), Ok(()));
+    }
+}

@@ -2,6 +2,7 @@
 
 pub mod clause;
 pub mod glob;
+pub mod inflection;
 pub mod matcher;
 pub mod path;
 pub mod regex;
