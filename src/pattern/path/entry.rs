@@ -1,0 +1,185 @@
+//! One brace-free path glob, matched name by name against paths relative to its root.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Below, names};
+use crate::pattern::glob::Wildcard;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Anchor {
+    Project,
+    Home,
+    Filesystem,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Segment {
+    /// `**`: any number of folders.
+    AnyDepth,
+    Name(Wildcard),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Entry {
+    pub negated: bool,
+    pub anchor: Anchor,
+    segments: Vec<Segment>,
+}
+
+/// Bit `n` is set when the names read so far can use up the first `n` segments. Following all readings at once keeps
+/// the work linear however many `**` a glob has.
+type Positions = u64;
+
+const MAX_SEGMENTS: usize = 60;
+
+/// The end of a path with an unknown part: the name `head`, unknown, `tail`, and then the names in `after`.
+pub struct Partial<'a> {
+    pub head: &'a str,
+    pub tail: &'a str,
+    pub after: &'a str,
+}
+
+/// The positions reached, and those among them that known text helped to reach by meeting the glob's own text.
+#[derive(Clone, Copy)]
+struct Progress {
+    reached: Positions,
+    pointed_at: Positions,
+}
+
+impl Entry {
+    pub fn new(glob: &str, negated: bool) -> Result<Self, String> {
+        let (anchor, rest) = match glob {
+            "" => return Err("an empty glob matches nothing".into()),
+            "~" => (Anchor::Home, ""),
+            _ if let Some(rest) = glob.strip_prefix("~/") => (Anchor::Home, rest),
+            _ if let Some(rest) = glob.strip_prefix("//") => (Anchor::Filesystem, rest),
+            _ => (Anchor::Project, glob),
+        };
+        let bare = rest.trim_end_matches('/');
+        let floats = anchor == Anchor::Project && !matches!(bare, "" | ".") && !bare.contains('/');
+        let mut segments = Vec::from_iter(floats.then_some(Segment::AnyDepth));
+        for name in names(rest) {
+            match name {
+                ".." => return Err("`..` never matches; start with `~/` or `//` to leave the project".into()),
+                "**" if segments.last() == Some(&Segment::AnyDepth) => {}
+                "**" => segments.push(Segment::AnyDepth),
+                _ => segments.push(Segment::Name(Wildcard::new(name))),
+            }
+        }
+        // A folder covers all below it, so a closing `**` says no more than `*`.
+        if let Some(last @ Segment::AnyDepth) = segments.last_mut() {
+            *last = Segment::Name(Wildcard::new("*"));
+        }
+        if segments.len() > MAX_SEGMENTS {
+            return Err(format!("a glob may be at most {MAX_SEGMENTS} folders deep"));
+        }
+        Ok(Self { negated, anchor, segments })
+    }
+
+    /// Whether the path, or a folder above it, fits.
+    pub fn matches(&self, path: &str) -> bool {
+        self.walk(self.start(), path).reached & self.end() != 0
+    }
+
+    /// `Yes` when everything in the folder matches.
+    pub fn below(&self, folder: &str) -> Below {
+        let here = self.walk(self.start(), folder).reached;
+        match here {
+            0 => Below::No,
+            _ if self.step(here, Wildcard::matches_everything) & self.end() != 0 => Below::Yes,
+            _ => Below::Depends,
+        }
+    }
+
+    /// Whether a partly known path in `folder` could fit, on the strength of its known text.
+    pub fn fits_partly(&self, folder: &str, partial: &Partial) -> bool {
+        let Partial { head, tail, after } = *partial;
+        let could_be = |name: &Wildcard| match name.literal() {
+            Some(text) => text.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
+            None => {
+                (name.head().starts_with(head) || head.starts_with(name.head()))
+                    && (name.tail().ends_with(tail) || tail.ends_with(name.tail()))
+            }
+        };
+        let shares_text = |name: &Wildcard| {
+            (!head.is_empty() && !name.head().is_empty()) || (!tail.is_empty() && !name.tail().is_empty())
+        };
+        let here = self.walk(self.start(), folder);
+        let as_one_name = self.walk(self.advance(here, could_be, shares_text), after);
+        as_one_name.pointed_at & self.end() != 0 || (head.is_empty() && self.fits_after_folders(here.reached, partial))
+    }
+
+    /// The same when the unknown part may hold the root itself.
+    pub fn fits_ending(&self, partial: &Partial) -> bool {
+        self.fits_after_folders(self.start().reached, partial)
+    }
+
+    /// Reads the unknown part as any number of whole folders, as in `$dir/schema.lock`.
+    fn fits_after_folders(&self, from: Positions, partial: &Partial) -> bool {
+        if from == 0 || !partial.tail.is_empty() {
+            return false;
+        }
+        let onwards = Positions::MAX << from.trailing_zeros();
+        self.walk(Progress { reached: onwards, pointed_at: 0 }, partial.after).pointed_at & self.end() != 0
+    }
+
+    /// The names before the first wildcard.
+    pub fn fixed_prefix(&self) -> String {
+        self.segments.iter().map_while(|segment| segment.name()?.literal()).collect::<Vec<_>>().join("/")
+    }
+
+    pub fn longest_text(&self) -> Option<&str> {
+        self.segments.iter().filter_map(Segment::name).flat_map(Wildcard::texts).max_by_key(|text| text.len())
+    }
+
+    fn start(&self) -> Progress {
+        Progress { reached: self.skip_any_depth(1), pointed_at: 0 }
+    }
+
+    fn end(&self) -> Positions {
+        1 << self.segments.len()
+    }
+
+    fn walk(&self, from: Progress, path: &str) -> Progress {
+        let has_text = |wildcard: &Wildcard| wildcard.texts().next().is_some();
+        names(path).fold(from, |progress, name| self.advance(progress, |wildcard| wildcard.is_match(name), has_text))
+    }
+
+    fn advance(
+        &self,
+        from: Progress,
+        fits: impl Fn(&Wildcard) -> bool,
+        points: impl Fn(&Wildcard) -> bool,
+    ) -> Progress {
+        let newly = self.cross(from.reached, |name| points(name) && fits(name));
+        Progress { reached: self.step(from.reached, &fits), pointed_at: self.step(from.pointed_at, &fits) | newly }
+    }
+
+    /// Reads one name. A `**` may swallow it, and a finished match stays one.
+    fn step(&self, from: Positions, fits: impl Fn(&Wildcard) -> bool) -> Positions {
+        self.skip_any_depth(from & (self.any_depth() | self.end())) | self.cross(from, fits)
+    }
+
+    /// The positions just past each named segment that `from` stands at and that fits.
+    fn cross(&self, from: Positions, fits: impl Fn(&Wildcard) -> bool) -> Positions {
+        let ahead = self.segments.iter().enumerate().filter(|(index, _)| from & (1 << index) != 0);
+        let crossed = ahead.filter(|(_, segment)| segment.name().is_some_and(&fits));
+        self.skip_any_depth(crossed.map(|(index, _)| 1 << (index + 1)).sum())
+    }
+
+    /// A `**` may also stand for no folder at all. Two never follow each other.
+    fn skip_any_depth(&self, positions: Positions) -> Positions {
+        positions | ((positions & self.any_depth()) << 1)
+    }
+
+    fn any_depth(&self) -> Positions {
+        let found = self.segments.iter().enumerate().filter(|(_, segment)| **segment == Segment::AnyDepth);
+        found.map(|(index, _)| 1 << index).sum()
+    }
+}
+
+impl Segment {
+    fn name(&self) -> Option<&Wildcard> {
+        if let Self::Name(wildcard) = self { Some(wildcard) } else { None }
+    }
+}
