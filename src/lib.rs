@@ -4,6 +4,7 @@
 //! A module imports only from the groups above its own, or from its own group, and the first three do no I/O.
 
 // Vocabulary.
+pub mod event;
 pub mod evidence;
 pub mod pattern;
 pub mod shell;

@@ -190,7 +190,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn shortcuts_never_change_the_answer(
-            source in r"([aksKé]|\\w|\\b|\\s|\.|\[^a\]|\(a\|ks\)|\(\?i\)|\||a\?|s\+|\^){1,6}",
+            source in r"([aksKé]|\\w|\\b|\\s|\.|\[\^a\]|\(a\|ks\)|\(\?i\)|\||a\?|s\+|\^){1,6}",
             text in "[aksAKSéÉ \u{212a}\u{17f}\x0b]{0,8}",
             blind: bool,
         ) {

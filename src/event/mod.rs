@@ -1,0 +1,76 @@
+//! Claude Code's JSON, in and out. Payloads are read leniently: an unknown field or value never breaks a guard.
+
+mod kind;
+mod reply;
+pub mod tool;
+
+use serde_json::Value;
+
+pub use kind::EventKind;
+pub use reply::{Permission, Reply};
+use tool::ToolInput;
+
+/// The name of the root session's agent, wherever an agent is recorded.
+pub const MAIN_AGENT: &str = "main";
+
+#[derive(Debug, Clone)]
+pub struct Event {
+    pub kind: EventKind,
+    pub payload: Value,
+}
+
+impl Event {
+    /// A top-level string field, unless it is empty.
+    pub fn text(&self, field: &str) -> Option<&str> {
+        self.payload.get(field).and_then(Value::as_str).filter(|text| !text.is_empty())
+    }
+
+    pub fn session(&self) -> Option<&str> {
+        self.text("session_id").or_else(|| self.text("conversation_id"))
+    }
+
+    pub fn subagent(&self) -> Option<&str> {
+        self.text("agent_id")
+    }
+
+    pub fn agent(&self) -> &str {
+        self.subagent().unwrap_or(MAIN_AGENT)
+    }
+
+    pub fn call_id(&self) -> Option<&str> {
+        self.text("tool_use_id")
+    }
+
+    /// Cursor sends an empty `cwd` and names its workspace instead.
+    pub fn cwd(&self) -> Option<&str> {
+        self.text("cwd").or_else(|| self.payload.pointer("/workspace_roots/0")?.as_str())
+    }
+
+    pub fn tool(&self) -> Option<&str> {
+        self.text("tool_name").filter(|_| self.kind.has_tool())
+    }
+
+    pub fn raw_input(&self) -> &Value {
+        self.payload.get("tool_input").unwrap_or(&Value::Null)
+    }
+
+    pub fn input(&self) -> ToolInput<'_> {
+        self.tool().map_or(ToolInput::Inert, |tool| ToolInput::read(tool, self.raw_input()))
+    }
+
+    /// Whether background work or a scheduled prompt holds the session open.
+    pub fn is_waiting(&self) -> bool {
+        let has_any = |field| self.payload.get(field).and_then(Value::as_array).is_some_and(|list| !list.is_empty());
+        has_any("background_tasks") || has_any("session_crons")
+    }
+
+    /// What the event is about, in a line for people: a command, a path, a prompt or the tool's input.
+    pub fn subject(&self) -> String {
+        match self.input() {
+            ToolInput::Shell { command, .. } => command.to_owned(),
+            ToolInput::Read { path } | ToolInput::Write { path, .. } => path.to_owned(),
+            _ if self.kind.has_tool() => self.raw_input().to_string(),
+            _ => self.text("prompt").or_else(|| self.text("message")).unwrap_or_default().to_owned(),
+        }
+    }
+}
