@@ -12,6 +12,9 @@ use reqwest::{Url, redirect};
 /// The longest body that is read. A longer one is an error, since half a document could be mistaken for all of it.
 pub const BODY_CAP: usize = 4 * 1024 * 1024;
 
+/// Keeps the arithmetic on instants from overflowing.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
 pub struct Reply {
     pub status: u16,
     pub headers: HeaderMap,
@@ -54,12 +57,21 @@ pub fn send(
 ) -> Result<Reply, Failure> {
     let started = Instant::now();
     let client = client_for(url)?;
-    let left = timeout.saturating_sub(started.elapsed());
+    let left = timeout.min(LONGEST_TIMEOUT).saturating_sub(started.elapsed());
     if left.is_zero() {
         return Err(Failure::TimedOut);
     }
     // A request's own time-out covers its whole body, where a client's would start again at each read.
-    let mut response = build(&client, url.clone()).timeout(left).send().map_err(|error| failure_of(&error))?;
+    let reply = read_reply(build(&client, url.clone()).timeout(left));
+    if matches!(reply, Err(Failure::TimedOut)) {
+        // Dropping a client waits for its name look-up, which has no time-out. With no thread to be had, so do we.
+        let _ = std::thread::Builder::new().spawn(move || drop(client));
+    }
+    reply
+}
+
+fn read_reply(request: RequestBuilder) -> Result<Reply, Failure> {
+    let mut response = request.send().map_err(|error| failure_of(&error))?;
     let mut body = Vec::new();
     (&mut response).take(BODY_CAP as u64 + 1).read_to_end(&mut body).map_err(|error| read_failure(&error))?;
     if body.len() > BODY_CAP {

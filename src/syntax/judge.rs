@@ -93,7 +93,7 @@ pub struct OpenAiSettings {
     /// `OPENAI_BASE_URL` is read. There is no default.
     pub base_url: Option<String>,
     /// The environment variable that holds this server's key. When it is not set, `OPENAI_API_KEY` is sent only to
-    /// `OPENAI_BASE_URL` and to `https://api.openai.com`, and any other server gets no key.
+    /// its own server, which is `OPENAI_BASE_URL` or else `https://api.openai.com`. Any other server gets no key.
     pub api_key_env: Option<String>,
     /// The model id for every size that `models` leaves out, such as `qwen3:4b`.
     pub model: Option<String>,
@@ -105,7 +105,7 @@ pub struct OpenAiSettings {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ClaudeSettings {
-    /// The program's name or path, `claude` by default.
+    /// The program's name or absolute path, `claude` by default.
     pub program: Option<String>,
     /// Model names by size: `haiku`, `sonnet` and `opus` by default.
     pub models: Models,
@@ -174,7 +174,7 @@ impl JudgeSettings {
         check("/openai/base_url", &self.openai.base_url, base_url);
         check("/openai/api_key_env", &self.openai.api_key_env, variable_mistake);
         check("/openai/model", &self.openai.model, model_mistake);
-        check("/claude/program", &self.claude.program, |name| name.is_empty().then(|| "name a program".into()));
+        check("/claude/program", &self.claude.program, program_mistake);
         let tables =
             [("anthropic", &self.anthropic.models), ("openai", &self.openai.models), ("claude", &self.claude.models)];
         for (backend, models) in tables {
@@ -200,6 +200,11 @@ pub fn parse_base_url(text: &str) -> Result<Url, String> {
 pub fn model_mistake(model: &str) -> Option<String> {
     let unusable = model.trim().is_empty() || model.starts_with('-') || model.contains(char::is_control);
     unusable.then(|| "a model id is one line that is not empty and does not start with `-`".into())
+}
+
+fn program_mistake(program: &str) -> Option<String> {
+    let usable = program.starts_with('/') || !(program.is_empty() || program.contains('/'));
+    (!usable).then(|| "give a program's name, or its absolute path".into())
 }
 
 fn variable_mistake(name: &str) -> Option<String> {
