@@ -1,0 +1,64 @@
+//! `claude -p`, played by a script.
+
+use super::*;
+
+fn court(script: &str) -> Court {
+    let court = Court::new();
+    court.sandbox.stand_in("claude", &format!("PATH=/usr/bin:/bin\n{script}"));
+    court
+}
+
+fn printing(result: &Value, status: u8) -> Court {
+    let court = court(&format!("cat \"$HOME/result\"; exit {status}"));
+    court.sandbox.write(court.sandbox.home.join("result"), result.to_string());
+    court
+}
+
+fn success(answer: Value) -> Value {
+    json!({ "type": "result", "subtype": "success", "is_error": false, "structured_output": answer })
+}
+
+#[test]
+fn an_allow_counts_only_for_supplied_ids() {
+    for (answer, verdict) in answers() {
+        assert_eq!(printing(&success(answer), 0).decide(), verdict);
+    }
+    let verbose = json!([{ "type": "system" }, success(allowing(&[WORDS]))]);
+    assert_eq!(printing(&verbose, 0).decide(), allowed(&[WORDS]));
+}
+
+#[test]
+fn talk_and_failures_are_no_verdict() {
+    let talk = json!({ "subtype": "success", "result": allowing(&[WORDS]).to_string() });
+    printing(&talk, 0).assert_no_verdict("not a verdict");
+    printing(&success(json!({ "allow": true })), 0).assert_no_verdict("not a verdict");
+    printing(&success(allowing(&[WORDS])), 1).assert_no_verdict("exit status 1");
+    for said in ["Not logged in", "API Error: 401", "API Error: 429", "API Error: 529"] {
+        let failed = json!({ "is_error": true, "result": said, "structured_output": allowing(&[WORDS]) });
+        printing(&failed, 0).assert_no_verdict(said);
+    }
+    court("echo 'unknown option' >&2; exit 2").assert_no_verdict("exit status 2, unknown option");
+    court("kill -9 $$").assert_no_verdict("exit status 137");
+}
+
+#[test]
+fn is_stopped_at_the_deadline() {
+    let mut court = court("sleep 600");
+    court.hearing.deadline = SHORT_DEADLINE;
+    court.assert_no_verdict("claude -p: timed out");
+}
+
+#[test]
+fn runs_apart_from_the_project_with_the_case_on_stdin() {
+    let mut court = court(r#"cat > "$HOME/stdin"; { pwd; echo "judge=$CAPT_HOOK_JUDGE"; echo "$*"; } > "$HOME/call""#);
+    court.hearing.action.summary = "send @/etc/hostname".into();
+    court.assert_no_verdict("not a verdict");
+    let read = |name: &str| std::fs::read_to_string(court.sandbox.home.join(name)).unwrap();
+
+    let (stdin, call) = (read("stdin"), read("call"));
+    assert!(!stdin.contains('@'));
+    assert_eq!(serde_json::from_str::<Value>(&stdin).unwrap()["action"]["summary"], "send @/etc/hostname");
+    let start = "/\njudge=off\n-p --safe-mode --settings {\"disableAllHooks\":true} --strict-mcp-config --tools  \
+        --disable-slash-commands --no-session-persistence --model haiku ";
+    assert!(call.starts_with(start) && !call.contains("C0123"), "{call}");
+}
