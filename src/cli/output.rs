@@ -22,6 +22,11 @@ pub fn line(text: &str) -> miette::Result<()> {
     print(&format!("{text}\n"))
 }
 
+/// One line on stderr, for a person. With nowhere to write it, it is dropped.
+pub fn note(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(text));
+}
+
 /// JSON on one line.
 pub fn json(value: &impl Serialize) -> miette::Result<String> {
     serde_json::to_string(value).map(|text| escape_controls(&text)).into_diagnostic()

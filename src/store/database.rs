@@ -1,0 +1,139 @@
+//! Opening the SQLite file, its format version, and what can be wrong with it.
+
+use std::fs::{OpenOptions, Permissions};
+use std::io::ErrorKind;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::{begin_writing, files};
+
+/// Kept in `PRAGMA user_version`. Zero is a new file, or one that only the Python capt-hook has written.
+pub const FORMAT_VERSION: i64 = 1;
+
+/// The first process to open the store reads the whole write-ahead log, so its length is start-up time.
+const LONGEST_WAL: u64 = 256 * 1024;
+
+/// Each message continues "the ticket store PATH …".
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("{}: {}", symptom(.0), .0)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("cannot be opened: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("has format {0}, and this capt-hook reads up to format {FORMAT_VERSION}; upgrade capt-hook")]
+    Newer(i64),
+    #[error("is read-only")]
+    ReadOnly,
+    #[error("holds a damaged record for ticket {id}: {cause}")]
+    Record { id: String, cause: serde_json::Error },
+}
+
+fn symptom(error: &rusqlite::Error) -> &'static str {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => "is locked by another process",
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => "is corrupt",
+        Some(ErrorCode::ReadOnly) => "is read-only",
+        Some(ErrorCode::DiskFull) => "is on a full disk",
+        Some(ErrorCode::CannotOpen) => "cannot be opened",
+        _ => "cannot be used",
+    }
+}
+
+/// SQLite would create the file readable by all. It gives the files beside it the mode that it finds here.
+pub(super) fn create_file(path: &Path) -> Result<(), Fault> {
+    // Only a new file is opened: closing a descriptor drops every lock that this process holds on the file.
+    match files::open_private(path, OpenOptions::new().write(true).create_new(true)) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The store at the current format, or `None` when there is no file.
+pub(super) fn open(path: &Path, patience: Duration) -> Result<Option<Connection>, Fault> {
+    if !path.try_exists()? {
+        return Ok(None);
+    }
+    // An absolute path cannot be taken for a `file:` URI.
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    connection.busy_timeout(patience)?;
+    // A checkpoint on every exit would double the cost of a mint. A commit is durable once it is in the log.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let is_current = has_current_format(&connection)?;
+    connection.execute_batch("PRAGMA synchronous = FULL")?;
+    if !is_current {
+        upgrade(&connection, path, patience)?;
+    }
+    Ok(Some(connection))
+}
+
+/// A ticket that nobody could revoke must not lift anything.
+pub(super) fn require_writable(connection: &Connection) -> Result<(), Fault> {
+    if connection.is_readonly(rusqlite::MAIN_DB)? { Err(Fault::ReadOnly) } else { Ok(()) }
+}
+
+fn has_current_format(connection: &Connection) -> Result<bool, Fault> {
+    match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
+        0 => Ok(false),
+        FORMAT_VERSION => Ok(true),
+        other => Err(Fault::Newer(other)),
+    }
+}
+
+fn upgrade(connection: &Connection, path: &Path, patience: Duration) -> Result<(), Fault> {
+    require_writable(connection)?;
+    use_wal(connection, patience)?;
+    let transaction = begin_writing(connection)?;
+    if has_current_format(&transaction)? {
+        return Ok(());
+    }
+    transaction.execute_batch(include_str!("schema.sql"))?;
+    transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
+    transaction.commit()?;
+    checkpoint(connection, patience);
+    for suffix in ["", "-wal", "-shm"] {
+        // The Python capt-hook leaves these readable by all. If they belong to another user, they stay so.
+        let _ = std::fs::set_permissions(beside(path, suffix), Permissions::from_mode(0o600));
+    }
+    Ok(())
+}
+
+/// When two processes switch a new file at once, SQLite fails one of them without waiting.
+fn use_wal(connection: &Connection, patience: Duration) -> Result<(), Fault> {
+    let started = Instant::now();
+    loop {
+        match connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < patience =>
+            {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            outcome => return Ok(outcome?),
+        }
+    }
+}
+
+pub(super) fn keep_wal_short(connection: &Connection, path: &Path, patience: Duration) {
+    // SQLite keeps the log beside the file that a link points to.
+    let path = connection.path().map_or(path, Path::new);
+    if std::fs::metadata(beside(path, "-wal")).is_ok_and(|wal| wal.len() > LONGEST_WAL) {
+        checkpoint(connection, patience);
+    }
+}
+
+/// Moves the log into the main file, unless another process is using it. Failing loses nothing: a later commit retries.
+pub(super) fn checkpoint(connection: &Connection, patience: Duration) {
+    let _ = connection.busy_timeout(Duration::ZERO);
+    let _ = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    let _ = connection.busy_timeout(patience);
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
