@@ -57,7 +57,6 @@ impl Store {
     /// Whether the store is there, after checking that it is sound and can be written.
     pub fn check(&self) -> Result<bool, String> {
         let verdict = self.read(|connection| {
-            database::require_writable(connection)?;
             let transaction = begin_writing(connection)?;
             Ok(Some(transaction.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))?))
         })?;

@@ -130,6 +130,7 @@ impl Store {
 }
 
 fn begin_writing(connection: &Connection) -> Result<Transaction<'_>, Fault> {
+    database::require_writable(connection)?;
     Ok(Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?)
 }
 

@@ -91,10 +91,26 @@ fn spell_number(written: &str) -> String {
     if double.is_infinite() {
         return if double < 0.0 { "-Infinity" } else { "Infinity" }.to_owned();
     }
-    // `Debug` turns to an exponent at the same magnitudes as Python, but neither signs nor pads it.
+    // `Debug` turns to an exponent at the same magnitudes as Python, but rounds a tie in the last digit up, where Python
+    // and a fixed precision round it to even.
     let shortest = format!("{double:?}");
-    match shortest.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+    let decimals =
+        shortest.chars().skip_while(|character| *character != '.').skip(1).take_while(char::is_ascii_digit).count();
+    let even = if shortest.contains('e') { format!("{double:.decimals$e}") } else { format!("{double:.decimals$}") };
+    let spelled = if even.parse() == Ok(double) { even } else { shortest };
+    match spelled.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
         Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => shortest,
+        None => spelled,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tie_in_the_last_digit_rounds_to_even() {
+        assert_eq!(spell_number("562949953421312.25"), "562949953421312.2");
+        assert_eq!(spell_number("2.98023223876953125e-8"), "2.9802322387695312e-08");
     }
 }
