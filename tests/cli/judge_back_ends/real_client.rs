@@ -73,6 +73,10 @@ fn court(client: &str, reply: Reply) -> (Court, Server) {
     (court, api)
 }
 
+fn is_placeholder(tool: &Value) -> bool {
+    tool["name"] == "DeferredToolPlaceholder" && tool["defer_loading"] == true
+}
+
 #[test]
 #[ignore = "needs the Claude Code client in CLAUDE_BIN, and `unshare`"]
 fn real_client_judges_with_no_hooks_tools_or_files() {
@@ -85,7 +89,9 @@ fn real_client_judges_with_no_hooks_tools_or_files() {
     assert_eq!(allowing_court.decide(), allowed(&[WORDS]));
     let sent: Vec<_> = api.requests().into_iter().filter(|sent| sent.path.starts_with("/v1/messages")).collect();
     assert_eq!(sent.len(), 1);
-    let tools: Vec<_> = sent[0].body["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
+    // The client adds a placeholder of its own, which is never loaded.
+    let loaded = sent[0].body["tools"].as_array().unwrap().iter().filter(|tool| !is_placeholder(tool));
+    let tools: Vec<_> = loaded.map(|tool| &tool["name"]).collect();
     assert_eq!(tools, ["StructuredOutput"]);
     let body = sent[0].body.to_string();
     assert!(body.contains("Tell C0123") && !body.contains("PRIVATE-"), "{body}");
