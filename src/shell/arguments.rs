@@ -1,0 +1,274 @@
+//! Sorts the words of a call into options and operands, as its `[[program]]` entries say.
+
+use std::collections::HashSet;
+
+use super::program::{Program, Programs, Style};
+use super::word::Word;
+
+const MAX_SUBCOMMAND_WORDS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct Opt {
+    /// The name as written, then its declared spellings.
+    pub names: Vec<String>,
+    pub value: Option<Word>,
+    pub declared: bool,
+    /// Which of the call's words it stands in.
+    pub position: usize,
+}
+
+impl Opt {
+    pub fn written(&self) -> &str {
+        self.names.first().map_or("", String::as_str)
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+    }
+
+    pub fn is_any(&self, names: &[String]) -> bool {
+        self.declared && names.iter().any(|name| self.is(name))
+    }
+}
+
+/// Positions are indexes into the call's words.
+#[derive(Clone, Debug, Default)]
+pub struct Arguments {
+    pub options: Vec<Opt>,
+    pub operands: Vec<usize>,
+    /// How many of the operands name the subcommand.
+    pub subcommand_words: usize,
+    /// Where `--` stands.
+    pub dashes: Option<usize>,
+    /// Where the wrapped command starts.
+    pub wrapped: Option<usize>,
+    /// The commands of `find -exec`.
+    pub embedded: Vec<std::ops::Range<usize>>,
+}
+
+impl Arguments {
+    pub fn has_any(&self, names: &[String]) -> bool {
+        self.options.iter().any(|option| option.is_any(names))
+    }
+
+    pub fn allows(&self, when: &[String], unless: &[String]) -> bool {
+        (when.is_empty() || self.has_any(when)) && !self.has_any(unless)
+    }
+
+    pub fn values<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = &'a Word> {
+        self.options.iter().filter(|option| option.is_any(names)).filter_map(|option| option.value.as_ref())
+    }
+
+    /// The operands after the subcommand.
+    pub fn own_operands(&self) -> &[usize] {
+        self.operands.get(self.subcommand_words..).unwrap_or_default()
+    }
+
+    /// Whether the word at `position` could really be the value of an option that nobody declared.
+    pub fn may_be_value(&self, position: usize) -> bool {
+        let before = self.options.partition_point(|option| option.position < position);
+        let last = before.checked_sub(1).and_then(|index| self.options.get(index));
+        last.is_some_and(|option| option.position + 1 == position && !option.declared && option.value.is_none())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Nothing,
+    Value,
+    Attached,
+    Pair,
+}
+
+/// The sorted words, and the entries of the program and its subcommands, outermost first.
+pub fn sort<'p>(name: Option<&str>, words: &[Word], programs: &'p dyn Programs) -> (Arguments, Vec<&'p Program>) {
+    // `python3.12` reads its line as `python` does.
+    let known = name.and_then(|name| {
+        let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+        [name, unversioned].into_iter().find_map(|name| Some((name, programs.program(name)?)))
+    });
+    let entries: Vec<_> = known.iter().map(|(_, entry)| *entry).collect();
+    let path = known.map(|(name, _)| name).or(name).map(str::to_owned);
+    let mut sorter =
+        Sorter { words, programs, path, active: entries.clone(), entries, next: 1, sorted: Arguments::default() };
+    while let Some(word) = words.get(sorter.next) {
+        sorter.next += 1;
+        sorter.word(word, sorter.next - 1);
+    }
+    drop_negated(&mut sorter.sorted.options);
+    (sorter.sorted, sorter.entries)
+}
+
+struct Sorter<'a, 'p> {
+    words: &'a [Word],
+    programs: &'p dyn Programs,
+    /// The program and operands so far, while they could still name a subcommand.
+    path: Option<String>,
+    entries: Vec<&'p Program>,
+    /// The entries whose options count at this point.
+    active: Vec<&'p Program>,
+    next: usize,
+    sorted: Arguments,
+}
+
+impl<'p> Sorter<'_, 'p> {
+    fn word(&mut self, word: &Word, position: usize) {
+        let text = word.prefix();
+        let style = self.entries.first().map(|entry| entry.style).unwrap_or_default();
+        let is_dashed = text.starts_with('-') || style == Style::Plus && text.starts_with('+');
+        if self.sorted.dashes.is_some() {
+            self.operand(word, position);
+        } else if word.literal() == Some("--") {
+            self.sorted.dashes = Some(position);
+        } else if !is_dashed && style == Style::Dashless && position == 1 && word.literal().is_some() {
+            for letter in text.chars() {
+                self.option(&format!("-{letter}"), None, position);
+            }
+        } else if !is_dashed || word.literal() == Some("-") && self.declaration("-").is_none() {
+            self.operand(word, position);
+        } else if text.starts_with("--")
+            || style == Style::Words
+            || self.declaration(text).is_some_and(|_| word.literal().is_some())
+        {
+            match text.split_once('=') {
+                Some((name, _)) => self.option(name, Some(word.after(name.len() + 1)), position),
+                None => self.option(&word.shown(), None, position),
+            }
+        } else {
+            self.cluster(word, position);
+        }
+    }
+
+    fn cluster(&mut self, word: &Word, position: usize) {
+        let text = word.prefix();
+        let sign = if text.starts_with('+') { '+' } else { '-' };
+        // A word after `+` is a name, as in `cargo +nightly`.
+        if sign == '+' && text.len() > 4 || text.len() > 1 && text.bytes().skip(1).all(|byte| byte.is_ascii_digit()) {
+            return self.option(text, None, position);
+        }
+        let mut seen = HashSet::new();
+        for (index, letter) in text.char_indices().skip(1).filter(|(_, letter)| seen.insert(*letter)) {
+            let name = format!("{sign}{letter}");
+            let end = index + letter.len_utf8();
+            let has_equals = text.get(end..).is_some_and(|rest| rest.starts_with('='));
+            let takes_value = self.declaration(&name).is_some_and(|(_, takes)| takes != Takes::Nothing);
+            if takes_value || has_equals {
+                let rest = word.after(end + usize::from(has_equals));
+                return self.option(
+                    &name,
+                    Some(rest).filter(|rest| has_equals || rest.literal() != Some("")),
+                    position,
+                );
+            }
+            self.option(&name, None, position);
+        }
+        if word.literal().is_none() {
+            self.option(&word.shown(), None, position);
+        }
+    }
+
+    fn option(&mut self, name: &str, mut value: Option<Word>, position: usize) {
+        let declaration = self.declaration(name).or_else(|| self.abbreviation(name));
+        let mut names = vec![name.to_owned()];
+        if let Some((spellings, takes)) = declaration {
+            names.extend(spellings.split(' ').filter(|spelling| *spelling != name).map(str::to_owned));
+            if value.is_none() && matches!(takes, Takes::Value | Takes::Pair) {
+                self.next += if takes == Takes::Pair { 2 } else { 1 };
+                value = self.words.get(self.next - 1).cloned();
+            }
+        }
+        let option = Opt { names, value, declared: declaration.is_some(), position };
+        if self.active.iter().filter_map(|entry| entry.finds.as_ref()).any(|finds| option.is_any(&finds.runs)) {
+            self.embedded_command();
+        }
+        let splits =
+            self.active.iter().filter_map(|entry| entry.wraps.as_ref()).any(|wraps| option.is_any(&wraps.split));
+        if splits {
+            self.wrap_from(self.next.min(self.words.len()));
+        }
+        self.sorted.options.push(option);
+    }
+
+    /// The words from `position` on belong to the wrapped command.
+    fn wrap_from(&mut self, position: usize) {
+        self.sorted.wrapped = Some(position);
+        self.sorted.operands.extend(self.next..self.words.len());
+        self.next = self.words.len();
+    }
+
+    fn embedded_command(&mut self) {
+        let start = self.next;
+        let literal = |index: usize| self.words.get(index).and_then(Word::literal);
+        let ends = |&index: &usize| {
+            literal(index) == Some(";") || literal(index) == Some("+") && literal(index - 1) == Some("{}")
+        };
+        let end = (start..self.words.len()).find(ends).unwrap_or(self.words.len());
+        self.sorted.embedded.push(start..end);
+        self.next = end + 1;
+    }
+
+    fn operand(&mut self, word: &Word, position: usize) {
+        if let Some(key) = word.prefix().split_inclusive('=').next().filter(|key| key.ends_with('='))
+            && self.declaration(key).is_some()
+        {
+            self.option(key, Some(word.after(key.len())), position);
+        }
+        self.sorted.operands.push(position);
+        let count = self.sorted.operands.len();
+        let subcommand = word.literal().filter(|_| count <= MAX_SUBCOMMAND_WORDS);
+        self.path = self.path.take().zip(subcommand).map(|(path, word)| format!("{path} {word}"));
+        if let Some(entry) = self.path.as_deref().and_then(|path| self.programs.program(path)) {
+            self.active.retain(|outer| !outer.options_first);
+            self.entries.push(entry);
+            self.active.push(entry);
+            self.sorted.subcommand_words = count;
+            return;
+        }
+        let wraps = self.entries.last().and_then(|entry| entry.wraps.as_ref());
+        let wraps = wraps.filter(|wraps| !wraps.after_dashes || self.sorted.dashes.is_some());
+        match wraps.filter(|wraps| self.sorted.own_operands().len() > wraps.skip) {
+            Some(wraps) if self.sorted.allows(&wraps.when, &wraps.unless) => self.wrap_from(position),
+            _ => self.active.retain(|entry| !entry.options_first),
+        }
+    }
+
+    fn declarations(&self) -> impl Iterator<Item = (&'p str, Takes)> {
+        self.active.iter().rev().flat_map(|&entry| {
+            let lists = [
+                (&entry.flags, Takes::Nothing),
+                (&entry.values, Takes::Value),
+                (&entry.attached, Takes::Attached),
+                (&entry.pairs, Takes::Pair),
+            ];
+            lists.into_iter().flat_map(|(list, takes)| list.iter().map(move |spellings| (spellings.as_str(), takes)))
+        })
+    }
+
+    fn declaration(&self, name: &str) -> Option<(&'p str, Takes)> {
+        self.declarations().find(|(spellings, _)| spellings.split(' ').any(|spelling| spelling == name))
+    }
+
+    /// The one declared long option that starts with `name`.
+    fn abbreviation(&self, name: &str) -> Option<(&'p str, Takes)> {
+        if !name.starts_with("--") {
+            return None;
+        }
+        let mut candidates = self.declarations().filter(|(spellings, takes)| {
+            // An undeclared `--color` must not swallow a word on the strength of `--color-scheme`.
+            let mut rests = spellings.split(' ').filter_map(|spelling| spelling.strip_prefix(name));
+            rests.any(|rest| *takes == Takes::Nothing || !rest.starts_with('-'))
+        });
+        candidates.next().filter(|_| candidates.next().is_none())
+    }
+}
+
+/// A later `--no-dry-run` takes back `--dry-run`.
+fn drop_negated(options: &mut Vec<Opt>) {
+    let mut negated = HashSet::new();
+    options.reverse();
+    options.retain(|option| {
+        negated.extend(option.written().strip_prefix("--no-").map(|name| format!("--{name}")));
+        negated.is_empty() || !option.names.iter().any(|name| negated.contains(name))
+    });
+    options.reverse();
+}
