@@ -81,14 +81,12 @@ enum Takes {
 }
 
 /// The sorted words, and the entries of the program and its subcommands, outermost first.
-pub fn sort<'p>(name: Option<&str>, words: &[Word], programs: &'p dyn Programs) -> (Arguments, Vec<&'p Program>) {
+pub fn sort<'p>(name: &str, words: &[Word], programs: &'p dyn Programs) -> (Arguments, Vec<&'p Program>) {
     // `python3.12` reads its line as `python` does.
-    let known = name.and_then(|name| {
-        let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
-        [name, unversioned].into_iter().find_map(|name| Some((name, programs.program(name)?)))
-    });
+    let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+    let known = [name, unversioned].into_iter().find_map(|name| Some((name, programs.program(name)?)));
     let entries: Vec<_> = known.iter().map(|(_, entry)| *entry).collect();
-    let path = known.map(|(name, _)| name).or(name).map(str::to_owned);
+    let path = Some(known.map_or(name, |(name, _)| name).to_owned());
     let mut sorter =
         Sorter { words, programs, path, active: entries.clone(), entries, next: 1, sorted: Arguments::default() };
     while let Some(word) = words.get(sorter.next) {
@@ -216,13 +214,18 @@ impl<'p> Sorter<'_, 'p> {
         self.sorted.operands.push(position);
         let count = self.sorted.operands.len();
         let subcommand = word.literal().filter(|_| count <= MAX_SUBCOMMAND_WORDS);
-        self.path = self.path.take().zip(subcommand).map(|(path, word)| format!("{path} {word}"));
+        let outer_path = self.path.take();
+        self.path = outer_path.as_ref().zip(subcommand).map(|(path, word)| format!("{path} {word}"));
         if let Some(entry) = self.path.as_deref().and_then(|path| self.programs.program(path)) {
             self.active.retain(|outer| !outer.options_first);
             self.entries.push(entry);
             self.active.push(entry);
             self.sorted.subcommand_words = count;
             return;
+        }
+        if count == 1 && (word.has_gap() || self.sorted.may_be_value(position)) {
+            // The subcommand may be still to come.
+            self.path = outer_path;
         }
         let wraps = self.entries.last().and_then(|entry| entry.wraps.as_ref());
         let wraps = wraps.filter(|wraps| !wraps.after_dashes || self.sorted.dashes.is_some());

@@ -156,7 +156,7 @@ impl Reading<'_> {
             names.push(None);
         }
         let recursive = rule.recursive || self.arguments.has_any(&rule.recursive_when);
-        let new_text = self.input.filter(|_| rule.from_input).map(Word::shown);
+        let new_text = self.input.filter(|text| rule.from_input && !text.is_all_gaps()).map(Word::shown);
         let uses =
             named.iter().flat_map(|word| rule.access.iter().filter_map(|access| FileUse::new(*access, word, self.cwd)));
         let mut files = Vec::new();

@@ -104,7 +104,7 @@ impl Runs {
         match (&fit, subject.guessed, &line.unparsed) {
             (Fit::No, ..) | (_, false, _) => fit,
             (_, true, Some(why)) => Fit::Maybe(format!("the command could not be read: {why}")),
-            (_, true, None) => Fit::Maybe("an undeclared option hides where the command starts".to_owned()),
+            (_, true, None) => Fit::Maybe("a wrapper hides where the command starts".to_owned()),
         }
     }
 
@@ -192,7 +192,7 @@ impl Command {
                     if may_vanish && next.is_some_and(|next| fits(glob, next) == Fit::Yes) {
                         doubt = Some(fit);
                     } else if fit == Fit::No
-                        && used > call.arguments.subcommand_words
+                        && used != call.arguments.subcommand_words
                         && call.arguments.may_be_value(position)
                     {
                         doubt = Some(Fit::Maybe("an undeclared option comes before the subcommand".to_owned()));

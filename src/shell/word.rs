@@ -123,6 +123,10 @@ impl Word {
         self.pieces.iter().any(Piece::is_unknown)
     }
 
+    pub fn is_all_gaps(&self) -> bool {
+        self.pieces.iter().all(Piece::is_unknown)
+    }
+
     /// The gap that the word starts with.
     pub fn leading_gap(&self) -> Option<Gap> {
         match self.pieces.first()?.nature {

@@ -44,15 +44,21 @@ impl Walker<'_> {
             context,
         )?;
         let is_top = site.command.zip(self.top.as_ref()).is_some_and(|(command, top)| Rc::ptr_eq(&command.source, top));
-        call.span = span.filter(|_| is_top && !context.guessed);
+        // Bytes that are spelled out in several ways cannot be replaced with one of them.
+        let varies = (self.combinations > 1 || !self.calling.is_empty() || !site.in_shell)
+            && words.iter().any(|word| word.respelled);
+        call.span = span.filter(|_| is_top && !context.guessed && !varies);
         call.program = first.basename().map(str::to_lowercase);
         call.fed_by.extend(words.iter().flat_map(|word| word.sources.iter().cloned()));
         self.spend(words.iter().map(Word::weight).sum::<usize>() + words.len() * self.scope.cwd.weight())?;
-        let (arguments, entries) = arguments::sort(call.program.as_deref(), words, self.programs);
+        // `$GIT push -f` most likely takes the options of `git`.
+        let likely = call.program.clone().unwrap_or_else(|| first.shown().trim_matches(['$', '{', '}']).to_lowercase());
+        let (arguments, entries) = arguments::sort(&likely, words, self.programs);
         (call.words, call.arguments) = (words.to_vec(), arguments.clone());
 
         let mut inner = Context { fed_by: call.fed_by.clone(), ..context.clone() };
         inner.wrappers.extend(call.program.clone());
+        inner.guessed |= call.program.is_none();
         self.line.calls.push(call);
         if let Some(name) = first.literal().filter(|_| site.in_shell) {
             let rest = words.get(1..)?;

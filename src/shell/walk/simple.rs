@@ -174,10 +174,7 @@ impl Walker<'_> {
     /// Gives the files to a call, and returns what is left of the output.
     fn attach(&mut self, mut redirects: Redirects, call: usize, output: Output) -> Output {
         if let Some(file) = redirects.receiver.and_then(|index| redirects.files.get_mut(index)) {
-            file.new_text = output
-                .as_ref()
-                .filter(|text| !text.pieces.iter().all(|piece| piece.is_unknown()))
-                .map(|text| text.shown().into_owned());
+            file.new_text = output.as_ref().filter(|text| !text.is_all_gaps()).map(|text| text.shown().into_owned());
         }
         if let Some(call) = self.line.calls.get_mut(call) {
             call.files.extend(redirects.files);
