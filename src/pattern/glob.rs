@@ -37,6 +37,16 @@ impl Glob {
     }
 }
 
+/// A glob that matches this text alone.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        escaped.extend(r"\*?[]{},".contains(character).then_some('\\'));
+        escaped.push(character);
+    }
+    escaped
+}
+
 /// Checks a glob's syntax and spells out its braces.
 pub fn alternatives(glob: &str) -> Result<Vec<String>, String> {
     fast_glob::validate(glob).map_err(|error| error.to_string())?;
@@ -195,18 +205,43 @@ fn take_class(rest: &mut Chars) -> Option<Token> {
     let mut ahead = after_negation.unwrap_or(rest.as_str()).chars();
     let mut ranges = Vec::new();
     loop {
-        let low = member(&mut ahead)?;
-        let mut high = low;
-        if let Some(end) = ahead.as_str().strip_prefix('-').filter(|end| !end.starts_with(']')) {
-            ahead = end.chars();
-            high = member(&mut ahead)?;
+        if let Some((named, after)) = named_class(ahead.as_str()) {
+            ranges.extend(named);
+            ahead = after.chars();
+        } else {
+            let low = member(&mut ahead)?;
+            let mut high = low;
+            if let Some(end) = ahead.as_str().strip_prefix('-').filter(|end| !end.starts_with(']')) {
+                ahead = end.chars();
+                high = member(&mut ahead)?;
+            }
+            ranges.push((low, high));
         }
-        ranges.push((low, high));
         if let Some(after) = ahead.as_str().strip_prefix(']') {
             *rest = after.chars();
             return Some(Token::Class { negated: after_negation.is_some(), ranges });
         }
     }
+}
+
+fn named_class(text: &str) -> Option<(&'static [(char, char)], &str)> {
+    let (name, after) = text.strip_prefix("[:")?.split_once(":]")?;
+    let ranges: &[(char, char)] = match name {
+        "alnum" => &[('0', '9'), ('A', 'Z'), ('a', 'z')],
+        "alpha" => &[('A', 'Z'), ('a', 'z')],
+        "blank" => &[('\t', '\t'), (' ', ' ')],
+        "cntrl" => &[('\0', '\x1f'), ('\x7f', '\x7f')],
+        "digit" => &[('0', '9')],
+        "graph" => &[('!', '~')],
+        "lower" => &[('a', 'z')],
+        "print" => &[(' ', '~')],
+        "punct" => &[('!', '/'), (':', '@'), ('[', '`'), ('{', '~')],
+        "space" => &[('\t', '\r'), (' ', ' ')],
+        "upper" => &[('A', 'Z')],
+        "xdigit" => &[('0', '9'), ('A', 'F'), ('a', 'f')],
+        _ => return None,
+    };
+    Some((ranges, after))
 }
 
 #[cfg(test)]
@@ -228,6 +263,8 @@ mod tests {
             ("{main,release/{1,2}.*}", "release/3.0", false),
             ("a{,b}", "a", true),
             (r"\*\{a\}", "*{a}", true),
+            (".[[:alpha:]_]nv", ".env", true),
+            (&escape(r"a*[b]{c,d}\?"), r"a*[b]{c,d}\?", true),
             ("!a", "b", false),
             ("", "", true),
         ] {

@@ -1,0 +1,44 @@
+//! What the providers of facts share: the shape of an answer, and the environment they read and pass on.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::program::{self, Failure, Output, Run};
+
+/// `Ok(None)` is merely absent. `Err` is "could not tell", with its cause.
+pub type Fact = Result<Option<Value>, String>;
+
+/// This process's environment with some changes. The default has none.
+#[derive(Debug, Clone, Default)]
+pub struct Environment {
+    changes: Vec<(String, Option<String>)>,
+}
+
+impl Environment {
+    /// An environment with no variables.
+    pub fn cleared() -> Self {
+        Self { changes: std::env::vars_os().filter_map(|(name, _)| Some((name.into_string().ok()?, None))).collect() }
+    }
+
+    pub fn with(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.changes.push((name.to_owned(), Some(value.into())));
+        self
+    }
+
+    pub fn without(mut self, name: &str) -> Self {
+        self.changes.push((name.to_owned(), None));
+        self
+    }
+
+    /// An empty variable counts as unset.
+    pub fn get(&self, name: &str) -> Option<String> {
+        let change = self.changes.iter().rfind(|(changed, _)| changed == name);
+        change.map_or_else(|| std::env::var(name).ok(), |(_, value)| value.clone()).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn run(&self, argv: &[&str], timeout: Duration) -> Result<Output, Failure> {
+        let argv: Vec<String> = argv.iter().map(|&word| word.to_owned()).collect();
+        program::run(&Run { argv: &argv, timeout, env: self.changes.clone(), ..Run::default() })
+    }
+}

@@ -1,1 +1,0 @@
-//! Facts about a git work tree.
