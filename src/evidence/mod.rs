@@ -5,6 +5,7 @@ mod conversation;
 mod history;
 mod ruling;
 mod script;
+pub mod transcript;
 
 pub use conversation::{Answer, Choice, Conversation, PassedOver, Said, Turn};
 pub use history::{History, Message, Outcome, Query, Touch, Window};
