@@ -1,0 +1,49 @@
+use capt_hook::host::process;
+use chrono::{NaiveDateTime, Utc};
+use serde_json::{Value, json};
+
+use super::Waiting;
+use crate::support::Sandbox;
+
+fn fact(pid: u32, field: &str) -> Value {
+    process::fact(&pid.to_string(), field).unwrap().unwrap_or_default()
+}
+
+#[test]
+fn a_child_is_described_while_it_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools/sync.pl", "$| = 1; print qq(\\n); <STDIN>;");
+    let child = Waiting::start(sandbox.program("perl").args(["-w", "tools/sync.pl", "fast"]));
+    let pid = child.pid();
+
+    let plain =
+        ["pid", "parent", "executable", "program", "args", "session", "descendants"].map(|name| fact(pid, name));
+    let args = ["-w", "tools/sync.pl", "fast"];
+    assert_eq!(json!(plain), json!([pid, std::process::id(), "perl", "sync.pl", args, null, []]));
+    let started = fact(pid, "started").as_str().unwrap().to_owned();
+    assert_eq!(fact(pid, "id"), format!("{pid}@{started}"));
+    assert_eq!(started.parse::<NaiveDateTime>().unwrap().and_utc().signed_duration_since(Utc::now()).num_hours(), 0);
+
+    for spelling in
+        [format!("0{pid}"), format!("+{pid}"), format!("-{pid}"), format!("{pid}/"), "0".into(), "self".into()]
+    {
+        assert_eq!(process::fact(&spelling, "pid"), Ok(None), "{spelling}");
+    }
+    drop(child);
+    assert_eq!(fact(pid, "id"), Value::Null);
+}
+
+#[test]
+fn a_family_carries_its_session() {
+    let sandbox = Sandbox::new();
+    let child = Waiting::shell_with_child(&sandbox, "session-1");
+    let family = fact(child.pid(), "family");
+    assert_eq!((&family[0]["pid"], &family[1]["parent"]), (&json!(child.pid()), &json!(child.pid())));
+    assert!(family[1]["command"].as_str().unwrap().ends_with(" inner"));
+    assert_eq!(fact(child.pid(), "descendants"), json!([family[1]]));
+    // macOS hides the environment of its own system programs.
+    if cfg!(target_os = "linux") {
+        assert_eq!([&fact(child.pid(), "session"), &family[1]["session"]], ["session-1"; 2]);
+        assert!(process::FIELDS.iter().all(|field| !fact(child.pid(), field).is_null()));
+    }
+}
