@@ -1,10 +1,35 @@
 //! Which of the user's words and answers grant an action.
+//!
+//! Whose words they are is settled before they get here. The strict reading wants a recognised request or a recognised
+//! yes, that nothing hedges and nothing later withdraws. When unsure it finds nothing, and says why.
+
+mod answer;
+mod asking;
+mod doubt;
+mod lexicon;
+mod message;
+mod take_back;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod topic;
+
+use std::ops::Range;
 
 use chrono::{DateTime, Utc};
 
-use super::{Answer, Conversation};
+use self::asking::{Reader, Voice};
+use self::doubt::Doubt;
+use self::take_back::{asks_about_something_else, last_take_back};
+use self::topic::Topic;
+use super::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
 use crate::ticket::{Action, Evidence};
+use crate::value::text::clip;
+
+const MOST_SKIPPED: usize = 5;
+const EXCERPT: usize = 120;
+const ANYTHING: &[Matcher] = &[Matcher { regex: None, names: None, holds: None, clause: None }];
 
 /// What a rule is looking for.
 #[derive(Debug, Clone, Copy, Default)]
@@ -17,6 +42,7 @@ pub struct Request<'a> {
     pub chat: bool,
     /// A revocation or a single use. Evidence at or before it, or with no time, is skipped.
     pub after: Option<DateTime<Utc>>,
+    /// Its kind says which verbs ask for it, and its place which later words are about it.
     pub action: Option<&'a Action>,
 }
 
@@ -24,7 +50,7 @@ pub struct Request<'a> {
 pub struct Found {
     /// Oldest first.
     pub evidence: Vec<Evidence>,
-    /// What nearly counted, newest first.
+    /// The first few things that nearly counted, newest first.
     pub skipped: Vec<Skipped>,
 }
 
@@ -36,24 +62,178 @@ pub struct Skipped {
     pub why: String,
 }
 
-impl Request<'_> {
-    fn finds(&self, evidence: &Evidence, text: &str) -> bool {
-        !self.strict
-            && self.after.is_none_or(|after| evidence.said_at.is_some_and(|at| at > after))
-            && (self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.is_match(text)))
+/// The user's words that match.
+pub fn said(conversation: &Conversation, request: &Request) -> Found {
+    Search::new(conversation, request).run(|search, turn| match turn {
+        Turn::Said(said) => search.weigh_words(said),
+        Turn::Answer(_) => None,
+    })
+}
+
+/// The user's answers that match.
+pub fn answered(conversation: &Conversation, request: &Request) -> Found {
+    Search::new(conversation, request).run(|search, turn| match turn {
+        Turn::Answer(answer) => search.weigh_answer(answer),
+        Turn::Said(said) if request.chat => search.weigh_reply(said),
+        Turn::Said(_) => None,
+    })
+}
+
+/// Whether the answer is a yes, whatever was asked.
+pub fn approves(answer: &Answer) -> bool {
+    answer::approval(answer, &Topic::default()).is_ok()
+}
+
+/// A turn that matches literally.
+struct Candidate<'a> {
+    excerpt: &'a str,
+    verdict: Result<(), Doubt>,
+}
+
+struct Search<'a> {
+    conversation: &'a Conversation,
+    request: &'a Request<'a>,
+    patterns: &'a [Matcher<'a>],
+    topic: Topic<'a>,
+}
+
+impl<'a> Search<'a> {
+    fn new(conversation: &'a Conversation, request: &'a Request<'a>) -> Self {
+        let patterns = if request.patterns.is_empty() { ANYTHING } else { request.patterns };
+        Self { conversation, request, patterns, topic: Topic::of(request) }
+    }
+
+    fn run(&self, weigh: impl Fn(&Self, &'a Turn) -> Option<Candidate<'a>>) -> Found {
+        let turns = &self.conversation.turns;
+        let mut found = Found::default();
+        // Turns from `read` on have been searched for a withdrawal, so that none is read twice or without need.
+        let (mut read, mut withdrawn) = (turns.len(), None);
+        for (index, turn) in turns.iter().enumerate().rev() {
+            let Some(Candidate { excerpt, mut verdict }) = weigh(self, turn) else { continue };
+            let said_at = turn.evidence().said_at;
+            if self.request.after.is_some_and(|after| said_at.is_none_or(|at| at <= after)) {
+                verdict = verdict.and(Err(Doubt::Spent));
+            }
+            if verdict.is_ok() && self.request.strict && withdrawn.is_none() {
+                let later = turns.get(index + 1..read).unwrap_or_default();
+                withdrawn = later.iter().find_map(|later| self.withdrawal(turn, later));
+                read = index + 1;
+            }
+            // A board's answers have no time, so nothing says that they came after a withdrawal.
+            if verdict.is_ok() && self.request.strict && turn.evidence().source == "board" {
+                let mut words = turns.iter().take(index).filter(|other| matches!(other, Turn::Said(_)));
+                verdict = words.next_back().and_then(|last| self.withdrawal(turn, last)).map_or(Ok(()), Err);
+            }
+            match verdict.and(withdrawn.map_or(Ok(()), Err)) {
+                Ok(()) => found.evidence.push(turn.evidence().clone()),
+                Err(doubt) => found.skip(excerpt, doubt.phrase().to_owned()),
+            }
+        }
+        found.evidence.reverse();
+        if !found.evidence.is_empty() {
+            return found;
+        }
+        for other in &self.conversation.passed_over {
+            if let Some(pattern) = self.matching(&other.text).find(|pattern| !pattern.matches_anything()) {
+                let parts = pattern.parts(&other.text);
+                let first = parts.first().and_then(|part| part.ranges.first()).cloned().unwrap_or_default();
+                found.skip(line_around(&other.text, &first), format!("it is {}", other.why));
+            }
+        }
+        found
+    }
+
+    fn matching<'t>(&self, text: &'t str) -> impl Iterator<Item = &'a Matcher<'a>> + use<'a, 't> {
+        self.patterns.iter().filter(move |pattern| pattern.is_match(text))
+    }
+
+    fn weigh_words(&self, said: &'a Said) -> Option<Candidate<'a>> {
+        let text = said.evidence.quote.as_str();
+        let patterns: Vec<_> = self.matching(text).collect();
+        patterns.first()?;
+        if !self.request.strict {
+            return Some(Candidate { excerpt: text, verdict: Ok(()) });
+        }
+        let message = self.topic.read(text);
+        let take_back = last_take_back(&message, &self.topic, false);
+        if patterns.iter().any(|pattern| pattern.matches_anything()) {
+            let verdict =
+                Doubt::Borrowed.when(message.clauses.is_empty()).and(Doubt::Negated.when(take_back.is_some()));
+            return Some(Candidate { excerpt: text, verdict });
+        }
+        let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text };
+        let readings = patterns.iter().flat_map(|pattern| reader.readings(&pattern.parts(text)));
+        let candidates = readings.map(|(range, reading)| {
+            let sentence = message.locate(&range).and_then(|(index, _)| text.get(message.span(index)?));
+            let verdict = reading.and_then(|index| Doubt::TakenBack.when(take_back.is_some_and(|last| last > index)));
+            Candidate { excerpt: sentence.unwrap_or_else(|| line_around(text, &range)), verdict }
+        });
+        candidates.min_by_key(|candidate| candidate.verdict.is_err())
+    }
+
+    fn weigh_answer(&self, answer: &'a Answer) -> Option<Candidate<'a>> {
+        let verdicts = self.matching(&answer.evidence.detail).map(|pattern| match self.request.strict {
+            true => answer::approval(answer, &self.topic).and_then(|()| answer::concerns(answer, pattern, &self.topic)),
+            false => Ok(()),
+        });
+        Some(Candidate { excerpt: &answer.evidence.quote, verdict: verdicts.min_by_key(Result::is_err)? })
+    }
+
+    fn weigh_reply(&self, said: &'a Said) -> Option<Candidate<'a>> {
+        let (agent, reply) = (said.after_agent.as_deref()?, said.evidence.quote.as_str());
+        if !answer::is_short(reply) || !agent.contains('?') {
+            return None;
+        }
+        let patterns: Vec<_> = self.matching(agent).collect();
+        patterns.first()?;
+        answer::closing_question(&self.topic.read(agent))?;
+        let verdicts = patterns.iter().map(|pattern| match self.request.strict {
+            true => answer::chat_approval(agent, reply, pattern, &self.topic),
+            false => Ok(()),
+        });
+        Some(Candidate { excerpt: reply, verdict: verdicts.min_by_key(Result::is_err)? })
+    }
+
+    /// Whether a later turn withdraws what an earlier one granted.
+    fn withdrawal(&self, earlier: &Turn, later: &'a Turn) -> Option<Doubt> {
+        let topic = &self.topic;
+        let takes_back = |text: &str, aside| last_take_back(&topic.read(text), topic, aside).map(|_| Doubt::TakenBack);
+        match later {
+            Turn::Said(said) => {
+                let text = &said.evidence.quote;
+                let aside = || said.after_agent.as_ref().is_some_and(|agent| asks_about_something_else(agent, topic));
+                takes_back(text, false).and_then(|doubt| if aside() { takes_back(text, true) } else { Some(doubt) })
+            }
+            Turn::Answer(answer) => {
+                if let Some(candidate) = self.weigh_answer(answer) {
+                    return candidate.verdict.err().map(|_| Doubt::Replaced);
+                }
+                // One dialog's questions are about different things, however alike they sound.
+                let same_dialog = matches!(earlier, Turn::Answer(first) if dialog(first) == dialog(answer));
+                let related =
+                    topic.read(&answer.question).clauses.iter().any(|clause| topic.is_mentioned(&clause.tokens));
+                let refused = related && !same_dialog && answer::approval(answer, topic).is_err();
+                refused.then_some(Doubt::Replaced).or_else(|| takes_back(&answer.typed, true))
+            }
+        }
     }
 }
 
-pub fn said(conversation: &Conversation, request: &Request) -> Found {
-    let found = conversation.said().map(|said| &said.evidence).filter(|item| request.finds(item, &item.quote));
-    Found { evidence: found.cloned().collect(), skipped: Vec::new() }
+impl Found {
+    fn skip(&mut self, excerpt: &str, why: String) {
+        let skipped = Skipped { quote: clip(excerpt.trim(), EXCERPT).into_owned(), why };
+        if self.skipped.len() < MOST_SKIPPED && !self.skipped.contains(&skipped) {
+            self.skipped.push(skipped);
+        }
+    }
 }
 
-pub fn answered(conversation: &Conversation, request: &Request) -> Found {
-    let found = conversation.answers().map(|answer| &answer.evidence).filter(|item| request.finds(item, &item.detail));
-    Found { evidence: found.cloned().collect(), skipped: Vec::new() }
+/// `ask:toolu_01` for `ask:toolu_01#0`.
+fn dialog(answer: &Answer) -> Option<&str> {
+    answer.evidence.id.split('#').next()
 }
 
-pub fn approves(answer: &Answer) -> bool {
-    answer.typed.is_empty() && matches!(answer.chosen.as_slice(), [label] if label.eq_ignore_ascii_case("yes"))
+fn line_around<'t>(text: &'t str, range: &Range<usize>) -> &'t str {
+    let start = text.get(..range.start).and_then(|before| before.rfind('\n')).map_or(0, |newline| newline + 1);
+    text.get(start..).and_then(|rest| rest.lines().next()).unwrap_or(text)
 }
