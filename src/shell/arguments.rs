@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::program::{Program, Programs, Style};
 use super::word::Word;
 
-const MAX_SUBCOMMAND_WORDS: usize = 3;
+pub const MAX_SUBCOMMAND_WORDS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Opt {

@@ -9,6 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::arguments::MAX_SUBCOMMAND_WORDS;
 use super::files::Access;
 
 /// The `[[program]]` entries in force.
@@ -60,6 +61,43 @@ pub struct Program {
 impl Program {
     pub fn names(&self) -> &[String] {
         &self.name
+    }
+
+    /// What would make part of the entry do nothing.
+    pub fn mistakes(&self) -> Vec<String> {
+        let mut mistakes = Vec::new();
+        for name in self.name.iter() {
+            let program = name.split(' ').next().unwrap_or_default();
+            let is_spaced =
+                name.split(' ').all(|word| !word.is_empty()) && name.split(' ').count() <= 1 + MAX_SUBCOMMAND_WORDS;
+            if !is_spaced || program.contains(|letter: char| letter == '/' || letter.is_uppercase()) {
+                mistakes
+                    .push(format!("`{name}` must be a lower-case program with no folder, then at most three words"));
+            }
+        }
+        let lists = [&self.flags, &self.values, &self.attached, &self.pairs];
+        let declared: Vec<&str> =
+            lists.iter().flat_map(|list| list.iter()).flat_map(|option| option.split(' ')).collect();
+        for spelling in declared.iter().filter(|spelling| !spelling.starts_with(['-', '+']) && !spelling.ends_with('='))
+        {
+            mistakes.push(format!("`{spelling}` is not an option; write spellings like `-f --force`"));
+        }
+        let mut named = vec![&self.directory];
+        named
+            .extend(self.wraps.iter().flat_map(|wraps| [&wraps.split, &wraps.when, &wraps.unless, &wraps.placeholder]));
+        named.extend(
+            self.script.iter().flat_map(|script| [&script.options, &script.when, &script.input_when, &script.unless]),
+        );
+        named.extend(self.finds.iter().flat_map(|finds| [&finds.runs, &finds.removes, &finds.names, &finds.neutral]));
+        named
+            .extend(self.files.iter().flat_map(|rule| [&rule.options, &rule.when, &rule.unless, &rule.recursive_when]));
+        for option in named.iter().flat_map(|list| list.iter()).filter(|option| !declared.contains(&option.as_str())) {
+            mistakes.push(format!("`{option}` is not declared under `flags`, `values`, `attached` or `pairs`"));
+        }
+        if self.files.iter().any(|rule| rule.operands.is_none() && rule.options.is_empty() && rule.default.is_none()) {
+            mistakes.push("an entry of `files` needs `operands`, `options` or `default`".to_owned());
+        }
+        mistakes
     }
 }
 

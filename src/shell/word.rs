@@ -78,7 +78,7 @@ impl Word {
 
     /// Adds unquoted text, in which wildcards are live.
     pub fn push_unquoted(&mut self, text: &str) {
-        let first = text.find(|character| matches!(character, '*' | '?' | '['));
+        let first = text.find(['*', '?', '[']);
         let first = first.filter(|_| text.contains(['*', '?']) || text.contains(']'));
         let end = text.rfind(['*', '?', ']']).map_or(0, |last| last + 1);
         match first.and_then(|first| Some((text.get(..first)?, text.get(first..end)?, text.get(end..)?))) {

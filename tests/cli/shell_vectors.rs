@@ -263,7 +263,7 @@ fn calls_name_their_files() {
         ("d=$(mktemp -d); rm -rf \"$d\"", "Remove /tmp/tmp.… -r"),
         ("rm -rf $(pwd)", "Remove /p -r"),
         ("cp a/b c", "Read /p/a/b, Write /p/c+b"),
-        ("mv -t d a", "Remove /p/a, Write /p/d+a"),
+        ("mv -t d a", "Remove /p/a -r, Write /p/d+a"),
         ("grep --regexp .env a", "Read /p/a"),
         ("dd if=~/a of=/dev/sda", "Read /home/u/a, Write /dev/sda"),
         ("tar czf a.tgz b", "Read /p/b -r, Write /p/a.tgz"),
@@ -363,13 +363,20 @@ fn other_tools_carry_command_lines() {
 fn hostile_sizes_end_in_doubt_and_never_in_silence() {
     let doubling = format!("a=xx; {}", "a=$a$a; ".repeat(64));
     let calls: String = (0..40).map(|level| format!("f{level}() {{ f{0}; f{0}; }}; ", level + 1)).collect();
-    let starts =
-        ["$(", "( ", "((", "\"${a:-", "sudo ", "eval ", "{a,b}", "if ", "a=(", "x;"].map(|unit| unit.repeat(10_000));
+    let starts = ["$(", "( ", "((", "\"${a:-", "sudo ", "eval ", "{a,b}", "if ", "a=(", "x;", "x|", "-a "]
+        .map(|unit| unit.repeat(10_000));
     for start in starts.into_iter().chain([doubling, format!("{calls} f0")]) {
         let line = read(&format!("{start}\ngit push -f"));
         let force = runs(["git push", "-f", "", "", ""]);
         assert!((0..line.calls.len()).any(|call| force.test(&line, call) != Fit::No), "{}", &start[..12]);
     }
+}
+
+#[test]
+fn mistakes_in_an_entry_are_named() {
+    assert_eq!(SHIPPED.0.values().flat_map(Program::mistakes).collect::<Vec<_>>(), [""; 0]);
+    let entry = "name = 'Acme'\nflags = 'force'\ndirectory = '-C'\nfiles = { access = 'read' }";
+    assert_eq!(toml::from_str::<Program>(entry).unwrap().mistakes().len(), 4);
 }
 
 #[test]

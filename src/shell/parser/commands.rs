@@ -269,7 +269,7 @@ impl Parser<'_> {
         let start = self.at;
         let name = self.take_while(in_name);
         let rest = self.rest();
-        let first_word = rest.split([' ', '\t', '\n', ';']).next().filter(|_| rest.starts_with('['));
+        let first_word = rest.strip_prefix('[').and_then(|inside| inside.split(ends_word).next());
         let subscripted = first_word.is_some_and(|word| word.contains("]=") || word.contains("]+="));
         if is_name(name) && subscripted {
             let Word { parts, span } = self.word()?;

@@ -51,6 +51,8 @@ impl Walker<'_> {
         call.program = first.basename().map(str::to_lowercase);
         call.fed_by.extend(words.iter().flat_map(|word| word.sources.iter().cloned()));
         self.spend(words.iter().map(Word::weight).sum::<usize>() + words.len() * self.scope.cwd.weight())?;
+        // Sorting looks back over the options at each operand.
+        self.spend(words.len() * words.iter().filter(|word| word.prefix().starts_with('-')).count())?;
         // `$GIT push -f` most likely takes the options of `git`.
         let likely = call.program.clone().unwrap_or_else(|| first.shown().trim_matches(['$', '{', '}']).to_lowercase());
         let (arguments, entries) = arguments::sort(&likely, words, self.programs);
