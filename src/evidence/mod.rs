@@ -1,5 +1,6 @@
 //! Transcript lines to words, answers and touches; consent.
 
+mod board;
 pub mod consent;
 mod conversation;
 mod history;
@@ -7,7 +8,8 @@ mod ruling;
 mod script;
 pub mod transcript;
 
+pub use board::Board;
 pub use conversation::{Answer, Choice, Conversation, PassedOver, Said, Turn};
 pub use history::{History, Message, Outcome, Query, Touch, Window};
-pub use ruling::Ruling;
+pub use ruling::{Ruling, RulingRecord};
 pub use script::Script;

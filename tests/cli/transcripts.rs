@@ -1,1 +1,27 @@
-//! Recorded and generated transcripts.
+//! Whose words count in recorded sessions, and in ones written here for what was never recorded.
+
+mod recorded;
+mod written;
+
+use std::ops::ControlFlow;
+
+use capt_hook::evidence::{History, Query, Touch, Window};
+use capt_hook::host::transcript::{Files, Session};
+
+const EVERYTHING: Query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
+
+/// Each turn as `source: quote`.
+fn heard(session: &Session, query: Query) -> Vec<String> {
+    let turns = Files::new(session.clone()).conversation(&query).unwrap().turns;
+    turns.iter().map(|turn| format!("{}: {}", turn.evidence().source, turn.evidence().quote)).collect()
+}
+
+fn touches(session: &Session, window: Window, own: bool) -> Vec<Touch> {
+    let mut found = Vec::new();
+    let mut collect = |touch: &Touch| {
+        found.push(touch.clone());
+        ControlFlow::Continue(())
+    };
+    Files::new(session.clone()).touches(window, own, &mut collect).unwrap();
+    found
+}
