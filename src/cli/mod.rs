@@ -1,8 +1,11 @@
 //! The command line: one file for each command.
 
+mod doctor;
+mod init;
 mod log;
 pub mod output;
 mod ticket;
+mod wiring;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -18,12 +21,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Doctor(doctor::Args),
     Ticket(ticket::Args),
     Log(log::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Init(args) => init::run(args),
+        Command::Doctor(args) => doctor::run(args),
         Command::Ticket(args) => ticket::run(args),
         Command::Log(args) => log::run(args),
     };

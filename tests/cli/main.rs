@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
 mod judge_back_ends;
+mod setup;
 mod shell_vectors;
 mod store;
 mod support;

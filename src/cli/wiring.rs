@@ -1,0 +1,1 @@
+//! The hook lines in Claude Code's settings files.

@@ -1,0 +1,1 @@
+//! The product inside the real Claude Code client.
