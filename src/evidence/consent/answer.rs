@@ -9,6 +9,7 @@ use super::topic::{Topic, starts_with_verb};
 use crate::evidence::{Answer, Choice};
 use crate::pattern::inflection::Form;
 use crate::pattern::matcher::{Matcher, Role};
+use crate::pattern::words;
 
 /// A reply in chat that is longer than this many words is not an answer to the question alone.
 const SHORT_REPLY: usize = 20;
@@ -29,6 +30,7 @@ pub fn approval(answer: &Answer, topic: &Topic) -> Result<(), Doubt> {
 
 /// Fails on a refusal; `false` for a label that is neither that nor a yes.
 fn option_approves(label: &str, description: &str, is_last: bool, topic: &Topic) -> Result<bool, Doubt> {
+    let shows_it = topic.is_shown_in(description);
     let (label, description) = (topic.read(label), topic.read(description));
     label.clauses.iter().try_for_each(|clause| unreserved(clause, topic))?;
     Doubt::PutOff.when(description.clauses.first().is_some_and(|clause| puts_off(&clause.tokens)))?;
@@ -47,7 +49,7 @@ fn option_approves(label: &str, description: &str, is_last: bool, topic: &Topic)
             || topic.verb_at(clause.body(), Form::S).is_some()
             || clause.tokens.iter().any(|token| token.role.is_some())
     });
-    let is_a_way = ADDRESS.starts(&first.tokens) || described;
+    let is_a_way = ADDRESS.starts(&first.tokens) || described || shows_it;
     Ok(!(other_verb && topic.is_known()) && (names_it || (!is_last && (is_a_way || other_verb))))
 }
 
@@ -114,11 +116,8 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
     Doubt::OtherOption.when(!pattern.is_match(&format!("{card}\n{}\n{picked}", answer.question)))?;
     let offers_it = |option: &&Choice| option_approves(&option.label, &option.description, false, topic) == Ok(true);
     let names = || pattern.names.iter().flatten().copied().chain(pattern.holds);
-    let only_there = |option: &Choice| {
-        names().any(|name| {
-            crate::pattern::words::names(&text_of(option), name) && !crate::pattern::words::names(&picked, name)
-        })
-    };
+    let only_there =
+        |option: &Choice| names().any(|name| words::names(&text_of(option), name) && !words::names(&picked, name));
     Doubt::OtherOption.when(others.iter().copied().filter(offers_it).any(only_there))?;
 
     let question = topic.read(&answer.question);
@@ -130,9 +129,13 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
     let own_verb = |body: &[Token]| topic.owns(strip(body, &[&TOOLS])) || topic.verb_at(body, Form::Base).is_some();
     if labels.clauses.iter().any(|clause| own_verb(clause.body())) {
         // "Push to dev" does not approve the push to main that the question also spoke of.
-        let elsewhere = |clause: &Clause| {
-            tails(&clause.tokens).any(|tail| matches!(tail, [to, next, ..] if to.is("to") && next.role.is_none() && !next.is_in(&EMPTY) && !next.is_in(&REMOTES) && !next.is_in(&AUDIENCE) && !next.capitalised))
+        let is_other_place = |next: &Token| {
+            next.role.is_none()
+                && !next.capitalised
+                && ![&EMPTY, &REMOTES, &AUDIENCE].iter().any(|list| next.is_in(list))
         };
+        let leads_away = |tail: &[Token]| matches!(tail, [to, next, ..] if to.is("to") && is_other_place(next));
+        let elsewhere = |clause: &Clause| tails(&clause.tokens).any(leads_away);
         return Doubt::OtherOption.when(labels.clauses.iter().any(elsewhere) && !pattern.is_match(&picked));
     }
     // A bare yes means whatever the question meant.
@@ -144,9 +147,16 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
     }
     let picks_it = !pattern.matches_anything() && pattern.is_match(&picked);
     let offered_it = asked.iter().any(|clause| own_verb(offered(clause)) || GO.starts(offered(clause)));
-    let about_something_else = asked.iter().any(|clause| {
-        starts_with_verb(offered(clause)) || (FINITE.starts(offered(clause)) && !topic.is_offered_in(&clause.tokens))
+    let described = chosen.iter().any(|option| {
+        let description = topic.read(&option.description);
+        let is_own = |body: &[Token]| own_verb(body) || topic.verb_at(body, Form::S).is_some();
+        description.clauses.first().is_some_and(|clause| is_own(clause.body()))
     });
+    let only_points = |body: &[Token]| {
+        let is_pointer = |first: &Token| first.role.is_some() || first.kind != Kind::Word || first.is_in(&ASKING);
+        strip(body, &[&EMPTY]).first().is_none_or(is_pointer) || ADDRESS.starts(body) || topic.is_offered_in(body)
+    };
+    let about_something_else = !described && asked.first().is_some_and(|clause| !only_points(offered(clause)));
     Doubt::OtherQuestion
         .when(topic.is_known() && !pattern.matches_anything() && !picks_it && !offered_it && about_something_else)
 }

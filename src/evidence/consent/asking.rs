@@ -4,10 +4,9 @@
 
 use std::ops::Range;
 
-use super::doubt::{Doubt, puts_off, unhedged};
+use super::doubt::{Doubt, unhedged};
 use super::lexicon::*;
 use super::message::{Clause, Link, Message};
-use super::take_back::waits;
 use super::tokens::{Kind, Token, skip, strip, tails};
 use super::topic::{Topic, starts_with_verb};
 use crate::pattern::inflection::{Form, form_of};
@@ -15,8 +14,6 @@ use crate::pattern::matcher::{Part, Role};
 
 /// Only the last matches in a message are weighed, which bounds the work on a very long one.
 const MOST_MATCHES: usize = 16;
-/// How far back a sentence that frames the request is looked for, in clauses.
-const PREFACE: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Voice {
@@ -73,7 +70,7 @@ impl Reader<'_> {
         Ok(index.max(verb))
     }
 
-    fn clause(&self, index: usize) -> Result<&Clause, Doubt> {
+    pub fn clause(&self, index: usize) -> Result<&Clause, Doubt> {
         self.message.clauses.get(index).ok_or(Doubt::NoRequest)
     }
 
@@ -130,137 +127,12 @@ impl Reader<'_> {
         let mut later = self.message.clauses.iter().enumerate().skip(index + 1).take(3);
         let next = later.find(|(_, next)| !next.body().is_empty());
         let points_back = |next: &Clause| {
-            self.after_verb(next)
-                .is_some_and(|rest| PRONOUNS.starts(rest) && FOLLOWERS.starts(skip(rest, 1)) == (rest.len() > 1))
+            let Some(rest) = self.after_verb(next) else { return false };
+            let rest =
+                skip(rest, usize::from(rest.first().is_some_and(|first| first.is("exactly") || first.is("just"))));
+            PRONOUNS.starts(rest) && (rest.len() == 1 || FOLLOWERS.starts(skip(rest, 1)))
         };
         next.filter(|(_, next)| points_back(next)).map_or(index, |(next, _)| next)
-    }
-
-    /// Fails when the clause or its surroundings hedge it.
-    pub fn stands(&self, index: usize) -> Result<(), Doubt> {
-        let clause = self.clause(index)?;
-        let body = self.body(clause).0;
-        unhedged(&unmatched(body))?;
-        Doubt::NoRequest.when(body.iter().any(|token| token.is("myself") || token.is("ourselves")))?;
-        if self.voice == Voice::User && clause.question {
-            let sentence = self.message.slice(self.message.sentence_of(index));
-            let is_polite = |clause: &Clause| POLITE.starts(strip(&clause.tokens, &[&OPENERS, &NODS, &ASSENT]));
-            let polite = self.message.slice(self.message.sentence_of(index).start..index + 1).iter().any(is_polite);
-            let is_tag = |last: &Clause| last.body().is_empty() && !last.tokens.iter().any(|token| token.is("right"));
-            Doubt::Question.when(!polite && !sentence.last().is_some_and(is_tag))?;
-        }
-        self.check_headings(clause)?;
-        self.check_earlier(index)?;
-        self.check_later(index)?;
-        self.check_preface(index)
-    }
-
-    /// What a colon introduces is the user's own request only under a plain heading, such as "two things:".
-    fn check_headings(&self, clause: &Clause) -> Result<(), Doubt> {
-        let mut next = clause.heading.filter(|_| self.voice == Voice::User);
-        while let Some(index) = next {
-            let heading = self.clause(index)?;
-            let sentence = self.message.slice(self.message.sentence_of(index).start..index + 1);
-            sentence.iter().try_for_each(|clause| unhedged(clause.body()))?;
-            let rest = strip(heading.body(), &[&HEADINGS, &OPENERS, &HEADING_GLUE]);
-            let plain = rest.iter().all(|token| {
-                token.role == Some(Role::Name) || token.text.parse::<u8>().is_ok() || token.is_in(&AUDIENCE)
-            });
-            Doubt::Reported.when(!plain && self.after_verb(heading).is_none())?;
-            next = heading.heading;
-        }
-        Ok(())
-    }
-
-    fn check_earlier(&self, index: usize) -> Result<(), Doubt> {
-        let start = self.message.sentence_of(index).start;
-        let mut following = self.clause(index)?;
-        // In "I will commit and push" the first clause's subject, negation or purpose carries over.
-        let mut carries = true;
-        Doubt::Alternative.when(following.link == Link::Or)?;
-        for earlier in self.message.slice(start..index).iter().rev().take(PREFACE) {
-            let body = self.body(earlier).0;
-            let restarts = self.body(following).0.len() < following.tokens.len();
-            let joined = matches!(following.link, Link::And | Link::Then);
-            Doubt::Conditional
-                .when(CONDITION.starts(body) || (CONDITION.within(body) && following.link != Link::So))?;
-            Doubt::Supposed.when(SUPPOSING.within(body) && following.link != Link::So)?;
-            Doubt::Reported.when(REPORTING.ends(body) || ATTRIBUTION.starts(body))?;
-            carries &= !matches!(following.link, Link::So | Link::But) && (joined || !restarts);
-            if carries && !body.is_empty() {
-                let own_request = POLITE.starts(&following.tokens)
-                    || following.tokens.first().is_some_and(|first| first.is("please"));
-                if joined && (following.link == Link::Then || !own_request) {
-                    unhedged(body)?;
-                    Doubt::Conditional.when(VERIFYING.starts(body))?;
-                    Doubt::NoRequest.when(!is_plain_command(body))?;
-                }
-                Doubt::NoRequest.when(INTENTIONS.within(body) || has_purpose(body))?;
-                carries = joined || is_plain_command(body);
-            }
-            let sets_a_time = puts_off(body)
-                && !earlier.is_statement()
-                && !body.iter().all(|token| token.is("wait") || token.is("no"));
-            Doubt::PutOff.when(sets_a_time || REVIEW.within(body))?;
-            following = earlier;
-        }
-        Ok(())
-    }
-
-    fn check_later(&self, index: usize) -> Result<(), Doubt> {
-        let end = self.message.sentence_of(index).end;
-        for later in self.message.slice(index + 1..end).iter().take(PREFACE) {
-            let body = later.body();
-            Doubt::Alternative.when(later.link == Link::Or)?;
-            match later.link {
-                Link::So => break,
-                Link::But => {
-                    Doubt::PutOff.when(puts_off(body) || later.tokens.iter().any(|token| token.is("first")))?;
-                    Doubt::Conditional
-                        .when([&CONDITION, &REVIEW, &VERIFYING].iter().any(|list| list.within(&later.tokens)))?;
-                }
-                Link::And | Link::Then => {
-                    let reports_back = REPORT_BACK.starts(body) || later.is_statement() && SUBJECTS.starts(body);
-                    Doubt::Conditional.when(CONDITION.within(body) && !CONDITION.starts(body) && !reports_back)?;
-                    if reports_back || CONDITION.starts(body) {
-                        break;
-                    }
-                }
-                _ => {
-                    let body = if body.first().is_some_and(|first| first.is("only")) { skip(body, 1) } else { body };
-                    Doubt::Conditional.when(CONDITION.starts(body))?;
-                    Doubt::Reported.when(ATTRIBUTION.starts(body) || (REPORTING.ends(body) && body.len() <= 4))?;
-                    Doubt::Supposed.when(SUPPOSING.starts(body))?;
-                    Doubt::PutOff.when(puts_off(body) && !later.is_statement() && !starts_with_verb(body))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Earlier sentences: "Don't do any of this yet.", or "Wait for my go." before "Then push."
-    fn check_preface(&self, index: usize) -> Result<(), Doubt> {
-        let start = self.message.sentence_of(index).start;
-        let Some(last) = start.checked_sub(1).filter(|_| self.voice == Voice::User) else { return Ok(()) };
-        for earlier in self.message.slice(start.saturating_sub(PREFACE)..start) {
-            let tokens = &earlier.tokens;
-            Doubt::Supposed.when(FRAMING.within(tokens))?;
-            let is_ours = self.topic.is_mentioned(tokens) || tokens.iter().filter(|token| token.is("do")).count() > 1;
-            Doubt::Negated.when(NEGATION.within(tokens) && FORWARD.within(tokens) && is_ours)?;
-        }
-        let previous = self.message.slice(self.message.sentence_of(last));
-        let first = self.clause(start)?;
-        let follows_on = first.link == Link::Then
-            || first.tokens.first().is_some_and(|first| first.is("please") || first.is("afterwards"));
-        for clause in previous {
-            let body = clause.body();
-            Doubt::PutOff.when(body.len() > 1 && waits(body, self.topic))?;
-            Doubt::Conditional.when(previous.len() == 1 && CONDITION.starts(body) && !clause.question)?;
-            let comes_first =
-                REVIEW.within(body) || VERIFYING.starts(body) || INTENTIONS.within(body) || puts_off(body);
-            Doubt::Conditional.when(follows_on && comes_first)?;
-        }
-        Ok(())
     }
 
     fn check_wording(&self, clause: &Clause, at: usize, range: &Range<usize>) -> Result<(), Doubt> {
@@ -302,6 +174,16 @@ impl Reader<'_> {
         Doubt::NoRequest.when(AWAY.ends(before) || before.last().is_some_and(|last| last.is("to")))?;
         Doubt::NoRequest.when(ELSEWHERE.within(rest) && self.topic.is_speech())?;
         Doubt::NoRequest.when(own && is_predicate(after))?;
+        let goes_on = |next: &Token| {
+            next.capitalised
+                || next.kind != Kind::Word
+                || next.role.is_some()
+                || next.is_in(&FOLLOWERS)
+                || next.is_in(&SUBJECTS)
+                || next.is_in(&OPENERS)
+        };
+        Doubt::PutOff.when(own && OCCASIONS.within(rest))?;
+        Doubt::NoRequest.when(own && !after.first().is_none_or(goes_on))?;
         if !quoted {
             let opens = |last: &Token| {
                 (own && between.is_empty()) || last.is_in(&INTRODUCERS) || last.capitalised || last.role.is_some()
@@ -354,21 +236,6 @@ impl Reader<'_> {
     }
 }
 
-/// The policy's own wording and the place's names are not the user's hedges, unless they negate.
-fn unmatched(tokens: &[Token]) -> Vec<Token> {
-    // A regex such as `push.*main` covers words that it did not choose, so only a match's ends are its own.
-    let is_inner = |at: usize| {
-        let is_wording =
-            |at: Option<usize>| at.and_then(|at| tokens.get(at)).is_some_and(|token| token.role == Some(Role::Wording));
-        is_wording(at.checked_sub(1)) && is_wording(Some(at + 1))
-    };
-    let blank = |(at, token): (usize, &Token)| {
-        let own = token.role.is_some() && !token.is_in(&NEGATION) && !is_inner(at);
-        Token { text: if own { String::new() } else { token.text.clone() }, ..token.clone() }
-    };
-    tokens.iter().enumerate().map(blank).collect()
-}
-
 /// The request inside "have a subagent reply …".
 fn delegated(body: &[Token]) -> Option<&[Token]> {
     let rest = skip(body, DELEGATE.prefix(body)?);
@@ -377,13 +244,8 @@ fn delegated(body: &[Token]) -> Option<&[Token]> {
     Some(if rest.first()?.is("to") { skip(rest, 1) } else { rest })
 }
 
-/// "fix the lint", but not "write a script that lints" or "explain how to lint".
-fn is_plain_command(body: &[Token]) -> bool {
-    starts_with_verb(strip(body, &[&TOOLS])) && !embeds(skip(body, 1)) && !has_purpose(body) && !CAUSING.starts(body)
-}
-
 /// Whether the words open a clause of their own.
-fn embeds(tokens: &[Token]) -> bool {
+pub fn embeds(tokens: &[Token]) -> bool {
     let is_relative = |tail: &[Token]| match tail {
         [noun, that, verb, ..] if that.is("that") && !noun.is_in(&FOLLOWERS) && !starts_with_verb(tail) => {
             verb.text.ends_with('s') || starts_with_verb(skip(tail, 2))
@@ -397,13 +259,16 @@ fn embeds(tokens: &[Token]) -> bool {
 }
 
 /// "… to build", whose "and push" is part of the purpose.
-fn has_purpose(tokens: &[Token]) -> bool {
-    tails(tokens).any(|tail| matches!(tail, [to, next, ..] if to.is("to") && next.role.is_none() && !next.is("slack") && starts_with_verb(skip(tail, 1))))
+pub fn has_purpose(tokens: &[Token]) -> bool {
+    tails(tokens).any(|tail| match tail {
+        [to, next, ..] if to.is("to") => next.role.is_none() && !next.is("slack") && starts_with_verb(skip(tail, 1)),
+        _ => false,
+    })
 }
 
 /// Whether the words say something about what precedes them, as "failed" does in "push to main failed".
 fn is_predicate(tokens: &[Token]) -> bool {
-    let own = tokens.iter().take_while(|token| !token.is_in(&SUBJECTS));
+    let own = tokens.iter().take_while(|token| !token.is_in(&SUBJECTS) && !token.is("here"));
     own.into_iter().any(|token| token.role.is_none() && token.is_in(&FINITE))
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lexicon::*;
 use super::tokens::{Kind, Token, skip, strip, tokenise};
+use super::topic::starts_with_verb;
 use crate::pattern::matcher::{Part, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +41,9 @@ impl Clause {
     }
 
     pub fn is_statement(&self) -> bool {
-        SUBJECTS.starts(self.body()) || FINITE.within(self.body())
+        let body = self.body();
+        let is_past = |token: &Token| token.text.ends_with("ed") || token.is_in(&REPORTING);
+        SUBJECTS.starts(body) || FINITE.within(body) || (!starts_with_verb(body) && body.iter().skip(1).any(is_past))
     }
 }
 
@@ -179,7 +182,12 @@ impl Builder {
         if last.is_some_and(dangles) {
             return;
         }
-        if POINTERS.ends(&self.open) && (REPORTING.within(&self.open) || NEGATION.within(&self.open)) {
+        if CORRESPONDENCE.within(&self.open)
+            && self.open.iter().any(|token| token.is("from"))
+            && !starts_with_verb(&self.open)
+        {
+            self.start_heading(Reach::Message);
+        } else if POINTERS.ends(&self.open) && (REPORTING.within(&self.open) || NEGATION.within(&self.open)) {
             self.start_heading(Reach::Paragraph);
         }
         self.end_sentence(false);
@@ -192,7 +200,7 @@ impl Builder {
     }
 
     fn start_heading(&mut self, reach: Reach) {
-        let reported = reach == Reach::Paragraph && REPORTING.within(&self.open);
+        let reported = reach == Reach::Message || (reach == Reach::Paragraph && REPORTING.within(&self.open));
         let had_words = !self.open.is_empty();
         self.end_clause(Link::Colon);
         if had_words {

@@ -8,6 +8,7 @@ mod asking;
 mod doubt;
 mod lexicon;
 mod message;
+mod surroundings;
 mod take_back;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,7 @@ use chrono::{DateTime, Utc};
 
 use self::asking::{Reader, Voice};
 use self::doubt::Doubt;
-use self::take_back::{asks_about_something_else, last_take_back};
+use self::take_back::{asks_about_something_else, is_obscure, last_take_back};
 use self::topic::Topic;
 use super::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
@@ -202,7 +203,12 @@ impl<'a> Search<'a> {
             Turn::Said(said) => {
                 let text = &said.evidence.quote;
                 let aside = || said.after_agent.as_ref().is_some_and(|agent| asks_about_something_else(agent, topic));
-                takes_back(text, false).and_then(|doubt| if aside() { takes_back(text, true) } else { Some(doubt) })
+                let message = topic.read(text);
+                match last_take_back(&message, topic, false) {
+                    Some(_) if aside() => takes_back(text, true),
+                    Some(_) => Some(Doubt::TakenBack),
+                    None => (is_obscure(&message, topic) && !aside()).then_some(Doubt::Overtaken),
+                }
             }
             Turn::Answer(answer) => {
                 if let Some(candidate) = self.weigh_answer(answer) {

@@ -8,16 +8,49 @@ use super::lexicon::*;
 use super::message::{Clause, Link, Message};
 use super::tokens::{Kind, Token, skip, strip, tails};
 use super::topic::{Topic, starts_with_verb};
+use crate::pattern::inflection::Form;
 
 /// The last clause that withdraws what came before it. With `aside`, the message answers a question about something
-/// else, so that a bare "no" is not one.
+/// else, so that a bare "no" is about that.
 pub fn last_take_back(message: &Message, topic: &Topic, aside: bool) -> Option<usize> {
-    (0..message.clauses.len()).rev().find(|&index| {
-        message.clauses.get(index).is_some_and(|clause| {
-            let is_plain_no = || strip(&clause.tokens, &[&PLAIN_NO]).is_empty();
-            !(aside && is_plain_no()) && (withdraws(clause, index == 0, topic) || adds_condition(message, index, topic))
-        })
-    })
+    let found = message.clauses.iter().enumerate().rfind(|&(index, clause)| {
+        // In "skip the docs, they can wait" the second clause is still about the docs.
+        let previous = index.checked_sub(1).and_then(|previous| message.clauses.get(previous));
+        let explains = previous.is_some_and(|previous| {
+            let body = previous.body();
+            let refuses = STOPPING.starts(body) || NEGATION.starts(body) || DO_NOT.starts(body);
+            previous.sentence == clause.sentence && refuses && !names_nothing(body) && clause.is_statement()
+        });
+        let tokens = clause.tokens.as_slice();
+        if (aside || explains) && !topic.is_mentioned(tokens) {
+            return TAKE_BACK.within(tokens) || (aside && waits(tokens, topic));
+        }
+        withdraws(clause, index == 0, topic) || adds_condition(message, index, topic)
+    });
+    found.map(|(index, _)| index)
+}
+
+/// Whether no part of a later message has a known shape. It could be an idiom, or another language, for "stop".
+pub fn is_obscure(message: &Message, topic: &Topic) -> bool {
+    let is_plain = |clause: &Clause| {
+        let body = strip(clause.body(), &[&TOOLS]);
+        let commands = starts_with_verb(body) || NEGATION.starts(body) || STOPPING.starts(body) || topic.owns(body);
+        let asks = clause.question || ASKING.starts(body);
+        commands || asks || clause.is_statement() || ADDING.within(&clause.tokens) || topic.is_mentioned(body)
+    };
+    let is_filler = |clause: &&Clause| strip(&clause.tokens, &[&OPENERS, &ASSENT, &NODS, &PRAISE, &EMPTY]).is_empty();
+    let mut content = message.clauses.iter().filter(|clause| !is_filler(clause)).peekable();
+    content.peek().is_some() && !content.any(is_plain)
+}
+
+/// "Noor just replied": there may be nothing left to do.
+fn tells_it_is_done(clause: &Clause, topic: &Topic) -> bool {
+    let is_past = |tail: &[Token]| {
+        topic.verb_at(tail, Form::Past).is_some()
+            && !tail.first().is_some_and(|verb| verb.is("said") || verb.is("asked"))
+    };
+    let is_plain = !clause.question && !NEGATION.within(&clause.tokens) && !starts_with_verb(clause.body());
+    is_plain && tails(skip(clause.body(), 1)).any(is_past)
 }
 
 /// Whether the agent's message ends in a question that has nothing to do with the action.
@@ -49,6 +82,12 @@ fn withdraws(clause: &Clause, opens_message: bool, topic: &Topic) -> bool {
         && (mentioned || !has("before"))
         && (mentioned || has("first") || !REPORT_BACK.within(tokens))
     {
+        return true;
+    }
+    let disputes = opens_message && IT_IS.within(tokens) && (NEGATION.within(tokens) || FAULT.within(tokens));
+    let drops_it =
+        tails(tokens).any(|tail| STOPPING.starts(tail) && tail.len() == 2 && PRONOUNS.ends(tail) && !topic.owns(tail));
+    if disputes || drops_it || tells_it_is_done(clause, topic) {
         return true;
     }
     if !(mentioned || needless || names_nothing(tokens)) || (ELSE.within(tokens) && !CHANGE.within(tokens)) {
@@ -92,7 +131,7 @@ fn adds_condition(message: &Message, index: usize, topic: &Topic) -> bool {
     let comes_first = clause.tokens.iter().any(|token| token.is("first"))
         && (clause.link == Link::But || clause.tokens.last().is_some_and(|last| last.is("first")))
         && (starts_with_verb(body) || clause.is_statement() || VERIFYING.starts(body))
-        && topic.verb_at(body, crate::pattern::inflection::Form::Base).is_none();
+        && topic.verb_at(body, Form::Base).is_none();
     comes_first
         || (CONDITION.starts(body) && (only || (index == sentence.start && !clause.question && !has_main_clause())))
 }

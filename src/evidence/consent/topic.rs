@@ -16,6 +16,7 @@ pub struct Topic<'a> {
     /// The verbs that mean the same, and the nouns that go with them.
     family: Option<(&'static List, &'static List)>,
     place: Vec<&'a str>,
+    payload: Vec<&'a str>,
 }
 
 impl<'a> Topic<'a> {
@@ -27,7 +28,9 @@ impl<'a> Topic<'a> {
         let family =
             kind_words.find_map(|word| FAMILIES.into_iter().find(|(verbs, _)| verbs.phrases().contains(&word)));
         let place = request.action.into_iter().flat_map(|action| action.place.values()).collect();
-        Self { patterns: request.patterns, verb, family, place }
+        let payload = request.action.into_iter().flat_map(|action| action.payload.values());
+        let payload = payload.filter_map(|value| value.as_str()).collect();
+        Self { patterns: request.patterns, verb, family, place, payload }
     }
 
     /// Parses the text with every match of a pattern, and every mention of the action, marked.
@@ -41,6 +44,10 @@ impl<'a> Topic<'a> {
     /// Whether it is known which verbs ask for the action.
     pub fn is_known(&self) -> bool {
         self.family.is_some() || self.patterns.iter().any(|pattern| pattern.regex.is_some() || pattern.clause.is_some())
+    }
+
+    pub fn is_shown_in(&self, text: &str) -> bool {
+        self.payload.iter().any(|value| words::holds(text, value))
     }
 
     pub fn is_speech(&self) -> bool {
@@ -113,7 +120,12 @@ fn speech_at(tokens: &[Token], fits: impl Fn(&str) -> Option<usize>) -> Option<u
     let length = SPEAK_WITH_AUDIENCE.phrases().iter().find_map(|phrase| fits(phrase))?;
     let rest = skip(tokens, length);
     let addressed = (fits("ask").is_some() || fits("thank").is_some()) && rest.first()?.capitalised;
-    (addressed || AUDIENCE.within(rest) || rest.iter().any(|token| token.role == Some(Role::Name))).then_some(length)
+    let bare = fits("write").is_some() && rest.len() == 1;
+    if rest.iter().any(|token| token.is("from") || token.is("out")) {
+        return None;
+    }
+    (addressed || bare || AUDIENCE.within(rest) || rest.iter().any(|token| token.role == Some(Role::Name)))
+        .then_some(length)
 }
 
 /// Two neighbouring letters swapped, or one left out of a longer word.

@@ -1,1 +1,2 @@
+mod pushing;
 mod sets;

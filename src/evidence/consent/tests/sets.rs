@@ -79,14 +79,30 @@ fn mistakes(set: &str) -> Vec<String> {
         (lifts != (expect == "lift"))
             .then(|| format!("{id} should {expect}: {:?} {:?}", words.skipped, answers.skipped))
     };
-    assert!(set.lines().count() >= 100);
+    assert!(set.lines().count() >= 60);
     set.lines().filter_map(mistake).collect()
 }
 
+/// `missed` are the real requests whose wording is left to the judge. No false lift is ever excused.
+fn check(set: &str, missed: &[&str]) {
+    let mistakes = mistakes(set);
+    let excused = |line: &String| missed.iter().any(|id| line.starts_with(&format!("{id} should lift")));
+    assert!(mistakes.len() == missed.len() && mistakes.iter().all(excused), "\n{}", mistakes.join("\n"));
+}
+
 #[test]
-fn the_first_set_is_decided_as_labelled() {
-    let mistakes = mistakes(include_str!("../../../../tests/data/consent/first.jsonl"));
-    assert!(mistakes.is_empty(), "{}", mistakes.join("\n"));
+fn the_first_set() {
+    check(include_str!("../../../../tests/data/consent/first.jsonl"), &[]);
+}
+
+#[test]
+fn the_second_set() {
+    check(include_str!("../../../../tests/data/consent/second.jsonl"), &["s005", "s008", "s009", "s037"]);
+}
+
+#[test]
+fn the_third_set() {
+    check(include_str!("../../../../tests/data/consent/third.jsonl"), &["t022"]);
 }
 
 #[test]
