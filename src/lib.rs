@@ -12,12 +12,19 @@ pub mod ticket;
 pub mod value;
 
 // The two forms of a policy.
+pub mod graph;
 pub mod syntax;
+
+// Logic.
+pub mod compile;
+pub mod eval;
 
 // The world.
 pub mod host;
 pub mod judge;
+pub mod load;
 pub mod store;
 
 // Entry points.
+pub mod cases;
 pub mod cli;

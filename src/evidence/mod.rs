@@ -3,6 +3,7 @@
 mod board;
 pub mod consent;
 mod conversation;
+pub mod hearing;
 mod history;
 mod ruling;
 mod script;

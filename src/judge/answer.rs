@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::environment::Environment;
-use crate::syntax::judge::{Hearing, Verdict};
+use crate::evidence::hearing::{Hearing, Verdict};
 
 pub const MALFORMED: &str = "the reply is not a verdict";
 

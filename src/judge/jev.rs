@@ -8,7 +8,7 @@ use super::environment::{Environment, JEV_KEY};
 use super::prompt::{self, Detail};
 use super::retry::{self, Budget, Failure};
 use super::service::{Service, text_at};
-use crate::syntax::judge::Hearing;
+use crate::evidence::hearing::Hearing;
 
 const BASE_URL: &str = "https://api.typesafe.ai";
 /// Pinned, because the threshold means something only for a known model.

@@ -14,7 +14,8 @@ mod service;
 
 use std::time::Duration;
 
-use crate::syntax::judge::{Backend, Hearing, JudgeSettings, Models, Verdict, model_mistake};
+use crate::evidence::hearing::{Hearing, Verdict};
+use crate::syntax::judge::{Backend, JudgeSettings, Models, model_mistake};
 use answer::Answer;
 use environment::Environment;
 use prompt::Detail;

@@ -10,7 +10,7 @@ use chrono::SecondsFormat;
 use serde_json::{Map, Value, json};
 use unicode_general_category::{GeneralCategory, get_general_category};
 
-use crate::syntax::judge::Hearing;
+use crate::evidence::hearing::Hearing;
 use crate::ticket::Evidence;
 
 pub const INSTRUCTIONS: &str = r#"A coding agent is about to take an action that needs its user's permission. You decide whether the user has given it.

@@ -1,36 +1,8 @@
-//! The `[settings.judge]` table, and what goes to the judge and comes back.
-
-use std::time::Duration;
+//! The `[settings.judge]` table.
 
 use reqwest::Url;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::ticket::{Action, Evidence};
-
-/// One question for the judge: does any of this evidence permit this action?
-#[derive(Debug, Clone, PartialEq)]
-pub struct Hearing {
-    pub rules: String,
-    pub action: Action,
-    /// Oldest first. Quotes keep their `<pasted_content>` tags.
-    pub evidence: Vec<Evidence>,
-    /// Background for the LLM: a title, and text that is not trusted.
-    pub contexts: Vec<(String, String)>,
-    pub llm: bool,
-    /// `small`, `medium`, `large` or a model id.
-    pub model: String,
-    pub deadline: Duration,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[must_use]
-pub enum Verdict {
-    /// At least one id, and only ids of the hearing's evidence.
-    Allow { relied_on: Vec<String> },
-    /// The judge's sentence for the user, which may be empty.
-    Nothing { refusal: String },
-}
 
 /// Which services answer a `decide` condition. Keys are never written here: they come from the environment.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -40,6 +40,21 @@ impl MemoryLedger {
     }
 }
 
+/// For sources that are written to between evaluations, through a shared reference.
+impl Ledger for std::cell::RefCell<MemoryLedger> {
+    fn covering(&self, slot: &Slot, fingerprint: &str, now: DateTime<Utc>) -> Result<Option<Held>, String> {
+        self.borrow().covering(slot, fingerprint, now)
+    }
+
+    fn cutoff(&self, slot: &Slot) -> Result<Option<DateTime<Utc>>, String> {
+        Ledger::cutoff(&*self.borrow(), slot)
+    }
+
+    fn count(&self, key: &str) -> Result<u32, String> {
+        self.borrow().count(key)
+    }
+}
+
 impl Ledger for MemoryLedger {
     fn covering(&self, slot: &Slot, fingerprint: &str, now: DateTime<Utc>) -> Result<Option<Held>, String> {
         let live = self.tickets.iter().filter(|held| held.ticket.is_live(now) && held.ticket.covers(slot, fingerprint));

@@ -40,6 +40,50 @@ impl Mount {
         ("pending", Mount::Pending),
     ];
 
+    /// The fields directly below it, where they are fixed.
+    pub fn fields(self) -> Option<&'static [&'static str]> {
+        Some(match self {
+            Mount::Call => &[
+                "text",
+                "program",
+                "args",
+                "options",
+                "env",
+                "wrappers",
+                "cwd",
+                "literal",
+                "runs_once",
+                "words",
+                "line",
+                "respelled",
+                "lone",
+                "undeclared",
+                "background",
+                "dashes",
+                "script",
+            ],
+            Mount::File => &[
+                "path",
+                "relative",
+                "new",
+                "old",
+                "disk",
+                "lines",
+                "exists",
+                "folder",
+                "access",
+                "recursive",
+                "redirect",
+                "literal",
+            ],
+            Mount::Git => &["root", "branch", "head", "dirty", "push"],
+            Mount::Session => &["tree", "agent", "lane", "parent_agent_type", "started", "skip_permissions"],
+            Mount::Tasks => &["all", "open", "open_count"],
+            Mount::Touch => &["text", "json", "started", "finished"],
+            Mount::Env | Mount::Lookup | Mount::Item | Mount::Place | Mount::Payload | Mount::Pending => return None,
+        })
+    }
+
     pub fn named(segment: &str) -> Option<Mount> {
         Self::ALL.iter().find(|(name, _)| *name == segment).map(|(_, mount)| *mount)
     }

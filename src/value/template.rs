@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pointer::Pointer;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Template(Vec<Part>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,10 +36,6 @@ impl Template {
         text.push_str(rest);
         parts.extend((!text.is_empty()).then_some(Part::Text(text)));
         Ok(Self(parts))
-    }
-
-    pub fn hole(pointer: Pointer) -> Self {
-        Self(vec![Part::Hole(pointer)])
     }
 
     pub fn pointers(&self) -> impl Iterator<Item = &Pointer> {

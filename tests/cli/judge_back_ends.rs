@@ -11,8 +11,9 @@ mod server;
 use std::collections::HashMap;
 use std::time::Duration;
 
+use capt_hook::evidence::hearing::{Hearing, Verdict};
 use capt_hook::judge;
-use capt_hook::syntax::judge::{Hearing, JudgeSettings, Verdict};
+use capt_hook::syntax::judge::JudgeSettings;
 use capt_hook::ticket::{Action, Evidence, Place};
 use serde_json::{Map, Value, json};
 

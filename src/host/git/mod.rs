@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::disk;
 use super::fact::{Environment, Fact};
-pub use push::{push, push_in};
+pub use push::{push, push_as_written, push_in};
 use repository::Repository;
 
 pub const FIELDS: &[&str] = &["root", "branch", "head", "dirty"];

@@ -18,6 +18,15 @@ pub fn push_in(environment: &Environment, dir: &str, operands: &[&str], has_flag
         None if !operands.is_empty() => Settings::default(),
         None => return Ok(None),
     };
+    planned(&settings, operands, has_flag)
+}
+
+/// What the push's own words say, with no repository to consult.
+pub fn push_as_written(operands: &[&str], has_flag: &dyn Fn(&str) -> bool) -> Fact {
+    if operands.is_empty() { Ok(None) } else { planned(&Settings::default(), operands, has_flag) }
+}
+
+fn planned(settings: &Settings, operands: &[&str], has_flag: &dyn Fn(&str) -> bool) -> Fact {
     let (remote, refspecs) = match operands.split_first() {
         Some((remote, refspecs)) => (*remote, refspecs),
         None if has_flag("--repo") => return Err("the push names its remote with --repo".into()),
@@ -41,12 +50,12 @@ pub fn push_in(environment: &Environment, dir: &str, operands: &[&str], has_flag
         match word {
             "tag" if let Some(tag) = words.next() => plan.reach(&format!("refs/tags/{tag}")),
             _ if deleting => plan.reach(word),
-            _ => plan.add(&settings.completed(word, remote), &settings),
+            _ => plan.add(&settings.completed(word, remote), settings),
         }
     }
     if plan.destinations.is_empty() {
         for refspec in settings.default_refspecs(remote) {
-            plan.add(&refspec, &settings);
+            plan.add(&refspec, settings);
         }
     }
 

@@ -11,8 +11,7 @@ use super::process;
 use client::{Client, Unread, operand, text};
 pub use lane::{coordinator_transcript, coordinator_transcript_in};
 
-pub const FIELDS: &[&str] =
-    &["pid", "process", "descendants", "alone_in_tab", "idle", "dispatch", "dispatched", "coordinator"];
+pub use crate::graph::TERMINAL_FIELDS as FIELDS;
 
 /// The most pages of 100 workers that are searched for a terminal.
 const PAGE_CAP: usize = 20;

@@ -12,8 +12,7 @@ use serde_json::{Map, Value, json};
 use super::fact::Fact;
 use command::CommandLine;
 
-pub const FIELDS: &[&str] =
-    &["pid", "parent", "executable", "program", "command", "args", "started", "id", "session", "descendants", "family"];
+pub use crate::graph::PROCESS_FIELDS as FIELDS;
 
 const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID=";
 

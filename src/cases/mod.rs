@@ -1,0 +1,150 @@
+//! `[[test]]` cases and `examples`, run by the live evaluator against a made-up world.
+
+mod expect;
+mod setup;
+mod world;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::compile::Unit;
+use crate::eval::{self, Evaluator, Options, Step};
+use crate::event::{Event, EventKind};
+use crate::graph::{Graph, Hook, Origin};
+use crate::syntax::Short;
+use crate::syntax::case::Case;
+use world::World;
+
+pub struct CaseResult {
+    pub name: String,
+    pub origin: Origin,
+    pub failure: Option<Failure>,
+}
+
+pub struct Failure {
+    /// The step that failed.
+    pub origin: Origin,
+    pub expected: String,
+    pub got: String,
+    pub trace: Vec<Step>,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub cases: Vec<CaseResult>,
+    /// The hooks that some case made take effect.
+    pub hooks: BTreeSet<String>,
+    /// The kinds and rules that some case minted by.
+    pub rules: BTreeSet<(String, String)>,
+}
+
+/// Runs the cases of every file that is not embedded. `project` is where their names start from.
+pub fn run(graph: &Graph, units: &[Unit], project: &Path) -> Result<Results, String> {
+    let mut results = Results::default();
+    let hooks = graph.hooks.all()?;
+    for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.embedded) {
+        let path = project.join(&unit.source.name);
+        let mut runner = Runner { graph, unit, file, folder: path.parent().unwrap_or(project), results: &mut results };
+        for (position, written) in unit.policy.hook.positioned() {
+            if let Some(hook) = hooks.iter().find(|hook| hook.name == written.name) {
+                runner.examples(hook, &written.examples, &item_path("/hook", position));
+            }
+        }
+        for (position, case) in unit.policy.test.positioned() {
+            runner.case(case, &item_path("/test", position))?;
+        }
+    }
+    Ok(results)
+}
+
+fn item_path(list: &str, position: Option<usize>) -> String {
+    position.map_or_else(|| list.to_owned(), |position| format!("{list}/{position}"))
+}
+
+struct Runner<'r> {
+    graph: &'r Graph<'r>,
+    unit: &'r Unit,
+    file: usize,
+    folder: &'r Path,
+    results: &'r mut Results,
+}
+
+impl Runner<'_> {
+    fn origin(&self, path: &str) -> Origin {
+        Origin { file: self.file, line: self.unit.line_of(path) }
+    }
+
+    fn examples(&mut self, hook: &Hook, examples: &crate::syntax::hook::Examples, path: &str) {
+        let kind = hook.on.iter().copied().find(|event| event.has_tool()).unwrap_or(EventKind::PreToolUse);
+        for (key, list, wanted) in [("match", &examples.matching, true), ("ignore", &examples.ignore, false)] {
+            for (position, example) in list.positioned() {
+                let (tool, input) = match example {
+                    Short::Text(command) => ("Bash", json!({ "command": command })),
+                    Short::Full(call) => (call.tool.as_str(), call.input.clone().into()),
+                };
+                let mut event = setup::blank_event(kind);
+                setup::set_call(&mut event, tool, input);
+                let world = World::new();
+                let (matched, trace) = Evaluator::new(self.graph, &event, &world, TRACED).hook_matches(hook);
+                let origin = self.origin(&item_path(&format!("{path}/examples/{key}"), position));
+                let words = |matches: bool| if matches { "a match" } else { "no match" }.to_owned();
+                self.results.hooks.extend(matched.then(|| hook.name.clone()));
+                self.results.cases.push(CaseResult {
+                    name: format!("{} must {key} {}", hook.name, event.subject()),
+                    failure: (matched != wanted).then(|| Failure {
+                        origin,
+                        expected: words(wanted),
+                        got: words(matched),
+                        trace,
+                    }),
+                    origin,
+                });
+            }
+        }
+    }
+
+    fn case(&mut self, case: &Case, path: &str) -> Result<(), String> {
+        let later = case.then.positioned().map(|(position, step)| (item_path(&format!("{path}/then"), position), step));
+        let mut world = World::new();
+        let mut previous: Option<Event> = None;
+        let mut failure = None;
+        for (path, step) in std::iter::once((path.to_owned(), case)).chain(later) {
+            let event = setup::event(step, previous.as_ref(), world.next_call());
+            let origin = self.origin(&path);
+            failure = match setup::prepare(&mut world, step, &event, self.folder) {
+                Ok(()) => self.step(step, &event, &mut world, origin)?,
+                Err(got) => Some(Failure { origin, expected: "a world to run in".to_owned(), got, trace: Vec::new() }),
+            };
+            if failure.is_some() {
+                break;
+            }
+            previous = Some(event);
+        }
+        let origin = self.origin(path);
+        let name = case.name.clone().unwrap_or_else(|| setup::event(case, None, String::new()).subject());
+        self.results.cases.push(CaseResult { name, origin, failure });
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        step: &Case,
+        event: &Event,
+        world: &mut World,
+        origin: Origin,
+    ) -> Result<Option<Failure>, String> {
+        let is_ours = |hook: &Hook| hook.origin.file == self.file || self.unit.packs.contains(&hook.origin.file);
+        let evaluator = Evaluator::new(self.graph, event, world, Options { only: Some(&is_ours), ..TRACED });
+        let decision = eval::settle(&evaluator, world)?;
+        self.results.hooks.extend(decision.fired.iter().cloned());
+        let minted = decision.tickets.iter().filter(|used| used.minted);
+        self.results.rules.extend(minted.map(|used| (used.ticket.kind.clone(), used.ticket.rule.clone())));
+        let mismatch = expect::compare(step, &decision, world);
+        setup::conclude(world, step, event, &decision);
+        Ok(mismatch.map(|(expected, got)| Failure { origin, expected, got, trace: decision.trace }))
+    }
+}
+
+const TRACED: Options = Options { trace: true, exhaustive: false, only: None };

@@ -1,0 +1,269 @@
+//! The made-up sources of a test. Nothing here starts a program or reaches the network.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde_json::{Map, Value, json};
+
+use crate::eval::{Disk, Effects, Finished, Invocation, Question, Sources};
+use crate::evidence::hearing::{Hearing, Verdict};
+use crate::evidence::{Answer, History, Ruling, Script};
+use crate::host::transcript::Files;
+use crate::syntax::case::{GivenVerdict, JudgeStub, ProgramStub, StubVerdict};
+use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
+use crate::value::Fact;
+
+pub const HOME: &str = "/home/user";
+pub const PROJECT: &str = "/home/user/project";
+pub const SESSION: &str = "test-session";
+/// 2026-01-01T12:00:00Z.
+const FIRST_SECOND: i64 = 1_767_268_800;
+
+#[derive(Default)]
+pub struct World {
+    pub clock: DateTime<Utc>,
+    pub began: Option<DateTime<Utc>>,
+    pub script: Script,
+    /// A real transcript, read in place of the script.
+    pub recorded: Option<Files>,
+    pub ledger: RefCell<MemoryLedger>,
+    pub rulings: Vec<Ruling>,
+    pub programs: BTreeMap<String, ProgramStub>,
+    pub mounts: Map<String, Value>,
+    pub afresh: Map<String, Value>,
+    pub unreadable: Vec<String>,
+    pub processes: Map<String, Value>,
+    pub terminals: Map<String, Value>,
+    pub files: BTreeMap<String, String>,
+    pub variables: BTreeMap<String, String>,
+    pub skip_permissions: bool,
+    pub verdict: Option<JudgeStub>,
+    pub judged: Cell<bool>,
+    serial: Cell<u64>,
+}
+
+impl World {
+    pub fn new() -> Self {
+        let variables =
+            [("HOME", HOME), ("CLAUDE_PROJECT_DIR", PROJECT)].map(|(name, value)| (name.into(), value.into())).into();
+        Self { clock: DateTime::UNIX_EPOCH + TimeDelta::seconds(FIRST_SECOND), variables, ..Self::default() }
+    }
+
+    /// Puts things in order without taking time that a `ttl` would notice.
+    pub fn tick(&mut self) -> DateTime<Utc> {
+        self.clock += TimeDelta::milliseconds(1);
+        self.clock
+    }
+
+    fn next_serial(&self) -> u64 {
+        self.serial.replace(self.serial.get() + 1) + 1
+    }
+
+    pub fn next_call(&self) -> String {
+        format!("toolu_{:02}", self.next_serial())
+    }
+
+    pub fn next_ticket_id(&self) -> String {
+        format!("7e57{:08x}", self.next_serial())
+    }
+
+    fn program(&self, argv: &[String]) -> Option<&ProgramStub> {
+        let line = argv.join(" ");
+        let starts_line =
+            |start: &str| line.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+        self.programs.iter().rev().find(|(start, _)| starts_line(start)).map(|(_, stub)| stub)
+    }
+
+    fn file(&self, glob: &str) -> Fact {
+        let describe = |path: &String| {
+            let text = self.files.get(path)?;
+            let modified = self.clock.timestamp();
+            Some(
+                json!({ "path": path, "text": text, "json": serde_json::from_str::<Value>(text).ok(), "modified": modified }),
+            )
+        };
+        let files: Vec<Value> = self.expand(glob)?.iter().filter_map(describe).collect();
+        let mut newest = files.first().cloned();
+        newest
+            .iter_mut()
+            .filter_map(Value::as_object_mut)
+            .for_each(|fields| _ = fields.insert("files".into(), files.clone().into()));
+        Ok(newest)
+    }
+}
+
+/// A string in place of the facts is why they cannot be read.
+fn provided(all: &Map<String, Value>, name: &str, field: &str) -> Fact {
+    match all.get(name) {
+        Some(Value::String(cause)) => Err(cause.clone()),
+        facts => Ok(facts.and_then(|facts| facts.get(field)).cloned()),
+    }
+}
+
+/// The rest of the pointer, when it is at or below `mount`.
+fn below<'p>(pointer: &'p str, mount: &str) -> Option<&'p str> {
+    pointer.strip_prefix(mount).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+impl Sources for World {
+    fn now(&self) -> DateTime<Utc> {
+        self.clock
+    }
+
+    fn new_ticket_id(&self) -> Result<String, String> {
+        Ok(self.next_ticket_id())
+    }
+
+    fn project(&self) -> &str {
+        PROJECT
+    }
+
+    fn home(&self) -> &str {
+        HOME
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        self.variables.get(name).cloned()
+    }
+
+    fn coordinator(&self) -> Option<&str> {
+        None
+    }
+
+    fn ledger(&self) -> &dyn Ledger {
+        &self.ledger
+    }
+
+    fn history(&self) -> &dyn History {
+        self.recorded.as_ref().map_or(&self.script as &dyn History, |files| files)
+    }
+
+    fn disk(&self) -> &dyn Disk {
+        self
+    }
+
+    fn fact(&self, question: &Question) -> Fact {
+        match question {
+            Question::Git { .. } | Question::Http { .. } => Ok(None),
+            Question::Push { operands, flags, .. } => {
+                let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
+                crate::host::git::push_as_written(&operands, &|flag| flags.iter().any(|given| given == flag))
+            }
+            Question::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
+            Question::SkipPermissions => Ok(Some(self.skip_permissions.into())),
+            Question::Program(invocation) => match self.program(&invocation.argv) {
+                Some(stub) if stub.hangs => Err(format!("`{}` timed out", invocation.program())),
+                stub => Ok(stub.map(|it| json!({ "status": it.status, "stdout": it.stdout.trim_end_matches('\n'), "stderr": it.stderr }))),
+            },
+            Question::File { glob } => self.file(glob),
+            Question::Process { pid, field } => provided(&self.processes, pid, field),
+            Question::OrcaTerminal { handle, field } => provided(&self.terminals, handle, field),
+        }
+    }
+
+    fn search_rulings(&self, _term: &str) -> Result<Vec<Ruling>, String> {
+        Ok(self.rulings.clone())
+    }
+
+    fn ruling(&self, id: &str) -> Result<Option<Ruling>, String> {
+        Ok(self.rulings.iter().find(|ruling| ruling.id.starts_with(id)).cloned())
+    }
+
+    fn board_answers(&self, _tree: &str) -> Result<Vec<Answer>, String> {
+        Ok(Vec::new())
+    }
+
+    fn judge(&self, hearing: &Hearing) -> Result<Verdict, String> {
+        self.judged.set(true);
+        let given = match &self.verdict {
+            Some(JudgeStub::Word(StubVerdict::Timeout)) => return Err("it timed out".to_owned()),
+            Some(JudgeStub::Word(word)) => {
+                &GivenVerdict { allow: *word == StubVerdict::Allow, ..GivenVerdict::default() }
+            }
+            Some(JudgeStub::Full(given)) => given,
+            None => &GivenVerdict::default(),
+        };
+        let cited = hearing.evidence.iter().rev().filter(|item| {
+            !given.relied_on.is_written()
+                || given.relied_on.iter().any(|part| item.id == *part || item.quote.contains(part))
+        });
+        let most = if given.relied_on.is_written() { usize::MAX } else { 1 };
+        let relied_on: Vec<String> = cited.take(most).map(|item| item.id.clone()).collect();
+        Ok(if given.allow && !relied_on.is_empty() {
+            Verdict::Allow { relied_on }
+        } else {
+            Verdict::Nothing { refusal: given.refusal.clone() }
+        })
+    }
+
+    fn stub(&self, pointer: &str, afresh: bool) -> Option<Fact> {
+        if self.unreadable.iter().any(|mount| below(pointer, mount).is_some()) {
+            return Some(Err(format!("{pointer} cannot be read")));
+        }
+        let nearest = |stubs: &Map<String, Value>| {
+            let holding = stubs.iter().filter_map(|(mount, value)| Some((below(pointer, mount)?, value)));
+            holding.min_by_key(|(rest, _)| rest.len()).map(|(rest, value)| Ok(value.pointer(rest).cloned()))
+        };
+        afresh.then(|| nearest(&self.afresh)).flatten().or_else(|| nearest(&self.mounts))
+    }
+}
+
+impl Disk for World {
+    fn resolve(&self, path: &str, _follow_last: bool) -> String {
+        path.to_owned()
+    }
+
+    fn is_folder(&self, path: &str) -> Option<bool> {
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let holds = |inner: &str| inner.starts_with(&folder);
+        let is_folder = holds(&format!("{PROJECT}/")) || self.files.keys().any(|file| holds(file));
+        (is_folder || self.files.contains_key(path)).then_some(is_folder)
+    }
+
+    fn text(&self, path: &str) -> Result<Option<String>, String> {
+        Ok(self.files.get(path).cloned())
+    }
+
+    fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
+        let paths = self
+            .files
+            .keys()
+            .map(String::as_str)
+            .chain([PROJECT])
+            .flat_map(|file| std::path::Path::new(file).ancestors());
+        let fitting =
+            paths.filter_map(|path| path.to_str()).filter(|path| *path != "/" && fast_glob::glob_match(glob, path));
+        Ok(fitting.map(str::to_owned).collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+    }
+
+    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
+        let _ = self
+            .files
+            .keys()
+            .filter(|file| below(file, folder.trim_end_matches('/')).is_some())
+            .try_for_each(|file| visit(file));
+        Ok(())
+    }
+
+    fn worktree_twin(&self, _path: &str, _project: &str) -> Option<String> {
+        None
+    }
+}
+
+impl Effects for World {
+    fn commit(&self, changes: &[Change]) -> Result<Commit, String> {
+        Ok(self.ledger.borrow_mut().apply(changes))
+    }
+
+    fn run(&self, invocation: &Invocation) -> Finished {
+        match self.program(&invocation.argv) {
+            Some(stub) if stub.hangs => Finished::Unfinished("timed out".to_owned()),
+            Some(stub) if stub.status != 0 => {
+                Finished::Failed { status: stub.status, output: [&*stub.stdout, &stub.stderr].join("\n") }
+            }
+            _ => Finished::Succeeded,
+        }
+    }
+}

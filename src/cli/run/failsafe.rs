@@ -1,0 +1,78 @@
+//! The one writer of the hook's stdout, and what it says when something breaks.
+//!
+//! Claude Code runs the tool when a hook crashes, hangs or prints anything but one clean object. So a panic, an
+//! unreadable event and our own watchdog all end in a deny on the tool gates, and block nothing else.
+
+use std::io::Write;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::event::{EventKind, Reply};
+use crate::host::program;
+
+/// Under the 60 seconds that `init` gives the hook.
+const WATCHDOG: Duration = Duration::from_secs(50);
+
+#[derive(Clone, Copy)]
+enum Known {
+    Nothing,
+    BeyondTheTwelve,
+    Event(EventKind),
+}
+
+static KNOWN: Mutex<Known> = Mutex::new(Known::Nothing);
+/// Whoever takes this writes the reply and ends the process.
+static WRITER: Mutex<()> = Mutex::new(());
+
+pub fn arm(event: Option<&str>) {
+    event.into_iter().for_each(learn_event);
+    std::panic::set_hook(Box::new(|panic| fail(&format!("it crashed: {panic}"))));
+    let patience = watchdog_time();
+    let watchdog = move || {
+        std::thread::sleep(patience);
+        fail(&format!("it did not finish within {} seconds", patience.as_secs()));
+    };
+    // With no thread to be had, each source's own time-out still bounds the event.
+    let _ = std::thread::Builder::new().stack_size(256 << 10).spawn(watchdog);
+}
+
+/// `CAPT_HOOK_WATCHDOG` shortens it, for a hook line with a shorter `timeout`.
+fn watchdog_time() -> Duration {
+    let asked = std::env::var("CAPT_HOOK_WATCHDOG").ok().and_then(|text| crate::value::duration::parse(&text).ok());
+    asked.filter(|asked| !asked.is_zero()).map_or(WATCHDOG, |asked| asked.min(WATCHDOG))
+}
+
+pub fn learn_event(name: &str) {
+    *KNOWN.lock().unwrap_or_else(PoisonError::into_inner) =
+        EventKind::named(name).map_or(Known::BeyondTheTwelve, Known::Event);
+}
+
+pub fn finish(reply: Option<Value>) -> ! {
+    let _writer = WRITER.lock();
+    let mut stdout = std::io::stdout();
+    let _ = reply.map(|reply| stdout.write_all(format!("{reply}\n").as_bytes()).and_then(|()| stdout.flush()));
+    std::process::exit(0)
+}
+
+pub fn fail(cause: &str) -> ! {
+    program::kill_running();
+    let message = format!("capt-hook could not judge this event, because {cause}.");
+    let known = *KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    match known {
+        Known::BeyondTheTwelve => finish(None),
+        Known::Event(event) if event.is_gate() => {
+            let advice = "Retry the call; a ticket lifts this block only once its check runs. If it happens again, tell the user.";
+            finish(
+                Reply { notices: vec![message.clone()], ..Reply::block(format!("{message} {advice}")) }.to_json(event),
+            )
+        }
+        Known::Event(event) => finish(Reply { notices: vec![message], ..Reply::default() }.to_json(event)),
+        Known::Nothing => {
+            let _writer = WRITER.lock();
+            let _ = writeln!(std::io::stderr(), "{message}");
+            std::process::exit(2)
+        }
+    }
+}

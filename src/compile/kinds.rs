@@ -1,0 +1,150 @@
+//! Lowering `[[tickets]]`.
+
+use std::time::Duration;
+
+use super::diagnostic::At;
+use super::evidence::window_of;
+use super::needs::{Need, Needs, Offered};
+use super::{Compiler, State};
+use crate::evidence::Window;
+use crate::graph::{Kind, Rule};
+use crate::syntax::tickets::{OnError, Tickets, WindowSize};
+use crate::ticket::Reach;
+
+const DEFAULT_TTL: Duration = Duration::from_secs(7 * 86_400);
+const DEFAULT_WINDOW: u32 = 60;
+
+#[derive(Clone)]
+pub struct LoweredKind {
+    pub id: u32,
+    /// What a hook that checks this kind must supply.
+    pub needs: Needs,
+}
+
+impl Compiler<'_> {
+    pub(super) fn lower_kinds(&mut self) {
+        let declared: Vec<_> = self.kinds.iter().map(|(name, it)| (*name, it.written, it.at.clone())).collect();
+        for (id, (name, written, at)) in (0..).zip(declared) {
+            let (kind, needs) = self.kind(written, &at);
+            self.lowered_kinds.push(kind);
+            self.kinds
+                .get_mut(name)
+                .into_iter()
+                .for_each(|it| it.state = State::Done(LoweredKind { id, needs: needs.clone() }));
+        }
+    }
+
+    pub(super) fn use_kind(&mut self, name: &str, at: &At) -> Option<LoweredKind> {
+        if let Some(declared) = self.kinds.get_mut(name)
+            && let State::Done(lowered) = &declared.state
+        {
+            declared.used = true;
+            return Some(lowered.clone());
+        }
+        if !self.report.dropped_a_file() && !self.report.dropped_inside(at) {
+            let draft =
+                self.report.error("unknown_kind", format!("there is no ticket kind `{name}`"), at, "not declared");
+            draft.suggest(name, self.kinds.keys().copied());
+        }
+        None
+    }
+
+    fn kind(&mut self, written: &Tickets, at: &At) -> (Kind, Needs) {
+        let place_keys: Vec<&str> = written.place.iter().map(|(key, _)| key).collect();
+        let payload_keys: Vec<&str> = written.payload.iter().map(|(key, _)| key).collect();
+        let offered = Offered { kind: &written.kind, at, place: &place_keys, payload: &payload_keys, judge: false };
+
+        // The place is read first, so it cannot read the action; the payload may read the place.
+        let mut needs = Needs::default();
+        let place = self.value_sources(&written.place, &at.key("place"), &mut needs);
+        let mut of_payload = Needs::default();
+        let payload = self.value_sources(&written.payload, &at.key("payload"), &mut of_payload);
+        needs.merge(&of_payload.clone().map(|need| matches!(need, Need::Payload(_)).then_some(need)));
+
+        let mut inside = of_payload;
+        let mut condition = |compiler: &mut Self, key: &str, list, at: &At| {
+            let lowered = compiler.all_of(key, list, at);
+            inside.merge(&lowered.needs);
+            lowered.edge
+        };
+        let only_if = written.only_if.is_written().then(|| condition(self, "only_if", &written.only_if, at));
+        let recheck =
+            written.recheck.as_ref().map(|it| (condition(self, "when", &it.when, &at.key("recheck")), &it.message));
+        let recheck = recheck
+            .map(|(when, message)| (when, self.template(message, &at.key("recheck").key("message"), &mut inside)));
+        let until = written.until.as_ref().map(|until| self.condition(until, &at.key("until")));
+        until.iter().for_each(|until| inside.merge(&until.needs));
+        let [summary, deny] = [("summary", &written.summary), ("deny", &written.deny)]
+            .map(|(key, text)| text.as_ref().map(|text| self.template(text, &at.key(key), &mut inside)));
+        needs.merge(&self.meet_in_kind(inside, &offered));
+
+        let kind = Kind {
+            name: written.kind.clone(),
+            origin: self.origin(at),
+            reach: written.reach.unwrap_or(Reach::Once),
+            rules: self.rules(written, &Offered { judge: true, ..offered }, &mut needs),
+            ttl: match written.ttl.as_deref() {
+                None => Some(DEFAULT_TTL),
+                Some("never") => None,
+                Some(text) => self.duration(text, &at.key("ttl")),
+            },
+            window: match written.window {
+                None => Window::Messages(DEFAULT_WINDOW),
+                Some(WindowSize::Messages(count)) => Window::Messages(count),
+                Some(WindowSize::Named(span)) => window_of(span),
+            },
+            machine: written.machine.to_vec(),
+            hook: written.hook.clone(),
+            lifts_unchecked: written.on_error == Some(OnError::Unchecked),
+            single_use: written.single_use,
+            until: until.map(|until| until.edge),
+            place,
+            payload,
+            summary,
+            deny,
+            only_if,
+            recheck,
+        };
+        if kind.ttl.is_some_and(|ttl| ttl.is_zero()) {
+            self.report.error("bad_duration", "a ticket with no lifetime covers nothing", &at.key("ttl"), "zero");
+        }
+        (kind, needs)
+    }
+
+    fn rules(&mut self, written: &Tickets, offered: &Offered, needs: &mut Needs) -> Vec<Rule> {
+        let mut rules: Vec<(Rule, At)> = Vec::new();
+        for (at, rule) in offered.at.items("rule", &written.rule) {
+            let when = self.all_of("when", &rule.when, &at);
+            let parts = self.nodes.conjuncts(when.edge);
+            let comes_first = |earlier: &Rule| {
+                self.nodes.conjuncts(earlier.when).iter().all(|it| parts.iter().any(|part| part.node == it.node))
+            };
+            if let Some((_, first)) =
+                rules.iter().find(|(earlier, _)| earlier.name == rule.name && !rule.name.is_empty())
+            {
+                self.report.duplicate("rule", &rule.name, &at.key("name"), &first.key("name"));
+            } else if let Some((earlier, first)) = rules.iter().find(|(earlier, _)| comes_first(earlier)) {
+                let message =
+                    format!("rule `{}` is never reached: `{}` holds whenever it would", rule.name, earlier.name);
+                self.report
+                    .warning("unreachable", message, &at.key("name"), "never mints")
+                    .also(&first.key("name"), "tried first");
+            } else if self.nodes.is_contradiction(when.edge) {
+                self.report.warning(
+                    "unreachable",
+                    format!("rule `{}` can never hold", rule.name),
+                    &at.key("when"),
+                    "contradicts itself",
+                );
+            }
+            let asks_judge = when.needs.has(&Need::Judge);
+            needs.merge(&self.meet_in_kind(when.needs, offered));
+            let origin = self.origin(&at);
+            rules.push((
+                Rule { name: rule.name.clone(), origin, when: when.edge, asks_judge, source: rule.source.clone() },
+                at,
+            ));
+        }
+        rules.into_iter().map(|(rule, _)| rule).collect()
+    }
+}

@@ -1,0 +1,147 @@
+//! What a condition or a template needs from the place where it is used, and the check that it is there.
+//!
+//! A named condition or a lookup is lowered once and may be used anywhere, so its needs travel with it to each use.
+
+use super::Compiler;
+use super::diagnostic::At;
+use crate::event::EventKind;
+use crate::graph::Grain;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Need {
+    Tool,
+    Call,
+    /// `/git` follows the call or the file when there is one.
+    Location,
+    File,
+    Read,
+    Write,
+    Item,
+    Touch,
+    /// A top-level field of the payload.
+    Field(String),
+    /// One key, or the place as a whole.
+    Place(Option<String>),
+    Payload(Option<String>),
+    Judge,
+    /// Read through `/pending`, so needed of the event around a `touched`.
+    Pending(Box<Need>),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Needs(Vec<(Need, At)>);
+
+impl Needs {
+    pub fn of(need: Need, at: &At) -> Self {
+        Self(vec![(need, at.clone())])
+    }
+
+    pub fn add(&mut self, need: Need, at: &At) {
+        if !self.has(&need) {
+            self.0.push((need, at.clone()));
+        }
+    }
+
+    pub fn merge(&mut self, other: &Needs) {
+        other.0.iter().for_each(|(need, at)| self.add(need.clone(), at));
+    }
+
+    pub fn has(&self, need: &Need) -> bool {
+        self.0.iter().any(|(ours, _)| ours == need)
+    }
+
+    /// Keeps, changes or drops each need.
+    pub fn map(self, mut change: impl FnMut(Need) -> Option<Need>) -> Self {
+        Self(self.0.into_iter().filter_map(|(need, at)| Some((change(need)?, at))).collect())
+    }
+
+    pub fn grain(&self) -> Grain {
+        let (reads, writes) = (self.has(&Need::Read), self.has(&Need::Write));
+        let any_file = self.has(&Need::File) && !reads && !writes;
+        let (reads, writes) = (reads || any_file, writes || any_file);
+        Grain { calls: reads || writes || self.has(&Need::Call) || self.has(&Need::Location), reads, writes }
+    }
+}
+
+/// The keys that a ticket declaration offers to what is inside it.
+pub struct Offered<'a> {
+    pub kind: &'a str,
+    pub at: &'a At,
+    pub place: &'a [&'a str],
+    pub payload: &'a [&'a str],
+    pub judge: bool,
+}
+
+impl Compiler<'_> {
+    /// Checks the needs that a declaration meets, and returns those left for the hook that uses it.
+    pub(super) fn meet_in_kind(&mut self, needs: Needs, offered: &Offered) -> Needs {
+        let mut left = Needs::default();
+        for (need, at) in needs.0 {
+            let (table, code, key, keys) = match &need {
+                Need::Place(Some(key)) => ("place", "unknown_place_key", key, offered.place),
+                Need::Payload(Some(key)) => ("payload", "unknown_payload_key", key, offered.payload),
+                Need::Place(None) | Need::Payload(None) => continue,
+                Need::Judge if offered.judge => continue,
+                Need::Judge => {
+                    self.misplaced(&need, &at);
+                    continue;
+                }
+                _ => {
+                    left.add(need, &at);
+                    continue;
+                }
+            };
+            if !keys.contains(&key.as_str()) && !self.report.dropped_inside(offered.at) {
+                let message = format!("ticket kind `{}` has no {table} key `{key}`", offered.kind);
+                let draft = self.report.error(code, message, &at, "not declared").suggest(key, keys.iter().copied());
+                draft.also(&offered.at.key(table), format!("its {table} keys"));
+            }
+        }
+        left
+    }
+
+    /// Checks the needs of everything that a hook evaluates.
+    pub(super) fn meet_in_hook(&mut self, needs: &Needs, hook: &str, at_hook: &At, on: &[EventKind], has_item: bool) {
+        let events = on.iter().map(|event| event.name()).collect::<Vec<_>>().join(" or ");
+        let fields = || on.iter().flat_map(|event| event.fields());
+        for (need, at) in &needs.0 {
+            match need {
+                Need::Tool | Need::Call | Need::File | Need::Read | Need::Write => {
+                    if !on.is_empty() && !on.iter().any(|event| event.has_tool()) {
+                        let message = format!("hook `{hook}` reads a tool call, but {events} has none");
+                        let draft = self.report.warning("absent_field", message, at, "never there").on_key();
+                        draft
+                            .also(&at_hook.key("on"), "no tool here")
+                            .help("`ran`, `edited` and `touched` read earlier calls");
+                    }
+                }
+                Need::Field(name) if !on.is_empty() && !fields().any(|field| field == name) => {
+                    let message = format!("hook `{hook}` reads `/{name}`, which {events} is not known to carry");
+                    let mounts = crate::value::pointer::Mount::ALL.map(|(name, _)| name);
+                    self.report
+                        .warning("absent_field", message, at, "never there")
+                        .suggest(name, fields().chain(mounts));
+                }
+                Need::Field(_) | Need::Location => {}
+                Need::Item if has_item => {}
+                _ => self.misplaced(need, at),
+            }
+        }
+    }
+
+    fn misplaced(&mut self, need: &Need, at: &At) {
+        let message = match need {
+            Need::Item => "`/item` exists only under `some`, or for a hook with `for_each`",
+            Need::Touch | Need::Pending(_) => "`/touch` and `/pending` exist only inside `touched`",
+            Need::Judge => "`decide` belongs in a ticket rule's `when`, and not inside `touched` or another `decide`",
+            _ => "this reads the action's place or payload, which only a ticket declaration's rules and messages have",
+        };
+        self.report.error("misplaced", message, at, "not available here");
+    }
+
+    /// Refuses the judge where it would be asked for every earlier call, or by another judge.
+    pub(super) fn without_judge(&mut self, needs: Needs) -> Needs {
+        needs.0.iter().filter(|(need, _)| *need == Need::Judge).for_each(|(need, at)| self.misplaced(need, at));
+        needs.map(|need| (need != Need::Judge).then_some(need))
+    }
+}

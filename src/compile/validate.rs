@@ -1,0 +1,229 @@
+//! One file's text to its written form. Whatever the schema refuses is reported and dropped, and the rest goes on to
+//! the later checks.
+
+use std::sync::LazyLock;
+
+use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::{ValidationError, Validator};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::diagnostic::{At, Report, nearest};
+use super::{Source, Unit};
+use crate::syntax::document::Document;
+use crate::syntax::{Policy, schema};
+use crate::value::pointer;
+
+pub static SCHEMA: LazyLock<Value> = LazyLock::new(schema::generate);
+static VALIDATOR: LazyLock<Result<Validator, String>> =
+    LazyLock::new(|| jsonschema::validator_for(&SCHEMA).map_err(|error| error.to_string()));
+
+pub fn read(source: Source, file: usize, embedded: bool, report: &mut Report) -> Unit {
+    let root = At::root(file);
+    let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', source.text.as_bytes()).collect();
+    let mut unit = Unit {
+        source,
+        embedded,
+        line_ends,
+        packs: Vec::new(),
+        policy: Policy::default(),
+        document: Document::default(),
+    };
+    match Document::parse(&unit.source.text) {
+        Ok(document) => unit.document = document,
+        Err(mut errors) => {
+            // The parser's later complaints about a line are echoes of its first.
+            errors.dedup_by_key(|error| unit.line_at(error.span.start));
+            for error in errors {
+                report
+                    .error("syntax", format!("this is not valid TOML: {}", error.message), &root, "here")
+                    .on_bytes(error.span);
+            }
+            report.drop_value(root);
+            return unit;
+        }
+    }
+    // The test suite holds the embedded files to the schema.
+    if !embedded {
+        drop_refused(&mut unit.document.json, &root, report);
+    }
+    match Policy::deserialize(&unit.document.json) {
+        Ok(policy) => unit.policy = policy,
+        Err(error) => {
+            if !report.dropped_inside(&root) {
+                report.error("wrong_type", format!("this policy cannot be read: {error}"), &root, "");
+            }
+            report.drop_value(root);
+        }
+    }
+    unit
+}
+
+fn drop_refused(json: &mut Value, root: &At, report: &mut Report) {
+    let validator = match &*VALIDATOR {
+        Ok(validator) => validator,
+        Err(cause) => {
+            report.error("schema", format!("the built-in schema is broken: {cause}"), root, "");
+            return;
+        }
+    };
+    let mut findings = Findings { file: root.file, report, refused: Vec::new() };
+    for error in validator.iter_errors(json) {
+        findings.add(&error);
+    }
+    for at in findings.refused {
+        if let Some((parent, last)) = at.path.rsplit_once('/') {
+            match json.pointer_mut(parent) {
+                Some(Value::Object(table)) => _ = table.shift_remove(&pointer::unescape(last)),
+                Some(list) => list.pointer_mut(&format!("/{last}")).into_iter().for_each(|item| *item = Value::Null),
+                None => {}
+            }
+        }
+        report.drop_value(at);
+    }
+}
+
+struct Findings<'r> {
+    file: usize,
+    report: &'r mut Report,
+    refused: Vec<At>,
+}
+
+impl Findings<'_> {
+    fn add(&mut self, error: &ValidationError<'_>) {
+        let at = At::new(self.file, error.instance_path().to_string());
+        let key = key_name(&at.path);
+        match error.kind() {
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+                let options: Vec<&Value> = context.iter().flatten().flat_map(options_of).collect();
+                match context.iter().find(|branch| !branch.iter().any(|error| is_wrong_shape(error, &at.path))) {
+                    Some(_) if error.instance().is_string() && !options.is_empty() => {
+                        self.unknown_value(error, &at, &options)
+                    }
+                    Some(branch) => return branch.iter().for_each(|error| self.add(error)),
+                    None => self.wrong_type(error, &at),
+                }
+            }
+            Kind::AdditionalProperties { unexpected } => {
+                for name in unexpected {
+                    let at = at.key(name);
+                    let draft =
+                        self.report.error("unknown_key", format!("unknown key `{name}`"), &at, "not a key here");
+                    draft.on_key().suggest(name, keys_beside(error));
+                    self.refused.push(at);
+                }
+                return;
+            }
+            Kind::Required { property } => {
+                let name = property.as_str().unwrap_or_default();
+                let mut written = error.instance().as_object().into_iter().flat_map(|table| table.keys());
+                if !written.any(|written| nearest(written, keys_beside(error)) == Some(name)) {
+                    self.report
+                        .error("missing_key", format!("`{key}` needs `{name}`"), &at, &format!("has no `{name}`"))
+                        .on_key();
+                }
+                return self.report.drop_value(at.key(name));
+            }
+            Kind::Type { .. } => self.wrong_type(error, &at),
+            Kind::Enum { .. } if !error.instance().is_string() => self.wrong_type(error, &at),
+            Kind::Enum { .. } => self.unknown_value(error, &at, &options_of(error)),
+            Kind::Constant { expected_value } => {
+                let message = format!("`{key}` can only be `{expected_value}`");
+                self.report
+                    .error("bad_value", message, &at, "")
+                    .help("leave the key out, or put the condition under `not`");
+            }
+            Kind::MinLength { .. } => {
+                _ = self.report.error("bad_value", format!("`{key}` is empty"), &at, "needs some text")
+            }
+            _ => _ = self.report.error("bad_value", format!("`{key}`: {error}"), &at, ""),
+        }
+        self.refused.push(at);
+    }
+
+    fn unknown_value(&mut self, error: &ValidationError<'_>, at: &At, options: &[&Value]) {
+        let written = error.instance().as_str().unwrap_or_default();
+        let (code, message) = match key_name(&at.path).as_str() {
+            "on" => ("unknown_event", format!("there is no event `{written}`")),
+            key => ("bad_value", format!("`{key}` cannot be `{written}`")),
+        };
+        self.report
+            .error(code, message, at, "unknown")
+            .suggest(written, options.iter().filter_map(|option| option.as_str()));
+    }
+
+    fn wrong_type(&mut self, error: &ValidationError<'_>, at: &At) {
+        if self.refused.contains(at) {
+            return;
+        }
+        let mut expected = Vec::new();
+        expected_types(error, &mut expected);
+        let found = match error.instance().as_ref() {
+            Value::Bool(_) => "boolean",
+            Value::Number(_) => "number",
+            Value::String(_) => "string",
+            Value::Array(_) => "array",
+            Value::Object(_) | Value::Null => "object",
+        };
+        let message = format!("`{}` takes {}", key_name(&at.path), expected.join(" or "));
+        self.report.error("wrong_type", message, at, &format!("this is {}", in_toml_words(found)));
+    }
+}
+
+/// The last key in the path that is not a position in a list.
+fn key_name(path: &str) -> String {
+    pointer::unescape(path.rsplit('/').find(|segment| segment.parse::<usize>().is_err()).unwrap_or_default())
+}
+
+/// Whether this branch of an `anyOf` is for another type of value altogether.
+fn is_wrong_shape(error: &ValidationError<'_>, path: &str) -> bool {
+    error.instance_path().as_str() == path
+        && match error.kind() {
+            Kind::Type { .. } => true,
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+                context.iter().all(|branch| branch.iter().any(|error| is_wrong_shape(error, path)))
+            }
+            _ => false,
+        }
+}
+
+fn options_of<'e>(error: &'e ValidationError<'_>) -> Vec<&'e Value> {
+    match error.kind() {
+        Kind::Enum { options } => options.as_array().into_iter().flatten().collect(),
+        Kind::Constant { expected_value } if expected_value.is_string() => vec![expected_value],
+        _ => Vec::new(),
+    }
+}
+
+fn expected_types(error: &ValidationError<'_>, expected: &mut Vec<&'static str>) {
+    match error.kind() {
+        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+            context.iter().flatten().for_each(|error| expected_types(error, expected));
+        }
+        _ => {
+            let name = schema_around(error).and_then(|schema| schema.get("type")?.as_str()).map(in_toml_words);
+            expected.extend(name.filter(|name| !expected.contains(name)));
+        }
+    }
+}
+
+fn in_toml_words(json_type: &str) -> &'static str {
+    match json_type {
+        "boolean" => "true or false",
+        "integer" => "a whole number",
+        "number" => "a number",
+        "string" => "a string",
+        "array" => "a list",
+        _ => "a table",
+    }
+}
+
+/// The schema that holds the keyword which failed.
+fn schema_around(error: &ValidationError<'_>) -> Option<&'static Value> {
+    SCHEMA.pointer(error.schema_path().as_str().rsplit_once('/')?.0)
+}
+
+fn keys_beside(error: &ValidationError<'_>) -> impl Iterator<Item = &'static str> + use<> {
+    let properties = schema_around(error).and_then(|schema| schema.get("properties")?.as_object());
+    properties.into_iter().flat_map(|properties| properties.keys().map(String::as_str))
+}

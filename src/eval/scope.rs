@@ -1,0 +1,74 @@
+//! What a condition is being judged on, and how it is to be read there.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use super::files::File;
+use super::view::View;
+use crate::graph::Kind;
+use crate::shell::Call;
+use crate::ticket::Action;
+
+#[derive(Clone, Copy)]
+pub struct Scope<'s> {
+    pub view: &'s View<'s>,
+    /// A position in the view's line.
+    pub call: Option<usize>,
+    pub file: Option<&'s File>,
+    pub item: Option<&'s Value>,
+    pub ticket: Option<(&'s Kind, &'s Action)>,
+    /// Inside `touched`, the scope of the pending call.
+    pub pending: Option<&'s Scope<'s>>,
+    pub reading: Reading,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reading {
+    /// Whether holding opens the way, as in `skip_if`, an `allow` or a rule. A file condition must then fit the whole
+    /// of what is touched, where otherwise any part of it is enough.
+    pub opens: bool,
+    pub wording: Wording,
+    /// Evidence from this time or before is spent.
+    pub after: Option<DateTime<Utc>>,
+    /// Inside a `recheck`.
+    pub afresh: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Wording {
+    /// A hook's own conditions: words are taken literally, and only an approving answer counts.
+    #[default]
+    Plain,
+    /// A match grants, so it must really be a permission.
+    Strict,
+    Literal,
+    /// Literal, and all the evidence is wanted rather than the first that will do.
+    ForJudge,
+    /// Literal, over the whole session.
+    Ending,
+}
+
+impl Reading {
+    pub fn negated(self) -> Self {
+        let wording = if self.wording == Wording::Strict { Wording::Literal } else { self.wording };
+        Self { opens: !self.opens, wording, after: None, ..self }
+    }
+}
+
+impl<'s> Scope<'s> {
+    pub fn of(view: &'s View<'s>, reading: Reading) -> Self {
+        Self { view, call: None, file: None, item: None, ticket: None, pending: None, reading }
+    }
+
+    pub fn reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    pub fn shell_call(&self) -> Option<&'s Call> {
+        self.view.line().calls.get(self.call?)
+    }
+
+    pub fn action(&self) -> Option<&'s Action> {
+        self.ticket.map(|(_, action)| action)
+    }
+}

@@ -1,0 +1,132 @@
+//! Carrying a decision out: writing its changes, starting its programs and bounding blocked stops.
+
+use super::tickets::check_failed;
+use super::{Decision, Evaluator, Invocation};
+use crate::event::{Permission, Reply};
+use crate::ticket::{Change, Commit};
+use crate::value::text::{clip, printable};
+
+const MOST_BLOCKED_STOPS: u32 = 3;
+/// Each conflict means that another process got its write in, so this many take a crowd.
+const MOST_ATTEMPTS: usize = 200;
+/// Under the size at which Claude Code swaps context for a preview.
+const LONGEST_OUTPUT: usize = 8000;
+
+pub trait Effects {
+    fn commit(&self, changes: &[Change]) -> Result<Commit, String>;
+    fn run(&self, invocation: &Invocation) -> Finished;
+}
+
+pub enum Finished {
+    Succeeded,
+    Failed {
+        status: i32,
+        output: String,
+    },
+    /// It could not start, or ran past its time-out.
+    Unfinished(String),
+}
+
+/// Decides the event and makes the decision good. An error means that the graph itself cannot be read.
+pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
+    let mut decision = committed(evaluator, effects)?;
+    let is_stop = evaluator.event.kind.is_stop();
+    for (hook, invocation) in &decision.runs {
+        let reply = &mut decision.reply;
+        match effects.run(invocation) {
+            Finished::Succeeded => {}
+            Finished::Unfinished(cause) => reply.notices.push(
+                printable(&format!("{hook}: `{}` did not run to its end: {cause}", invocation.program())).into_owned(),
+            ),
+            Finished::Failed { status, output } => {
+                let report = format!(
+                    "{hook}: `{}` exited with status {status}.\n{}",
+                    clip(&invocation.argv.join(" "), 200),
+                    abridge(output.trim())
+                );
+                if is_stop {
+                    reply.permission = Some(Permission::Block);
+                    reply.reasons.push(report);
+                } else {
+                    reply.context.push(report);
+                }
+            }
+        }
+    }
+    if is_stop {
+        bound_stops(evaluator, effects, &mut decision);
+    }
+    Ok(decision)
+}
+
+fn commit(effects: &dyn Effects, changes: &[Change]) -> Result<Commit, String> {
+    if changes.is_empty() { Ok(Commit::Done) } else { effects.commit(changes) }
+}
+
+fn committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
+    let mut attempts = 0;
+    loop {
+        let decision = evaluator.decide()?;
+        // Upkeep is worked out again by the next check if it is lost.
+        let _ = commit(effects, &decision.upkeep);
+        attempts += 1;
+        match commit(effects, &decision.changes) {
+            Ok(Commit::Done) => return Ok(decision),
+            Ok(Commit::Conflict) if attempts < MOST_ATTEMPTS => {}
+            Ok(Commit::Conflict) => return Ok(unrecorded(decision, "the store kept changing")),
+            Err(cause) => return Ok(unrecorded(decision, &cause)),
+        }
+    }
+}
+
+/// A lift that cannot be recorded is no lift. Anything else stands, and the user hears what was lost.
+fn unrecorded(mut decision: Decision, cause: &str) -> Decision {
+    let tickets = std::mem::take(&mut decision.tickets);
+    match tickets.iter().find(|used| used.lifts) {
+        Some(used) => {
+            decision.runs.clear();
+            decision.reply = Reply::block(format!("This call needs a ticket. {} Tell the user.", check_failed(cause)));
+            decision.reply.notices.push(format!("{}: {}", used.hook, check_failed(cause)));
+        }
+        None => decision.reply.notices.push(format!("capt-hook could not record this event: {cause}")),
+    }
+    decision
+}
+
+/// A gate that can never pass would otherwise keep the agent going for ever.
+fn bound_stops(evaluator: &Evaluator, effects: &dyn Effects, decision: &mut Decision) {
+    let (event, ledger) = (evaluator.event, evaluator.sources.ledger());
+    if !decision.reply.is_blocked() {
+        return;
+    }
+    let turn = event.text("prompt_id");
+    let key = format!("stops/{}/{}/{}", event.session().unwrap_or_default(), event.agent(), turn.unwrap_or_default());
+    // Older clients name no turn, but say whether this stop follows a blocked one.
+    if turn.is_none() && event.payload.get("stop_hook_active") != Some(&true.into()) {
+        let _ = effects.commit(&[Change::Reset { key: key.clone() }]);
+    }
+    let why = match ledger.count(&key) {
+        Ok(seen) if seen >= MOST_BLOCKED_STOPS => format!("it has been blocked {seen} times this turn"),
+        counted => match counted.and_then(|seen| effects.commit(&[Change::Count { key, seen }])) {
+            Ok(_) => return,
+            Err(cause) => format!("blocked stops cannot be counted ({cause})"),
+        },
+    };
+    let reasons = std::mem::take(&mut decision.reply.reasons).join("\n");
+    decision.reply.permission = None;
+    decision.reply.notices.push(format!(
+        "{}: letting the agent stop, because {why}. Still open: {}",
+        decision.fired.join(", "),
+        clip(&reasons, 1000)
+    ));
+}
+
+/// Keeps both ends: a compiler's first error and a test run's summary.
+fn abridge(output: &str) -> String {
+    let length = output.chars().count();
+    if length <= LONGEST_OUTPUT {
+        return output.to_owned();
+    }
+    let end: String = output.chars().skip(length - LONGEST_OUTPUT / 2).collect();
+    format!("{}\n[{} characters left out]\n{end}", clip(output, LONGEST_OUTPUT / 2), length - LONGEST_OUTPUT)
+}

@@ -1,0 +1,96 @@
+//! Everything that the evaluator may learn about the world. `run`, `test`, `explain` and `replay` differ only in this.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+
+use crate::evidence::hearing::{Hearing, Verdict};
+use crate::evidence::{Answer, History, Ruling};
+use crate::ticket::Ledger;
+use crate::value::Fact;
+
+/// Each method is called only when a condition needs it. Errors are causes of "could not tell".
+pub trait Sources {
+    fn now(&self) -> DateTime<Utc>;
+    fn new_ticket_id(&self) -> Result<String, String>;
+    fn project(&self) -> &str;
+    fn home(&self) -> &str;
+    fn variable(&self, name: &str) -> Option<String>;
+    /// The root session of the Orca coordinator whose tree this session has joined.
+    fn coordinator(&self) -> Option<&str>;
+    fn ledger(&self) -> &dyn Ledger;
+    fn history(&self) -> &dyn History;
+    fn disk(&self) -> &dyn Disk;
+    fn fact(&self, question: &Question) -> Fact;
+    fn search_rulings(&self, term: &str) -> Result<Vec<Ruling>, String>;
+    fn ruling(&self, id: &str) -> Result<Option<Ruling>, String>;
+    fn board_answers(&self, tree: &str) -> Result<Vec<Answer>, String>;
+    fn judge(&self, hearing: &Hearing) -> Result<Verdict, String>;
+
+    /// Drops whatever has been cached, before a `recheck`.
+    fn forget(&self) {}
+
+    /// A value that stands in for whatever the pointer would read.
+    fn stub(&self, _pointer: &str, _afresh: bool) -> Option<Fact> {
+        None
+    }
+}
+
+pub trait Disk {
+    /// With symbolic links resolved as far as the path exists.
+    fn resolve(&self, path: &str, follow_last: bool) -> String;
+    /// `None` when nothing is there.
+    fn is_folder(&self, path: &str) -> Option<bool>;
+    fn text(&self, path: &str) -> Result<Option<String>, String>;
+    fn expand(&self, glob: &str) -> Result<Vec<String>, String>;
+    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String>;
+    /// The project's folder in the linked worktree that holds this path.
+    fn worktree_twin(&self, path: &str, project: &str) -> Option<String>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Question {
+    Git {
+        folder: String,
+        field: String,
+    },
+    Push {
+        folder: String,
+        operands: Vec<String>,
+        flags: Vec<String>,
+    },
+    Tasks,
+    SkipPermissions,
+    /// Answered with `status`, `stdout` and `stderr`; absent when the program is not installed.
+    Program(Invocation),
+    File {
+        glob: String,
+    },
+    /// Answered with `status` and `text`.
+    Http {
+        url: String,
+        timeout: Duration,
+    },
+    Process {
+        pid: String,
+        field: String,
+    },
+    OrcaTerminal {
+        handle: String,
+        field: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Invocation {
+    pub argv: Vec<String>,
+    pub cwd: String,
+    pub timeout: Duration,
+}
+
+impl Invocation {
+    pub fn program(&self) -> &str {
+        self.argv.first().map_or("", String::as_str)
+    }
+}

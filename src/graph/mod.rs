@@ -1,0 +1,74 @@
+//! The compiled form of the policies: immutable, with shared nodes, indexed by event, tool, program and text.
+//!
+//! A graph is a view of bytes, fresh from the compiler or from the cache. Each hook and node is decoded on first use, so
+//! an event pays for the few that the index selects however many there are.
+
+mod hook;
+mod index;
+mod node;
+mod table;
+
+use serde::{Deserialize, Serialize};
+
+pub use hook::*;
+pub use index::{Index, IndexBuilder, Trigger};
+pub use node::*;
+pub use table::{Keyed, Table, TableBuilder, encode};
+
+use crate::shell::{Program, Programs};
+use crate::syntax::judge::JudgeSettings;
+
+#[derive(Serialize, Deserialize)]
+pub struct Graph<'b> {
+    /// The policy files' names, which [`Origin`]s point into.
+    #[serde(borrow)]
+    pub files: Vec<&'b str>,
+    pub settings: Settings,
+    /// In load order.
+    #[serde(borrow)]
+    pub hooks: Table<'b, Hook>,
+    #[serde(borrow)]
+    pub nodes: Table<'b, Node>,
+    #[serde(borrow)]
+    pub kinds: Table<'b, Kind>,
+    #[serde(borrow)]
+    pub lookups: Keyed<'b, Lookup>,
+    #[serde(borrow)]
+    pub programs: Table<'b, Program>,
+    #[serde(borrow)]
+    pub program_names: Keyed<'b, u32>,
+    #[serde(borrow)]
+    pub index: Index<'b>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Settings {
+    pub distrust_headless_prompt: bool,
+    pub judge: JudgeSettings,
+    /// Whether a failed call can have a ticket to hand back.
+    pub has_single_use: bool,
+}
+
+/// Where something was written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Origin {
+    pub file: usize,
+    pub line: usize,
+}
+
+impl<'b> Graph<'b> {
+    pub fn open(bytes: &'b [u8]) -> Result<Self, String> {
+        postcard::from_bytes(bytes).map_err(table::damaged)
+    }
+
+    /// `file:line`.
+    pub fn locate(&self, origin: Origin) -> String {
+        format!("{}:{}", self.files.get(origin.file).unwrap_or(&"?"), origin.line)
+    }
+}
+
+impl Programs for Graph<'_> {
+    fn program(&self, name: &str) -> Option<&Program> {
+        self.programs.get(*self.program_names.get(name).ok()??).ok()
+    }
+}

@@ -1,0 +1,63 @@
+//! Finding policies, reading them, and keeping their compiled form between events.
+
+mod cache;
+mod discover;
+mod files;
+mod recover;
+pub mod report;
+
+use std::path::Path;
+
+pub use discover::Locations;
+pub use files::{Listing, Unreadable};
+pub use recover::Trouble;
+
+use crate::compile::{self, Compiled, Library};
+
+macro_rules! packs {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../policies/", $name, ".toml")))),*] };
+}
+
+pub const LIBRARY: Library = Library {
+    programs: include_str!("../../policies/programs.toml"),
+    packs: packs!["safety", "protect", "approvals", "general"],
+};
+
+/// The policies in force for one event.
+pub struct Loaded {
+    bytes: Vec<u8>,
+    graph: std::ops::Range<usize>,
+    /// Set when some file does not compile as it stands.
+    pub trouble: Option<Trouble>,
+}
+
+impl Loaded {
+    pub fn graph_bytes(&self) -> &[u8] {
+        self.bytes.get(self.graph.clone()).unwrap_or_default()
+    }
+}
+
+/// Reads the files on every event, so that any edit counts at once, and compiles only when they have changed.
+/// `None` when there are no policies.
+pub fn for_event(locations: &Locations, state: Option<&Path>) -> Option<Loaded> {
+    let listing = Listing::read(locations);
+    if listing.is_empty() {
+        return None;
+    }
+    let cache = state.map(|state| cache::Cache::new(state, locations, &listing));
+    if let Some(loaded) = cache.as_ref().and_then(cache::Cache::read) {
+        return Some(loaded);
+    }
+    let last_good = cache.as_ref().map(cache::Cache::last_good).unwrap_or_default();
+    let recovered = recover::compile(listing, last_good);
+    if let Some(cache) = &cache {
+        // Without a cache every event compiles, which is slower and just as right.
+        let _ = cache.write(&recovered);
+    }
+    Some(Loaded { graph: 0..recovered.graph.len(), bytes: recovered.graph, trouble: recovered.trouble })
+}
+
+/// The files as they stand, with no cache and no falling back.
+pub fn compile_listing(listing: &Listing) -> Compiled {
+    compile::compile(listing.sources.clone(), LIBRARY)
+}

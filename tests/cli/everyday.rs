@@ -1,0 +1,1 @@
+//! Everyday policies, the packs and the cookbook.
