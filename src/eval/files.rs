@@ -1,5 +1,6 @@
 //! The files that a tool or a shell call uses, and the one rule by which globs match them.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
@@ -129,13 +130,25 @@ impl Evaluator<'_> {
         let (disk, project) = (self.sources.disk(), self.sources.project());
         let common = self.memo.roots.get_or_init(|| {
             let spellings = |folder: &str| vec![folder.to_owned(), disk.resolve(folder, true)];
-            Roots { home: spellings(self.sources.home()), projects: spellings(project) }
+            Roots { home: spellings(self.sources.home()), projects: spellings(project), ..Roots::default() }
         });
         file.roots.get_or_init(|| {
             let mut roots = common.clone();
             roots.projects.extend(file.is_known().then(|| disk.worktree_twin(&file.resolved, project)).flatten());
             roots
         })
+    }
+
+    /// The file's roots, and the folders in the variables that these globs start with.
+    fn roots_for<'f>(&self, globs: &PathGlobs, file: &'f File) -> Cow<'f, Roots> {
+        let mut roots = Cow::Borrowed(self.roots_of(file));
+        for name in globs.variables() {
+            if let Some(folder) = self.sources.variable(name).filter(|folder| folder.starts_with('/')) {
+                let resolved = self.sources.disk().resolve(&folder, true);
+                roots.to_mut().variables.insert(name.to_owned(), vec![folder, resolved]);
+            }
+        }
+        roots
     }
 
     /// The path from the project, by the file's real place when that is inside it.
@@ -147,7 +160,7 @@ impl Evaluator<'_> {
         let Some(file) = scope.file.filter(|file| (file.access == Access::Read) == reads) else {
             return Ok(Finding::Nothing);
         };
-        let roots = self.roots_of(file);
+        let roots = &*self.roots_for(globs, file);
         let fits = match &file.certainty {
             Certainty::Lost(cause) => return Err(cause.clone()),
             Certainty::Partial { prefix, suffix } if globs.could_match_partly(prefix, suffix, roots) => {

@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Below, names};
+use super::{Below, fold, names};
 use crate::pattern::glob::Wildcard;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Anchor {
     Project,
     Home,
     Filesystem,
+    /// The folder that this environment variable names.
+    Variable(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -47,14 +49,16 @@ struct Progress {
 }
 
 impl Entry {
-    pub fn new(glob: &str, negated: bool) -> Result<Self, String> {
+    pub fn new(glob: &str, negated: bool, case_blind: bool) -> Result<Self, String> {
         let (anchor, rest) = match glob {
             "" => return Err("an empty glob matches nothing".into()),
             "~" => (Anchor::Home, ""),
             _ if let Some(rest) = glob.strip_prefix("~/") => (Anchor::Home, rest),
             _ if let Some(rest) = glob.strip_prefix("//") => (Anchor::Filesystem, rest),
+            _ if let Some((name, rest)) = leading_variable(glob) => (Anchor::Variable(name.to_owned()), rest),
             _ => (Anchor::Project, glob),
         };
+        let rest = &fold(rest, case_blind);
         let bare = rest.trim_end_matches('/');
         let floats = anchor == Anchor::Project && !matches!(bare, "" | ".") && !bare.contains('/');
         let mut segments = Vec::from_iter(floats.then_some(Segment::AnyDepth));
@@ -176,6 +180,14 @@ impl Entry {
         let found = self.segments.iter().enumerate().filter(|(_, segment)| **segment == Segment::AnyDepth);
         found.map(|(index, _)| 1 << index).sum()
     }
+}
+
+/// Only a whole name in capitals counts, since web frameworks have files such as `$slug.tsx`.
+fn leading_variable(glob: &str) -> Option<(&str, &str)> {
+    let glob = glob.strip_prefix('$')?;
+    let (name, rest) = glob.split_once('/').unwrap_or((glob, ""));
+    let is_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    (is_name && !name.is_empty()).then_some((name, rest))
 }
 
 impl Segment {

@@ -5,6 +5,7 @@ mod entry;
 mod tests;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,24 +33,27 @@ pub struct Roots {
     pub home: Vec<String>,
     /// The project as given and resolved, and its twin in the linked worktree that holds the file.
     pub projects: Vec<String>,
+    /// The folders that environment variables name, for globs that start with one.
+    pub variables: BTreeMap<String, Vec<String>>,
 }
 
 impl Roots {
-    fn of(&self, anchor: Anchor) -> impl Iterator<Item = &str> {
+    fn of<'r>(&'r self, anchor: &Anchor) -> impl Iterator<Item = &'r str> + use<'r> {
         let listed = match anchor {
             Anchor::Project => self.projects.as_slice(),
             Anchor::Home => self.home.as_slice(),
             Anchor::Filesystem => &[],
+            Anchor::Variable(name) => self.variables.get(name).map(Vec::as_slice).unwrap_or_default(),
         };
         // An unset root must not turn into the whole filesystem.
         let listed = listed.iter().map(String::as_str).filter(|root| !root.is_empty());
-        listed.chain((anchor == Anchor::Filesystem).then_some("/"))
+        listed.chain((*anchor == Anchor::Filesystem).then_some("/"))
     }
 }
 
 /// The path from the innermost project folder that holds it; `.` for that folder itself.
 pub fn relative(path: &str, roots: &Roots) -> Option<String> {
-    let inside = roots.of(Anchor::Project).filter_map(|root| strip_folder(path, root, CASE_BLIND));
+    let inside = roots.of(&Anchor::Project).filter_map(|root| strip_folder(path, root, CASE_BLIND));
     let shortest = inside.min_by_key(|rest| rest.len())?;
     Some(if shortest.is_empty() { "." } else { shortest }.to_owned())
 }
@@ -82,13 +86,12 @@ impl PathGlobs {
     fn with_case(globs: &[String], case_blind: bool) -> Result<Self, (usize, String)> {
         let mut entries = Vec::new();
         for (index, source) in globs.iter().enumerate() {
-            let source = fold(source, case_blind);
             let after_negation = source.strip_prefix('!');
             if after_negation.is_some() && index == 0 {
                 return Err((index, "`!` takes paths away from earlier globs; put one, such as \"**\", first".into()));
             }
-            for text in glob::alternatives(after_negation.unwrap_or(&source)).map_err(|error| (index, error))? {
-                entries.push(Entry::new(&text, after_negation.is_some()).map_err(|error| (index, error))?);
+            for text in glob::alternatives(after_negation.unwrap_or(source)).map_err(|error| (index, error))? {
+                entries.push(Entry::new(&text, after_negation.is_some(), case_blind).map_err(|error| (index, error))?);
             }
         }
         Ok(Self { entries, case_blind })
@@ -105,7 +108,7 @@ impl PathGlobs {
         let folder = fold(folder, self.case_blind);
         let mut answer = Below::No;
         for (entry, later) in self.positives() {
-            for root in roots.of(entry.anchor) {
+            for root in roots.of(&entry.anchor) {
                 let root = fold(root, self.case_blind);
                 let fixed = normalize(&format!("{root}/{}", entry.fixed_prefix()), "", "");
                 let (found, innermost) = match strip_folder(&folder, &root, false) {
@@ -133,13 +136,13 @@ impl PathGlobs {
         let (folder, head) = prefix.split_at_checked(prefix.rfind('/').map_or(0, |at| at + 1)).unwrap_or_default();
         let (tail, after) = suffix.split_once('/').unwrap_or((suffix, ""));
         let partial = Partial { head, tail, after };
-        let project = roots.of(Anchor::Project).next().unwrap_or_default();
-        let home = roots.of(Anchor::Home).next().unwrap_or_default();
+        let project = roots.of(&Anchor::Project).next().unwrap_or_default();
+        let home = roots.of(&Anchor::Home).next().unwrap_or_default();
         let folder = normalize(folder, project, home);
         let folder = fold(&folder, self.case_blind);
 
         self.positives().any(|(entry, later)| {
-            roots.of(entry.anchor).any(|root| {
+            roots.of(&entry.anchor).any(|root| {
                 let root = fold(root, self.case_blind);
                 let (pointed_at, start) = match strip_folder(&folder, &root, false) {
                     _ if prefix.is_empty() => (entry.fits_partly("", &partial), &root),
@@ -148,6 +151,14 @@ impl PathGlobs {
                 };
                 pointed_at && !self.excludes(later, &format!("{start}/{head}{ANY_NAME}{suffix}"), roots)
             })
+        })
+    }
+
+    /// The environment variables that globs start with.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| match &entry.anchor {
+            Anchor::Variable(name) => Some(name.as_str()),
+            _ => None,
         })
     }
 
@@ -172,7 +183,7 @@ impl PathGlobs {
 
     /// The path as seen from each of the entry's roots that holds it.
     fn inside<'a>(&self, entry: &Entry, path: &'a str, roots: &Roots) -> impl Iterator<Item = &'a str> {
-        roots.of(entry.anchor).filter_map(move |root| strip_folder(path, root, self.case_blind))
+        roots.of(&entry.anchor).filter_map(move |root| strip_folder(path, root, self.case_blind))
     }
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 fn roots() -> Roots {
-    Roots { home: vec!["/h".into()], projects: vec!["/h/p".into(), "/h/p/.trees/w".into()] }
+    Roots { home: vec!["/h".into()], projects: vec!["/h/p".into(), "/h/p/.trees/w".into()], ..Roots::default() }
 }
 
 fn owned(list: &str) -> Vec<String> {
@@ -63,13 +63,13 @@ fn matches_like_gitignore() {
 
 #[test]
 fn an_unset_root_holds_nothing() {
-    assert!(!globs("~/etc").matches("/etc", &Roots { home: vec![String::new()], projects: vec![] }));
+    assert!(!globs("~/etc").matches("/etc", &Roots { home: vec![String::new()], ..Roots::default() }));
 }
 
 #[test]
 fn case_blind_lists_fold_globs_paths_and_roots() {
     let list = PathGlobs::with_case(&owned("/Src/.env"), true).unwrap();
-    let roots = Roots { home: vec![], projects: vec!["/Users/P".into()] };
+    let roots = Roots { projects: vec!["/Users/P".into()], ..Roots::default() };
     assert!(list.matches("/users/p/SRC/.ENV", &roots));
     assert_eq!(list.could_match_below("/USERS/p/src", &roots), Below::Yes);
     assert!(list.could_match_partly("SRC/", "", &roots));
@@ -146,4 +146,16 @@ fn errors_name_the_glob() {
 fn survives_the_cache() {
     let list = globs("src/**/[a-c]?.rs !~/x");
     assert_eq!(postcard::from_bytes::<PathGlobs>(&postcard::to_stdvec(&list).unwrap()).unwrap(), list);
+}
+
+#[test]
+fn a_glob_may_start_at_a_variable() {
+    let set = Roots { variables: [("STATE".into(), vec!["/srv/s".into()])].into(), ..roots() };
+    for case_blind in [false, true] {
+        let globs = PathGlobs::with_case(&owned("$STATE/db $slug.tsx"), case_blind).unwrap();
+        assert_eq!(globs.variables().collect::<Vec<_>>(), ["STATE"]);
+        assert!(globs.matches("/srv/s/db", &set) && globs.matches(&at("routes/$slug.tsx"), &set));
+        assert_eq!(globs.could_match_below("/srv", &set), Below::Yes);
+        assert!(!globs.matches("/db", &roots()) && !globs.matches(&at("db"), &roots()));
+    }
 }
