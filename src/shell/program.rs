@@ -49,6 +49,8 @@ pub struct Program {
     pub(super) wraps: Option<Wraps>,
     /// The program runs shell text.
     pub(super) script: Option<Script>,
+    /// The program lets an option define a subcommand, as `git -c alias.NAME=WORDS` does.
+    pub(super) aliases: Option<Aliases>,
     /// The program searches folders as `find` does, and acts on what it finds.
     pub(super) finds: Option<Finds>,
     /// The files that the program reads, writes or removes.
@@ -88,6 +90,7 @@ impl Program {
         named.extend(
             self.script.iter().flat_map(|script| [&script.options, &script.when, &script.input_when, &script.unless]),
         );
+        named.extend(self.aliases.iter().map(|aliases| &aliases.options));
         named.extend(self.finds.iter().flat_map(|finds| [&finds.runs, &finds.removes, &finds.names, &finds.neutral]));
         named
             .extend(self.files.iter().flat_map(|rule| [&rule.options, &rule.when, &rule.unless, &rule.recursive_when]));
@@ -158,6 +161,16 @@ pub struct Script {
     pub input_when: Many<String>,
     /// Nothing is run with one of these options.
     pub unless: Many<String>,
+}
+
+/// How a subcommand is defined on the command line. Its words follow the program's name, or are shell text after a `!`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Aliases {
+    /// Options whose value may be a definition: the prefix, the name, `=` and the words.
+    pub options: Many<String>,
+    /// What a definition starts with, such as `alias.`.
+    pub prefix: String,
 }
 
 /// The options of a program like `find`, whose operands are the folders to search.

@@ -11,7 +11,7 @@ use crate::shell::arguments::{self, Arguments};
 use crate::shell::ast::Command;
 use crate::shell::files::Reading;
 use crate::shell::parser::is_name;
-use crate::shell::program::{Finds, Prints, Program, Script, Wraps};
+use crate::shell::program::{Aliases, Finds, Prints, Program, Script, Wraps};
 use crate::shell::word::{Gap, Nature, Word};
 use crate::shell::{Access, FileUse};
 
@@ -118,6 +118,9 @@ impl Walker<'_> {
         if let Some(script) = entry.script.as_ref().filter(|script| !arguments.has_any(&script.unless)) {
             output = self.subshell(|walker| walker.script(index, script, &reading, context));
         }
+        if let Some(aliases) = &entry.aliases {
+            self.subshell(|walker| walker.inline_alias(aliases, &reading, context));
+        }
         let wraps = entry.wraps.as_ref();
         if let Some(wraps) = wraps.filter(|_| arguments.wrapped.is_some()) {
             output = self.nested(|walker| walker.wrapped(wraps, &reading, site, context));
@@ -126,6 +129,21 @@ impl Walker<'_> {
             self.scope = outer;
         }
         output
+    }
+
+    /// Follows a subcommand that the call itself defines.
+    fn inline_alias(&mut self, aliases: &Aliases, reading: &Reading, context: &Context) -> Output {
+        let used = reading.words.get(*reading.arguments.operands.first()?..)?;
+        let key = format!("{}{}=", aliases.prefix, used.first()?.literal()?);
+        let defines = |value: &&Word| value.prefix().get(..key.len()).is_some_and(|it| it.eq_ignore_ascii_case(&key));
+        let body = reading.arguments.values(&aliases.options).filter(defines).last()?.after(key.len());
+        let text = if body.prefix().starts_with('!') {
+            body.after(1)
+        } else {
+            Word::join(&[Word::text(&reading.words.first()?.quoted()), body], " ")
+        };
+        self.scope.positional = Some(used.into());
+        self.shell_text(&with_parameters(&text), &context.aside())
     }
 
     fn wrapped(&mut self, wraps: &Wraps, reading: &Reading, site: &Site, context: &Context) -> Output {
