@@ -8,6 +8,7 @@ mod init;
 mod live;
 mod log;
 pub mod output;
+mod replay;
 mod run;
 mod test;
 mod ticket;
@@ -36,6 +37,7 @@ enum Command {
     Check(check::Args),
     Test(test::Args),
     Explain(explain::Args),
+    Replay(replay::Args),
     Log(log::Args),
     Ticket(ticket::Args),
     Run(run::Args),
@@ -58,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Ticket(args) => ticket::run(args),
         Command::Log(args) => log::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
         Command::Explain(args) => explain::run(args),

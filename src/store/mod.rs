@@ -8,7 +8,7 @@ mod files;
 mod index;
 pub mod log;
 pub mod manage;
-mod mask;
+pub mod mask;
 mod rows;
 
 use std::cell::OnceCell;

@@ -3,6 +3,7 @@
 
 mod everyday;
 mod judge_back_ends;
+mod replay;
 mod setup;
 mod shell_vectors;
 mod store;

@@ -1,0 +1,193 @@
+//! The world as one recorded call saw it. What cannot be known now is "could not tell", and is noted.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use chrono::{DateTime, Utc};
+
+use crate::cli::live::{self, RealDisk};
+use crate::eval::{Disk, Effects, Finished, Invocation, Question, Sources};
+use crate::evidence::hearing::{Hearing, Verdict};
+use crate::evidence::{Answer, History, Ruling};
+use crate::host::git;
+use crate::host::transcript::{Files, RecordedCall, Session};
+use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
+use crate::value::Fact;
+
+/// Bounds the memory of a long replay.
+const MOST_REMEMBERED: usize = 20_000;
+
+/// What all the calls of a replay share. The disk is today's, and the same paths come up again and again.
+pub struct Machine {
+    home: String,
+    minted: Cell<u64>,
+    resolved: RefCell<HashMap<(String, bool), String>>,
+    twins: RefCell<HashMap<(String, String), Option<String>>>,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        Self { home: live::home(), minted: Cell::new(0), resolved: RefCell::default(), twins: RefCell::default() }
+    }
+}
+
+fn remembered<K: Eq + std::hash::Hash, V: Clone>(
+    known: &RefCell<HashMap<K, V>>,
+    key: K,
+    read: impl FnOnce() -> V,
+) -> V {
+    let mut known = known.borrow_mut();
+    if known.len() > MOST_REMEMBERED {
+        known.clear();
+    }
+    known.entry(key).or_insert_with(read).clone()
+}
+
+pub struct Past<'p> {
+    machine: &'p Machine,
+    project: &'p str,
+    transcript: &'p Path,
+    call: &'p RecordedCall,
+    ledger: &'p RefCell<MemoryLedger>,
+    history: OnceCell<Files>,
+    pub unknown: RefCell<Vec<String>>,
+}
+
+impl<'p> Past<'p> {
+    pub fn new(
+        machine: &'p Machine,
+        project: &'p str,
+        transcript: &'p Path,
+        call: &'p RecordedCall,
+        ledger: &'p RefCell<MemoryLedger>,
+    ) -> Self {
+        Self { machine, project, transcript, call, ledger, history: OnceCell::new(), unknown: RefCell::default() }
+    }
+
+    /// Notes that `what` was wanted, and gives the cause for the evaluator.
+    fn cannot_know(&self, what: &str) -> String {
+        let mut unknown = self.unknown.borrow_mut();
+        if !unknown.iter().any(|noted| noted == what) {
+            unknown.push(what.to_owned());
+        }
+        format!("a replay does not know {what}")
+    }
+}
+
+impl Sources for Past<'_> {
+    fn now(&self) -> DateTime<Utc> {
+        self.call.at.unwrap_or_else(Utc::now)
+    }
+
+    fn new_ticket_id(&self) -> Result<String, String> {
+        Ok(format!("{:012x}", self.machine.minted.replace(self.machine.minted.get() + 1)))
+    }
+
+    fn project(&self) -> &str {
+        self.project
+    }
+
+    fn home(&self) -> &str {
+        &self.machine.home
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        if name == "CLAUDE_PROJECT_DIR" { Some(self.project.to_owned()) } else { live::variable(name) }
+    }
+
+    fn coordinator(&self) -> Option<&str> {
+        None
+    }
+
+    fn ledger(&self) -> &dyn Ledger {
+        self.ledger
+    }
+
+    fn history(&self) -> &dyn History {
+        self.history.get_or_init(|| {
+            Files::new(Session {
+                transcript: self.transcript.to_owned(),
+                agent: self.call.agent.clone(),
+                coordinator: None,
+                pending_call: Some(self.call.id.clone()),
+                end: Some(self.call.end_of_line),
+            })
+        })
+    }
+
+    fn disk(&self) -> &dyn Disk {
+        self
+    }
+
+    fn fact(&self, question: &Question) -> Fact {
+        Err(self.cannot_know(match question {
+            Question::Push { operands, flags, .. }
+                if operands.len() > 1 && !operands.iter().any(|word| word.contains("HEAD")) =>
+            {
+                let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
+                return git::push_as_written(&operands, &|flag| flags.iter().any(|given| given == flag));
+            }
+            Question::Git { .. } | Question::Push { .. } => "the state of git",
+            Question::Tasks => "the task list",
+            Question::SkipPermissions => "how the session was started",
+            Question::Program(_) | Question::File { .. } | Question::Http { .. } => "a lookup's result",
+            Question::Process { .. } | Question::OrcaTerminal { .. } => "what was running",
+        }))
+    }
+
+    /// A failure here would end the check before the rules that can be replayed, so it is only noted.
+    fn search_rulings(&self, _term: &str) -> Result<Vec<Ruling>, String> {
+        self.cannot_know("the rulings");
+        Ok(Vec::new())
+    }
+
+    fn ruling(&self, id: &str) -> Result<Option<Ruling>, String> {
+        self.search_rulings(id).map(|_| None)
+    }
+
+    fn board_answers(&self, _tree: &str) -> Result<Vec<Answer>, String> {
+        Ok(Vec::new())
+    }
+
+    fn judge(&self, _hearing: &Hearing) -> Result<Verdict, String> {
+        Err(self.cannot_know("the judge's verdict"))
+    }
+}
+
+impl Disk for Past<'_> {
+    fn resolve(&self, path: &str, follow_last: bool) -> String {
+        remembered(&self.machine.resolved, (path.to_owned(), follow_last), || RealDisk.resolve(path, follow_last))
+    }
+
+    fn is_folder(&self, path: &str) -> Option<bool> {
+        RealDisk.is_folder(path)
+    }
+
+    fn text(&self, _path: &str) -> Result<Option<String>, String> {
+        Err(self.cannot_know("what a file held"))
+    }
+
+    fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
+        RealDisk.expand(glob)
+    }
+
+    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
+        RealDisk.below(folder, visit)
+    }
+
+    fn worktree_twin(&self, path: &str, project: &str) -> Option<String> {
+        remembered(&self.machine.twins, (path.to_owned(), project.to_owned()), || RealDisk.worktree_twin(path, project))
+    }
+}
+
+impl Effects for Past<'_> {
+    fn commit(&self, changes: &[Change]) -> Result<Commit, String> {
+        Ok(self.ledger.borrow_mut().apply(changes))
+    }
+
+    fn run(&self, _invocation: &Invocation) -> Finished {
+        Finished::Succeeded
+    }
+}

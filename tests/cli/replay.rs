@@ -1,0 +1,119 @@
+//! `capt-hook replay`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, repository};
+
+const PUSHES: &str = r#"
+[[hook]]
+name = "pushes"
+on = "PreToolUse"
+only_if = { runs = "git push" }
+block = "Ask first."
+tickets = "git.push"
+
+[[tickets]]
+kind = "git.push"
+reach = "once"
+single_use = true
+place = { branch = "/git/push/branch" }
+rule = [{ name = "asked", when = { user_said = { matches = "push", names = true } } }]
+
+[[hook]]
+name = "idle"
+on = "PreToolUse"
+only_if = { runs = "terraform destroy" }
+block = "No."
+"#;
+
+/// A string is a prompt, and a list of one is a Bash call that succeeds.
+fn session(steps: Value) -> String {
+    let mut lines = Vec::new();
+    for (number, step) in steps.as_array().unwrap().iter().enumerate() {
+        let id = format!("toolu_{number}");
+        match step.get(0) {
+            None => lines.push(json!({"type": "user", "origin": {"kind": "human"}, "message": {"role": "user", "content": step}})),
+            Some(command) => lines.extend([
+                json!({"type": "assistant", "message": {"content": [{"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}]}}),
+                json!({"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": id, "content": "ok"}]}}),
+            ]),
+        }
+    }
+    let stamp = |(number, mut line): (usize, Value)| {
+        line["uuid"] = format!("u{number}").into();
+        line["parentUuid"] = number.checked_sub(1).map(|parent| format!("u{parent}")).into();
+        line["timestamp"] = format!("2026-01-01T09:00:{number:02}.000Z").into();
+        line["sessionId"] = "s1".into();
+        format!("{line}\n")
+    };
+    lines.into_iter().enumerate().map(stamp).collect()
+}
+
+fn replay(sandbox: &Sandbox, args: &[&str]) -> (Vec<Value>, Value) {
+    let finished = sandbox.cli(&[&["replay", "--json"], args].concat());
+    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+    let mut lines: Vec<Value> = finished.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let totals = lines.pop().unwrap()["totals"].take();
+    (lines, totals)
+}
+
+#[test]
+fn each_call_sees_only_what_came_before_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", PUSHES);
+    let push = ["git push origin main"];
+    let dashed: String = sandbox.project.to_str().unwrap().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+    let steps = json!(["fix the typo", ["ls"], push, "push it to main", push, push]);
+    sandbox.write(sandbox.home.join(format!(".claude/projects/{dashed}/s1.jsonl")), session(steps));
+
+    let (listed, totals) = replay(&sandbox, &[]);
+    assert_eq!(listed.iter().map(|line| &line["decision"]).collect::<Vec<_>>(), ["block", "lift", "block"]);
+    assert_eq!((&totals["calls"], &totals["never_fired"]), (&json!(4), &json!(["idle"])));
+    assert_eq!(totals["hooks"], json!({"pushes": {"block": 2, "lift": 1}}));
+    assert_eq!(std::fs::read_dir(&sandbox.state).unwrap().count(), 0);
+}
+
+#[test]
+fn against_lists_only_the_differences() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", PUSHES);
+    sandbox.write("old.toml", PUSHES.replace("terraform destroy", "ls"));
+    sandbox.write("s.jsonl", session(json!(["go", ["ls"], ["git push origin main"]])));
+    let text = sandbox.cli(&["replay", "s.jsonl", "--against", "old.toml"]).stdout;
+    assert!(text.contains("block by idle → pass  Bash ls") && !text.contains("git push"), "{text}");
+}
+
+#[test]
+fn starts_nothing_and_marks_what_it_cannot_tell() {
+    let sandbox = Sandbox::new();
+    sandbox.stand_in("probe", "touch \"$HOME/started\"");
+    let policy = r#"
+        lookup = { name = "probe", run = ["probe"] }
+        hook = [
+          { name = "guard", on = "PreToolUse", only_if.field."/lookup/probe/status" = 1, block = "No." },
+          { name = "runner", on = "PreToolUse", run = ["probe"] },
+        ]"#;
+    sandbox.write("policies/p.toml", policy);
+    sandbox.write("s.jsonl", session(json!(["go", ["ls \u{1b}[2J"]])));
+    let (listed, totals) = replay(&sandbox, &["s.jsonl"]);
+    assert_eq!((&listed[0]["unknown"], &totals["unsure"]), (&json!(["a lookup's result"]), &json!(1)));
+    assert!(!sandbox.cli(&["replay", "s.jsonl"]).stdout.contains('\u{1b}'));
+    assert!(!sandbox.home.join("started").exists());
+}
+
+#[test]
+fn reads_every_recording_with_its_subagents() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", "[[hook]]\nname = 'all'\non = 'PreToolUse'\nwarn = 'seen'");
+    let (listed, totals) = replay(&sandbox, &[repository("tests/data/transcripts").to_str().unwrap()]);
+    assert_eq!((&totals["sessions"], &totals["calls"]), (&json!(14), &json!(47)));
+    assert!(listed.iter().any(|line| line["agent"] == "a578d3b78c7ac8978"));
+}
+
+#[test]
+fn says_so_when_there_is_nothing_to_replay() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", PUSHES);
+    let finished = sandbox.cli(&["replay"]);
+    assert!(finished.code == Some(1) && finished.stderr.contains("there are no transcripts in"), "{finished:?}");
+}
