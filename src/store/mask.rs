@@ -72,7 +72,7 @@ pub(super) fn mask_value(value: &mut Value) {
     }
 }
 
-pub(super) fn mask(text: &str) -> String {
+pub fn mask(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut rest = text;
     while !rest.is_empty() {
