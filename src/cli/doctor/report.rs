@@ -1,0 +1,139 @@
+//! What was found, for people and as JSON.
+
+use std::fmt::Write as _;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::cli::output;
+use crate::event::EventKind;
+use crate::value::text::printable;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Warning,
+    /// A guard is off, or denies everything.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Area {
+    Settings,
+    Wiring,
+    Policies,
+    Store,
+    Judge,
+    Services,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    status: Status,
+    area: Area,
+    file: Option<String>,
+    events: Vec<EventKind>,
+    message: String,
+    fix: Option<String>,
+}
+
+impl Finding {
+    pub fn ok(area: Area, message: impl Into<String>) -> Self {
+        Self { status: Status::Ok, area, file: None, events: Vec::new(), message: message.into(), fix: None }
+    }
+
+    pub fn warning(area: Area, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { status: Status::Warning, fix: Some(fix.into()), ..Self::ok(area, message) }
+    }
+
+    pub fn failure(area: Area, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::warning(area, message, fix).fatal_if(true)
+    }
+
+    pub fn fatal_if(self, fatal: bool) -> Self {
+        if fatal { Self { status: Status::Error, ..self } } else { self }
+    }
+
+    pub fn in_file(self, file: impl Into<String>) -> Self {
+        Self { file: Some(file.into()), ..self }
+    }
+
+    pub fn on(self, event: EventKind) -> Self {
+        Self { events: vec![event], ..self }
+    }
+
+    fn subject(&self) -> String {
+        let names: Vec<_> = self.events.iter().map(|event| event.name()).collect();
+        let events = if names.len() == EventKind::ALL.len() { "every event".into() } else { names.join(", ") };
+        match (&self.file, events.is_empty()) {
+            (Some(file), false) => format!("{file} ({events}): "),
+            (Some(file), true) => format!("{file}: "),
+            (None, false) => format!("{events}: "),
+            (None, true) => String::new(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// In the order of their areas.
+    findings: Vec<Finding>,
+}
+
+impl Report {
+    /// The same finding on several events is told once.
+    pub fn add(&mut self, new: Finding) {
+        let is_same = |old: &&mut Finding| (&old.file, &old.message, &old.fix) == (&new.file, &new.message, &new.fix);
+        if let Some(old) = self.findings.iter_mut().find(is_same) {
+            old.status = old.status.max(new.status);
+            old.events.extend(new.events);
+            old.events.sort();
+            old.events.dedup();
+        } else {
+            self.findings.insert(self.findings.partition_point(|old| old.area <= new.area), new);
+        }
+    }
+
+    pub fn is_healthy(&self) -> bool {
+        self.count(Status::Error) == 0
+    }
+
+    fn count(&self, status: Status) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    pub fn as_json(&self) -> miette::Result<String> {
+        Ok(output::json(&json!({ "ok": self.is_healthy(), "findings": self.findings }))? + "\n")
+    }
+
+    pub fn as_text(&self) -> String {
+        let mut text = String::new();
+        for finding in &self.findings {
+            let status = match finding.status {
+                Status::Ok => "ok",
+                Status::Warning => "warning",
+                Status::Error => "ERROR",
+            };
+            let area = format!("{:?}", finding.area).to_lowercase();
+            let _ = writeln!(text, "{status:9}{area:10}{}", printable(&(finding.subject() + &finding.message)));
+            if let Some(fix) = &finding.fix {
+                let _ = writeln!(text, "{:19}Fix: {}", "", printable(fix));
+            }
+        }
+        let verdict = match (self.count(Status::Error), self.count(Status::Warning)) {
+            (0, 0) => "The guard is on.".into(),
+            (0, warnings) => format!("The guard is on, with {}.", output::count(warnings, "warning")),
+            (errors, _) => format!("The guard is not working as it should: {}.", output::count(errors, "error")),
+        };
+        format!("{text}\n{verdict}\n")
+    }
+}
+
+/// Another module's clause, as a sentence.
+pub fn sentence(clause: &str) -> String {
+    let stop = (!clause.ends_with(['.', '?'])).then_some('.');
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop).collect()
+}

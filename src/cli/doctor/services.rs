@@ -1,0 +1,88 @@
+//! What the hooks lean on: the store, the judge and optional programs.
+
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Access, access};
+
+use super::report::{Area, Finding, Report, sentence};
+use super::settings::Setup;
+use crate::cli::wiring::find_on_path;
+use crate::judge;
+use crate::store::{Store, state_dir};
+use crate::syntax::judge::JudgeSettings;
+
+const STATE_VARIABLE: &str = "CAPTAIN_HOOK_STATE_DIR";
+
+/// Each program, and what needs it.
+const OPTIONAL_PROGRAMS: [(&str, &str); 4] =
+    [("git", "/git/dirty"), ("ccn", "user_ruled"), ("cc-present", "answers on boards"), ("orca", "Orca lookups")];
+
+/// `judges` has the settings of each set of policies that asks a judge.
+pub fn check(setup: &Setup, judges: &[JudgeSettings], report: &mut Report) {
+    report.add(check_store(setup));
+    if judges.is_empty() {
+        report.add(Finding::ok(Area::Judge, "No policy asks a judge."));
+    }
+    for settings in judges {
+        report.add(check_judge(settings, setup));
+    }
+    report.add(list_optional_programs(setup));
+}
+
+fn check_store(setup: &Setup) -> Finding {
+    let broken = |cause: String| {
+        let fix = format!("Repair it or move it away, or set {STATE_VARIABLE} to another folder.");
+        Finding::failure(Area::Store, sentence(&cause) + " No ticket can lift a block.", fix)
+    };
+    let chosen = setup.variable(STATE_VARIABLE).filter(|folder| !folder.is_empty());
+    let folder: PathBuf = match chosen.map_or_else(state_dir, |folder| Ok(setup.places.resolve(&folder))) {
+        Ok(folder) => folder,
+        Err(cause) => return broken(cause),
+    };
+    let store = Store::new(folder);
+    let (path, file) = (store.path(), setup.places.show(&store.path()));
+    match store.check() {
+        Ok(true) => Finding::ok(Area::Store, "Sound and writable.").in_file(file),
+        Ok(false) if can_be_created(&path) => Finding::ok(Area::Store, "Made with the first ticket.").in_file(file),
+        Ok(false) => broken(format!("the ticket store {} cannot be created", path.display())),
+        Err(cause) => broken(cause),
+    }
+}
+
+fn can_be_created(path: &Path) -> bool {
+    let nearest = path.ancestors().find(|folder| folder.exists());
+    nearest.is_some_and(|folder| folder.is_dir() && access(folder, Access::WRITE_OK).is_ok())
+}
+
+/// A judge that is out of reach keeps blocks in place, so no guard is off.
+fn check_judge(settings: &JudgeSettings, setup: &Setup) -> Finding {
+    let unusable = |cause: &str, fix: &str| {
+        Finding::warning(Area::Judge, format!("{} No `decide` rule can lift a block.", sentence(cause)), fix)
+    };
+    let claude = settings.claude.program.as_deref().unwrap_or("claude");
+    match judge::services(settings, &|name| setup.variable(name)) {
+        Ok(services) if services.is_empty() => {
+            unusable("the judge is turned off", "Choose a back end in CAPT_HOOK_JUDGE or [settings.judge].")
+        }
+        Ok(services) if services.iter().any(|name| name == "claude -p") && !is_installed(claude, setup) => {
+            let fix = "Put it on PATH, set `program` in [settings.judge.claude], or set ANTHROPIC_API_KEY.";
+            unusable(&format!("the program {claude} was not found"), fix)
+        }
+        Ok(services) => Finding::ok(Area::Judge, format!("Set to ask {}; not called.", services.join(", then "))),
+        Err(cause) => unusable(&cause, "Correct [settings.judge], or the variables that Claude Code starts with."),
+    }
+}
+
+fn list_optional_programs(setup: &Setup) -> Finding {
+    let (found, absent): (Vec<_>, Vec<_>) = OPTIONAL_PROGRAMS.iter().partition(|(name, _)| is_installed(name, setup));
+    let list = |title: &str, programs: Vec<&(&str, &str)>| {
+        let names: Vec<_> = programs.iter().map(|(name, purpose)| format!("{name} (for {purpose})")).collect();
+        (!names.is_empty()).then(|| format!("{title}: {}.", names.join(", ")))
+    };
+    let lists: Vec<_> = list("Found", found).into_iter().chain(list("Optional, and not on PATH", absent)).collect();
+    Finding::ok(Area::Services, lists.join(" "))
+}
+
+fn is_installed(program: &str, setup: &Setup) -> bool {
+    find_on_path(program, &setup.variable("PATH").unwrap_or_default()).is_some()
+}
