@@ -1,6 +1,7 @@
 //! The binary, driven as its users drive it. One test binary keeps the build short.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
+mod docs;
 mod everyday;
 mod judge_back_ends;
 mod replay;
