@@ -164,15 +164,17 @@ impl Compiler<'_> {
                     (self.pattern(&it.text, &at, &mut needs), it.approved, it.chat, it.since.map(window_of))
                 }
             };
+            let exclusive = matches!(written, Pattern::Full(it) if it.exclusive);
             if chat && key == "user_said" {
                 self.report
                     .error("misplaced", "`chat` belongs to `user_answered`", &at.key("chat"), "does nothing here")
                     .on_key();
             }
-            match groups.iter_mut().find(|group| (group.approved, group.chat, group.window) == (approved, chat, window))
-            {
+            match groups.iter_mut().find(|group| {
+                (group.approved, group.chat, group.exclusive, group.window) == (approved, chat, exclusive, window)
+            }) {
                 Some(group) => group.patterns.push(pattern),
-                None => groups.push(graph::Words { patterns: vec![pattern], approved, chat, window }),
+                None => groups.push(graph::Words { patterns: vec![pattern], approved, chat, exclusive, window }),
             }
         }
         let at = at.key(key);
@@ -200,6 +202,7 @@ impl Compiler<'_> {
                 patterns: vec![graph::Pattern::default()],
                 approved: None,
                 chat: false,
+                exclusive: false,
                 window: None,
             };
             let nodes = [Node::Said(everything()), Node::Answered(everything())];

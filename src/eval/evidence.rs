@@ -123,7 +123,14 @@ impl Evaluator<'_> {
             words.patterns.iter().zip(&held).map(|(pattern, held)| bind(pattern, held, action)).collect();
         let found = read(
             conversation,
-            &Request { patterns: &patterns, strict, chat: words.chat, after: scope.reading.after, action },
+            &Request {
+                patterns: &patterns,
+                strict,
+                chat: words.chat,
+                exclusive: words.exclusive,
+                after: scope.reading.after,
+                action,
+            },
         );
         if scope.reading.wording != Wording::ForJudge {
             found.skipped.iter().for_each(|skipped| self.skip(&skipped.quote, &skipped.why));

@@ -105,6 +105,7 @@ pub struct Words {
     pub patterns: Vec<Pattern>,
     pub approved: Option<bool>,
     pub chat: bool,
+    pub exclusive: bool,
     pub window: Option<Window>,
 }
 

@@ -194,6 +194,9 @@ pub struct Words {
     pub approved: Option<bool>,
     /// For `user_answered`: a short reply to the question that ended the agent's last message is an answer too.
     pub chat: bool,
+    /// Where a match grants, its request must name no other target: after the verb come only the action's own values,
+    /// the matched words, fillers such as "it", and the object in "push the typo fix to main".
+    pub exclusive: bool,
     /// How far back to read. The declaration's `window` in a ticket rule, and `"turn"` elsewhere.
     pub since: Option<Span>,
 }

@@ -162,6 +162,13 @@ lists! {
     /// What follows one of these is not the thing asked for.
     AWAY = "from,off,of,than,against,like,about,behind,except,besides,based on,rebased on,re,regarding";
     REMOTES = "origin,upstream,heads,archives";
+    /// What comes before the name of a target.
+    DIRECTIONS = "to,into,onto,on,in,at,from,for,as,with,via,using,under,against";
+    /// Kinds of target. By themselves they name none.
+    TARGETS = "branch,remote";
+    /// Words after a request's verb that name no target.
+    MANNER = "it,this,that,these,those,them,everything,the,current,up,out,over,now,please,thanks,\
+        too,again,right,away,straight,directly,asap,immediately,anyway,me,you,yourself,ok,real,well";
 
     // What stops a request from granting.
     NEGATION = "not,no,never,nor,neither,nothing,nobody,nowhere,none,without,avoid,refrain,except,forbidden,\

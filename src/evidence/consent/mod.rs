@@ -10,6 +10,7 @@ mod lexicon;
 mod message;
 mod surroundings;
 mod take_back;
+mod target;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -41,6 +42,8 @@ pub struct Request<'a> {
     pub strict: bool,
     /// A short reply to the question that ended the agent's message is an answer too.
     pub chat: bool,
+    /// The request must name no target besides the action's own.
+    pub exclusive: bool,
     /// A revocation or a single use. Evidence at or before it, or with no time, is skipped.
     pub after: Option<DateTime<Utc>>,
     /// Its kind says which verbs ask for it, and its place which later words are about it.
@@ -166,7 +169,10 @@ impl<'a> Search<'a> {
         let readings = patterns.iter().flat_map(|pattern| reader.readings(&pattern.parts(text)));
         let candidates = readings.map(|(range, reading)| {
             let sentence = message.locate(&range).and_then(|(index, _)| text.get(message.span(index)?));
-            let verdict = reading.and_then(|index| Doubt::TakenBack.when(take_back.is_some_and(|last| last > index)));
+            let verdict = reading.and_then(|index| {
+                Doubt::TakenBack.when(take_back.is_some_and(|last| last > index))?;
+                if self.request.exclusive { target::check_request(text, &message, index, &self.topic) } else { Ok(()) }
+            });
             Candidate { excerpt: sentence.unwrap_or_else(|| line_around(text, &range)), verdict }
         });
         candidates.min_by_key(|candidate| candidate.verdict.is_err())
@@ -174,7 +180,13 @@ impl<'a> Search<'a> {
 
     fn weigh_answer(&self, answer: &'a Answer) -> Option<Candidate<'a>> {
         let verdicts = self.matching(&answer.evidence.detail).map(|pattern| match self.request.strict {
-            true => answer::approval(answer, &self.topic).and_then(|()| answer::concerns(answer, pattern, &self.topic)),
+            true => {
+                answer::approval(answer, &self.topic)?;
+                answer::concerns(answer, pattern, &self.topic)?;
+                let chosen = answer.options.iter().filter(|option| answer.chosen.contains(&option.label));
+                let picked = chosen.flat_map(|option| [&option.label, &option.description]);
+                picked.chain([&answer.question, &answer.typed]).try_for_each(|text| self.check_targets(text))
+            }
             false => Ok(()),
         });
         Some(Candidate { excerpt: &answer.evidence.quote, verdict: verdicts.min_by_key(Result::is_err)? })
@@ -187,12 +199,20 @@ impl<'a> Search<'a> {
         }
         let patterns: Vec<_> = self.matching(agent).collect();
         patterns.first()?;
-        answer::closing_question(&self.topic.read(agent))?;
+        let message = self.topic.read(agent);
+        let question = agent.get(message.span(answer::closing_question(&message)?.start)?)?;
         let verdicts = patterns.iter().map(|pattern| match self.request.strict {
-            true => answer::chat_approval(agent, reply, pattern, &self.topic),
+            true => {
+                answer::chat_approval(agent, reply, pattern, &self.topic)?;
+                [question, reply].into_iter().try_for_each(|text| self.check_targets(text))
+            }
             false => Ok(()),
         });
         Some(Candidate { excerpt: reply, verdict: verdicts.min_by_key(Result::is_err)? })
+    }
+
+    fn check_targets(&self, text: &str) -> Result<(), Doubt> {
+        if self.request.exclusive { target::check_text(text, &self.topic) } else { Ok(()) }
     }
 
     /// Whether a later turn withdraws what an earlier one granted.

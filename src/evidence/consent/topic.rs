@@ -50,6 +50,10 @@ impl<'a> Topic<'a> {
         self.payload.iter().any(|value| words::holds(text, value))
     }
 
+    pub fn is_payload(&self, word: &str) -> bool {
+        !word.is_empty() && self.payload.contains(&word)
+    }
+
     pub fn is_speech(&self) -> bool {
         self.family.is_some_and(|(verbs, _)| std::ptr::eq(verbs, &SPEAK))
     }

@@ -117,6 +117,24 @@ fn a_pick_approves_only_what_was_picked() {
 }
 
 #[test]
+fn an_exclusive_request_names_no_other_target() {
+    let exclusive = Request { exclusive: true, ..strict() };
+    let grants = |finder: Finder, turn| !find(finder, &of([turn]), exclusive).evidence.is_empty();
+    for text in ["push it to main", "push the typo fix to the main branch now", "run `git push main`"] {
+        assert!(grants(said, words(text)), "{text}");
+    }
+    let elsewhere = "push main to staging|push to main on upstream|push to upstream/main|push the dev branch to main|\
+        push dev to main|push main, to staging|on the fork, push to main|run `git push upstream main`";
+    for text in elsewhere.split('|') {
+        assert!(!grants(said, words(text)), "{text}");
+    }
+    for (question, expected) in [("Shall I push to main?", true), ("Shall I push main to staging?", false)] {
+        assert_eq!(grants(answered, reply(question, "yes")), expected, "{question}");
+        assert_eq!(grants(answered, pick(question, &["Yes", "No"], "Yes")), expected, "{question}");
+    }
+}
+
+#[test]
 fn a_clause_can_stand_for_the_wording() {
     let clause: Clause = toml::from_str("verb = 'close'\nnoun = 'tab'").unwrap();
     let patterns = [Matcher { clause: Some(&clause), ..Matcher::default() }];
