@@ -35,6 +35,7 @@ impl Wired {
     /// The command that repairs this file, as an alternative to an edit.
     pub fn fix(&self, edit: &str) -> String {
         match self.scope {
+            _ if self.line.form == Form::Shared => format!("{edit}."),
             Scope::User => format!("{edit}, or run `capt-hook init --user`."),
             Scope::Project => format!("{edit}, or run `capt-hook init`."),
             Scope::Local | Scope::Managed => format!("{edit}."),

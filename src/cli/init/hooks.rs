@@ -17,7 +17,7 @@ pub fn wire(settings: &mut Map<String, Value>, wanted: &Wanted, places: &Places)
     let events = events.as_object_mut().ok_or("is not valid: `hooks` must be an object")?;
     let mut misplaced = take_hooks(events, |key, group, hook| {
         let is_misplaced = |event: EventKind| key != event.name() || narrowing_matcher(group, event).is_some();
-        EventKind::named(key).is_some_and(is_misplaced) && HookLine::read(hook, places).is_some()
+        EventKind::named(key).is_some_and(is_misplaced) && is_ours_alone(hook, places)
     });
     for event in EventKind::ALL {
         let groups = events.entry(event.name()).or_insert(json!([]));
@@ -39,18 +39,25 @@ pub fn wire(settings: &mut Map<String, Value>, wanted: &Wanted, places: &Places)
     Ok(())
 }
 
-/// A line that also runs other programs stays.
 pub fn unwire(settings: &mut Map<String, Value>, places: &Places) {
     let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) else { return };
-    let taken = take_hooks(events, |_, _, hook| HookLine::read(hook, places).is_some_and(|it| it.form != Form::Shared));
+    let taken = take_hooks(events, |_, _, hook| is_ours_alone(hook, places));
     if !taken.is_empty() && events.is_empty() {
         settings.shift_remove("hooks");
     }
 }
 
+/// A line that also runs other programs is never changed: its matcher and its options are theirs as well.
+fn is_ours_alone(hook: &Value, places: &Places) -> bool {
+    HookLine::read(hook, places).is_some_and(|line| line.form != Form::Shared)
+}
+
 /// Returns the `--policies` paths of the repaired line, or `None` if the hook is not ours.
 fn repair(hook: &mut Value, event: EventKind, wanted: &Wanted, places: &Places) -> Option<Vec<String>> {
     let HookLine { form, mut policies, .. } = HookLine::read(hook, places)?;
+    if form == Form::Shared {
+        return Some(policies);
+    }
     let hook = hook.as_object_mut()?;
     if form == Form::Plain {
         let reads_default_folder = policies.is_empty();

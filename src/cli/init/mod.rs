@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 pub use self::policies::holds_policies;
 use super::output;
 use super::wiring::{self, Form, HookLine, POLICIES, PROGRAM, Places, Settings, USER_POLICIES, real_path, validity};
+use crate::shell::quote;
 use crate::value::text::printable;
 
 const EXAMPLES: &str = "\
@@ -93,6 +94,11 @@ impl Plan {
         } else if paths.is_empty() && policies::belongs_to_another_tool(&places.resolve(POLICIES)) {
             paths.push(policies::SPARE_FOLDER.into());
             self.notes.push(format!("policies/ belongs to another tool, so yours go in {}/.", policies::SPARE_FOLDER));
+        }
+        if !paths.is_empty() {
+            let quoted: Vec<_> =
+                paths.iter().map(|path| if path == USER_POLICIES { path.into() } else { quote(path) }).collect();
+            self.notes.push(format!("Name the policies to check or test them: capt-hook check {}", quoted.join(" ")));
         }
         if paths.len() < 2 {
             self.files = policies::missing_files(&places.resolve(paths.first().map_or(POLICIES, |path| path)));

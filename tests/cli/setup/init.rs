@@ -201,11 +201,12 @@ fn repairs_its_lines_and_keeps_what_their_author_chose() {
 }
 
 #[test]
-fn remove_keeps_a_line_that_also_runs_something_else() {
+fn a_line_that_also_runs_something_else_is_never_changed() {
     let sandbox = installed();
-    let shared =
-        json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "./bell; capt-hook run" }] }] } });
+    let line = json!({ "type": "command", "command": "./bell; capt-hook run", "async": true });
+    let shared = json!({ "hooks": { "PostToolUse": [{ "matcher": "Edit", "hooks": [line] }] } });
     sandbox.write(SETTINGS, shared.to_string());
+    succeeded(sandbox.cli(&["init"]));
     assert!(succeeded(sandbox.cli(&["init", "--remove"])).contains("by hand"));
     assert_eq!(json(&sandbox, SETTINGS), shared);
 }
