@@ -35,8 +35,11 @@ pub enum Certainty {
         prefix: String,
         suffix: String,
     },
-    /// It could be anything, for this reason.
-    Lost(String),
+    /// It could be anything in this folder, for this reason.
+    Lost {
+        folder: String,
+        cause: String,
+    },
 }
 
 impl File {
@@ -87,7 +90,7 @@ pub fn of_call(call: &Call, disk: &dyn Disk) -> Vec<File> {
                 // The shell hands on a glob that matches nothing as it is.
                 Ok(paths) if paths.is_empty() => Vec::from_iter(exact(&glob.replace('\\', ""), used, call, disk)),
                 Ok(paths) => paths.iter().filter_map(|path| exact(path, used, call, disk)).collect(),
-                Err(cause) => vec![File::vague(used.access, Certainty::Lost(cause))],
+                Err(cause) => vec![unlisted(glob, used.access, cause, disk)],
             },
             FilePath::Partial { .. } if used.only_if_exists => Vec::new(),
             FilePath::Partial { prefix, suffix } => {
@@ -104,6 +107,17 @@ pub fn of_call(call: &Call, disk: &dyn Disk) -> Vec<File> {
         }));
     }
     files
+}
+
+/// Stands for the matches of a glob that could not be listed, as in a very large project.
+fn unlisted(glob: &str, access: Access, cause: String, disk: &dyn Disk) -> File {
+    // Searching is ordinary work, so a read is judged by the glob's own text.
+    if access == Access::Read {
+        return File::at(glob.replace('\\', ""), access, true, disk);
+    }
+    let fixed = glob.split(['*', '?', '[', '\\']).next().unwrap_or_default();
+    let folder = disk.resolve(fixed.rsplit_once('/').map_or("", |(folder, _)| folder), true);
+    File { spelled: glob.to_owned(), ..File::vague(access, Certainty::Lost { folder, cause }) }
 }
 
 fn exact(path: &str, used: &FileUse, call: &Call, disk: &dyn Disk) -> Option<File> {
@@ -162,7 +176,8 @@ impl Evaluator<'_> {
         };
         let roots = &*self.roots_for(globs, file);
         let fits = match &file.certainty {
-            Certainty::Lost(cause) => return Err(cause.clone()),
+            Certainty::Lost { folder, .. } if globs.could_match_below(folder, roots) == Below::No => false,
+            Certainty::Lost { cause, .. } => return Err(cause.clone()),
             Certainty::Partial { prefix, suffix } if globs.could_match_partly(prefix, suffix, roots) => {
                 return Err(format!("part of the path `{}` is known only at run time", file.spelled));
             }
