@@ -115,9 +115,10 @@ impl Runs {
         }
         let details = self.details(line, call, used);
         // `"$EDITOR" file` could be anything, so something literal must point at this command.
-        if call.program.is_none() && !command.is_named_by(call) {
+        if call.program.is_none() {
             let has_details = !(self.flags.is_empty() && self.args.is_empty() && self.fed_by.is_empty());
-            if !has_details || details != Fit::Yes {
+            let clues = command.clues(call) + usize::from(has_details && details == Fit::Yes);
+            if clues < command.clues_needed(call) {
                 return Fit::No;
             }
         }
@@ -150,8 +151,7 @@ impl Runs {
     fn feeders(&self, line: &Line, call: &Call) -> Fit {
         let feeders = call.fed_by.iter().filter_map(|range| line.calls.get(range.clone())).flatten();
         Fit::any(feeders.flat_map(|feeder| {
-            let named =
-                self.fed_by.iter().filter(move |command| feeder.program.is_some() || command.is_named_by(feeder));
+            let named = self.fed_by.iter().filter(move |command| feeder.program.is_some() || command.clues(feeder) > 0);
             named.map(move |command| command.test(feeder).0)
         }))
     }
@@ -211,11 +211,20 @@ impl Command {
         (fit, used)
     }
 
-    /// Whether a literal word after the program belongs to this command.
-    fn is_named_by(&self, call: &Call) -> bool {
-        let leading = self.operands.iter().zip(call.operands());
-        leading.into_iter().any(|(glob, word)| fits(glob, word) == Fit::Yes)
-            || self.flags.iter().any(|flag| has(call, flag))
+    /// How many literal words after the program belong to this command.
+    fn clues(&self, call: &Call) -> usize {
+        let leading = self.operands.iter().zip(call.operands()).filter(|(glob, word)| fits(glob, word) == Fit::Yes);
+        leading.count() + self.flags.iter().filter(|flag| has(call, flag)).count()
+    }
+
+    /// A variable in capitals usually names its program, so one shared word does not make `$DOTNET restore` Git's.
+    fn clues_needed(&self, call: &Call) -> usize {
+        const VAGUE_NAMES: [&str; 6] = ["cmd", "command", "prog", "tool", "bin", "exe"];
+        let word = call.words.first().map(Word::shown).unwrap_or_default();
+        let name = word.trim_matches(['$', '{', '}']);
+        let is_capitals = name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+        let name = name.to_lowercase().replace('_', "-");
+        if is_capitals && !name.contains(&self.program) && !VAGUE_NAMES.contains(&name.as_str()) { 2 } else { 1 }
     }
 }
 
