@@ -6,7 +6,7 @@ mod jev;
 mod live;
 mod llm;
 mod real_client;
-mod server;
+pub mod server;
 
 use std::collections::HashMap;
 use std::time::Duration;

@@ -1,10 +1,13 @@
 //! The binary, driven as its users drive it. One test binary keeps the build short.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
+mod approvals;
 mod docs;
 mod everyday;
 mod judge_back_ends;
 mod replay;
+mod session;
+mod session_guards;
 mod setup;
 mod shell_vectors;
 mod store;
