@@ -87,7 +87,7 @@ impl Compiler<'_> {
         for (at, text) in times {
             if text.as_ref().is_some_and(|text| chrono::DateTime::parse_from_rfc3339(text).is_err()) {
                 self.report
-                    .error("bad_value", "this is not a time", &at, "")
+                    .error("bad_value", "this is not a time", &at, "not RFC 3339")
                     .help("write it like 2026-01-01T09:00:00Z");
             }
         }

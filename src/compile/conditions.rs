@@ -15,6 +15,21 @@ use crate::syntax::condition::{Bound, Condition, Expected, Runs};
 use crate::syntax::{List, Short};
 use crate::value::pointer::{Mount, Pointer};
 
+const COMMON_TOOLS: [&str; 12] = [
+    "Bash",
+    "Read",
+    "Write",
+    "Edit",
+    "MultiEdit",
+    "NotebookEdit",
+    "Grep",
+    "Glob",
+    "WebFetch",
+    "WebSearch",
+    "Agent",
+    "AskUserQuestion",
+];
+
 impl Compiler<'_> {
     pub(super) fn condition(&mut self, written: &Condition, at: &At) -> Lowered {
         let parts = self.parts(written, at);
@@ -116,7 +131,9 @@ impl Compiler<'_> {
             let names = at
                 .items("tool", &written.tool)
                 .flat_map(|(at, names)| names.split('|').map(move |name| (at.clone(), name)));
-            let globs = names.filter_map(|(at, name)| self.glob(tool::canonical(name), &at)).collect();
+            let names: Vec<(At, &str)> = names.collect();
+            self.check_tool_names(&names);
+            let globs = names.iter().filter_map(|(at, name)| self.glob(tool::canonical(name), at)).collect();
             parts.push(self.leaf(
                 Node::Tool(globs),
                 Cost::Payload,
@@ -146,6 +163,21 @@ impl Compiler<'_> {
             let regexes = tests.iter().filter(|test| test.matches.is_some()).map(|_| Cost::Regex);
             let cost = others.chain(regexes).fold(cost_of(&pointer), Cost::max);
             parts.push(self.leaf(Node::Field(pointer, tests), cost, needs, &table.key(text)));
+        }
+    }
+
+    /// Any name could be an MCP tool's, so only a near miss of a common tool is questioned.
+    fn check_tool_names(&mut self, names: &[(At, &str)]) {
+        for (at, name) in names.iter().filter(|(_, name)| !name.contains(['*', '?', '[', '{'])) {
+            let is_slip = |known: &&str| {
+                name.eq_ignore_ascii_case(known)
+                    || name.starts_with(char::is_uppercase) && strsim::damerau_levenshtein(name, known) == 1
+            };
+            let meant = COMMON_TOOLS.into_iter().find(is_slip);
+            if let Some(meant) = meant.filter(|meant| names.iter().all(|(_, written)| written != meant)) {
+                let message = format!("Claude Code has no tool `{name}`");
+                self.report.warning("unknown_tool", message, at, "matches only an MCP tool").suggest(name, [meant]);
+            }
         }
     }
 

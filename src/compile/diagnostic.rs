@@ -41,11 +41,13 @@ pub struct At {
     pub path: String,
     /// The key is meant, not its value.
     is_key: bool,
+    /// Only this much of a string value is meant.
+    part: Option<String>,
 }
 
 impl At {
     pub fn new(file: usize, path: String) -> Self {
-        Self { file, path, is_key: false }
+        Self { file, path, is_key: false, part: None }
     }
 
     pub fn root(file: usize) -> Self {
@@ -58,6 +60,10 @@ impl At {
 
     pub fn on_its_key(&self) -> Self {
         Self { is_key: true, ..self.clone() }
+    }
+
+    pub fn on_part(&self, part: String) -> Self {
+        Self { part: Some(part), ..self.clone() }
     }
 
     /// The items of the list under `key`, each with its place.
@@ -126,7 +132,7 @@ impl Draft {
             }
             Some(name) => self.help(format!("did you mean `{name}`?")),
             None if (1..=MOST_LISTED).contains(&known.len()) => {
-                self.help(format!("there is: `{}`", known.join("`, `")))
+                self.help(format!("the choices are `{}`", known.join("`, `")))
             }
             None => self,
         }
@@ -162,7 +168,7 @@ impl Report {
     }
 
     pub fn duplicate(&mut self, what: &str, name: &str, at: &At, first: &At) {
-        let message = format!("there are two {what} entries named `{name}`");
+        let message = format!("`{name}` names two `[[{what}]]` entries");
         self.error("duplicate", message, at, "the second").also(first, "the first");
     }
 
@@ -201,6 +207,10 @@ fn locate(target: Target, text: String, units: &[Unit]) -> Option<Label> {
     let (file, span) = match target {
         Target::Bytes(file, span) => (file, span),
         Target::Value(at) if at.is_key => (at.file, units.get(at.file)?.document.key_span(&at.path)),
+        Target::Value(At { file, path, part: Some(part), .. }) => {
+            let all = 0..part.len();
+            return locate(Target::Within(At::new(file, path), part, all), text, units);
+        }
         Target::Value(at) => (at.file, units.get(at.file)?.document.value_span(&at.path)),
         Target::Within(at, value, part) => {
             let unit = units.get(at.file)?;

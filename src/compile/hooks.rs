@@ -9,7 +9,7 @@ use super::needs::{Need, Needs, Offered};
 use super::nodes::Lowered;
 use super::{Compiler, Names, declare, in_load_order};
 use crate::event::EventKind;
-use crate::graph::{self, Approves, Edge, Effect, Extraction, IndexBuilder, Literal, Node};
+use crate::graph::{self, Effect, Extraction, IndexBuilder, Literal, Node};
 use crate::syntax::Table;
 use crate::syntax::hook::{Hook, Mint, Replacement, Run};
 use crate::value::pointer::{self, Mount};
@@ -83,7 +83,7 @@ impl Compiler<'_> {
                 "never_fires",
                 format!("hook `{}` can never fire: {why}", written.name),
                 &at.key("name"),
-                "dead",
+                "never fires",
             );
         }
         Some(graph::Hook {
@@ -94,11 +94,7 @@ impl Compiler<'_> {
             for_each: list.map(|list| (list, of_item.edge)),
             max_fires: written.max_fires,
             effect: effect?,
-            approves: match when.needs.has(&Need::Call) {
-                true => Approves::NamedCalls,
-                false if self.fits_command_text(when.edge) => Approves::LoneCall,
-                false => Approves::Anything,
-            },
+            approves: self.nodes.approves(&when),
             on,
         })
     }
@@ -157,18 +153,6 @@ impl Compiler<'_> {
         Some(effect)
     }
 
-    fn fits_command_text(&self, edge: Edge) -> bool {
-        match self.nodes.get(edge) {
-            Some(Node::All(parts) | Node::Any(parts)) => parts.iter().any(|part| self.fits_command_text(*part)),
-            Some(Node::Named(_, inner) | Node::Not(inner)) => self.fits_command_text(*inner),
-            Some(Node::Field(pointer, tests)) => {
-                pointer.as_str().starts_with("/tool_input")
-                    && tests.iter().any(|test| test.matches.is_some() || test.glob.is_some())
-            }
-            _ => false,
-        }
-    }
-
     fn lifting_kinds(&mut self, written: &Hook, on: &[EventKind], at: &At, needs: &mut Needs) -> Vec<u32> {
         if !written.tickets.is_written() {
             return Vec::new();
@@ -176,7 +160,7 @@ impl Compiler<'_> {
         let conflict = if written.block.is_none() && !self.report.dropped_inside(at) {
             Some(("a ticket lifts a block, and this hook has no `block`", "name", "this hook"))
         } else if on.iter().any(|event| !event.is_gate()) {
-            Some(("tickets work only on PreToolUse and PermissionRequest", "on", "not only those"))
+            Some(("tickets work only on PreToolUse and PermissionRequest", "on", "another event is named here"))
         } else {
             written
                 .max_fires
@@ -244,7 +228,7 @@ impl Compiler<'_> {
                 .for_each(|(key, _)| given.add(Need::Place(Some(key.clone())), &at.key("place").key(key).on_its_key()));
             self.meet_in_kind(
                 given,
-                &Offered { kind: &mint.kind, at: &at_kind, place: &keys, payload: &[], judge: false },
+                &Offered { kind: &mint.kind, at: &at_kind, place: &keys, payload: &[], rule: None },
             );
             // The declaration's own values are read for whatever the hook leaves out.
             let inherited = written.place.iter().filter(|(key, _)| !place.iter().any(|(given, _)| given == key));

@@ -52,7 +52,7 @@ impl Compiler<'_> {
     fn kind(&mut self, written: &Tickets, at: &At) -> (Kind, Needs) {
         let place_keys: Vec<&str> = written.place.iter().map(|(key, _)| key).collect();
         let payload_keys: Vec<&str> = written.payload.iter().map(|(key, _)| key).collect();
-        let offered = Offered { kind: &written.kind, at, place: &place_keys, payload: &payload_keys, judge: false };
+        let offered = Offered { kind: &written.kind, at, place: &place_keys, payload: &payload_keys, rule: None };
 
         // The place is read first, so it cannot read the action; the payload may read the place.
         let mut needs = Needs::default();
@@ -82,7 +82,7 @@ impl Compiler<'_> {
             name: written.kind.clone(),
             origin: self.origin(at),
             reach: written.reach.unwrap_or(Reach::Once),
-            rules: self.rules(written, &Offered { judge: true, ..offered }, &mut needs),
+            rules: self.rules(written, &offered, &mut needs),
             ttl: match written.ttl.as_deref() {
                 None => Some(DEFAULT_TTL),
                 Some("never") => None,
@@ -122,7 +122,7 @@ impl Compiler<'_> {
             if let Some((_, first)) =
                 rules.iter().find(|(earlier, _)| earlier.name == rule.name && !rule.name.is_empty())
             {
-                self.report.duplicate("rule", &rule.name, &at.key("name"), &first.key("name"));
+                self.report.duplicate("tickets.rule", &rule.name, &at.key("name"), &first.key("name"));
             } else if let Some((earlier, first)) = rules.iter().find(|(earlier, _)| comes_first(earlier)) {
                 let message =
                     format!("rule `{}` is never reached: `{}` holds whenever it would", rule.name, earlier.name);
@@ -138,7 +138,7 @@ impl Compiler<'_> {
                 );
             }
             let asks_judge = when.needs.has(&Need::Judge);
-            needs.merge(&self.meet_in_kind(when.needs, offered));
+            needs.merge(&self.meet_in_kind(when.needs, &Offered { rule: Some(&rule.name), ..*offered }));
             let origin = self.origin(&at);
             rules.push((
                 Rule { name: rule.name.clone(), origin, when: when.edge, asks_judge, source: rule.source.clone() },

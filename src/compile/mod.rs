@@ -1,5 +1,6 @@
 //! Policy text to a rule graph: validate against the schema, resolve names, lower, and report every mistake at once.
 
+mod approval;
 mod cases;
 mod conditions;
 mod diagnostic;
@@ -211,7 +212,12 @@ impl<'u> Compiler<'u> {
             settings.distrust_headless_prompt |= unit.policy.settings.trust_headless_prompt == Some(false);
             let Some(judge) = &unit.policy.settings.judge else { continue };
             for (path, mistake) in judge.validate() {
-                self.report.error("bad_setting", mistake, &At::new(file, format!("{}/judge{path}", at.path)), "");
+                self.report.error(
+                    "bad_setting",
+                    mistake,
+                    &At::new(file, format!("{}/judge{path}", at.path)),
+                    "not usable",
+                );
             }
             settings.judge = settings.judge.or(judge.clone());
         }

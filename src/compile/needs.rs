@@ -69,7 +69,8 @@ pub struct Offered<'a> {
     pub at: &'a At,
     pub place: &'a [&'a str],
     pub payload: &'a [&'a str],
-    pub judge: bool,
+    /// The rule that is reading, which alone may ask the judge.
+    pub rule: Option<&'a str>,
 }
 
 impl Compiler<'_> {
@@ -81,7 +82,7 @@ impl Compiler<'_> {
                 Need::Place(Some(key)) => ("place", "unknown_place_key", key, offered.place),
                 Need::Payload(Some(key)) => ("payload", "unknown_payload_key", key, offered.payload),
                 Need::Place(None) | Need::Payload(None) => continue,
-                Need::Judge if offered.judge => continue,
+                Need::Judge if offered.rule.is_some() => continue,
                 Need::Judge => {
                     self.misplaced(&need, &at);
                     continue;
@@ -92,9 +93,17 @@ impl Compiler<'_> {
                 }
             };
             if !keys.contains(&key.as_str()) && !self.report.dropped_inside(offered.at) {
-                let message = format!("ticket kind `{}` has no {table} key `{key}`", offered.kind);
-                let draft = self.report.error(code, message, &at, "not declared").suggest(key, keys.iter().copied());
-                draft.also(&offered.at.key(table), format!("its {table} keys"));
+                let (kind, reader) = (offered.kind, offered.rule.map(|rule| format!("rule `{rule}` reads")));
+                let reader = reader.as_deref().unwrap_or("this names");
+                let message = format!("{reader} {table} key `{key}`, which ticket `{kind}` does not declare");
+                if keys.is_empty() {
+                    let draft = self.report.error(code, message, &at, "not declared");
+                    draft.also(&offered.at.key("kind"), format!("this kind has no `{table}`"));
+                } else {
+                    let draft = self.report.error(code, message, &at, "not one of them");
+                    draft.also(&offered.at.key(table), format!("`{kind}` declares these keys"));
+                    draft.suggest(key, keys.iter().copied());
+                }
             }
         }
         left

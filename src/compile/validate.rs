@@ -129,14 +129,16 @@ impl Findings<'_> {
             Kind::Enum { .. } => self.unknown_value(error, &at, &options_of(error)),
             Kind::Constant { expected_value } => {
                 let message = format!("`{key}` can only be `{expected_value}`");
-                self.report
-                    .error("bad_value", message, &at, "")
-                    .help("leave the key out, or put the condition under `not`");
+                let help = match key.as_str() {
+                    "allow" => "to refuse a call, use `block` or `ask`",
+                    _ => "leave the key out, or put the condition under `not`",
+                };
+                self.report.error("bad_value", message, &at, "not allowed").help(help);
             }
             Kind::MinLength { .. } => {
                 _ = self.report.error("bad_value", format!("`{key}` is empty"), &at, "needs some text")
             }
-            _ => _ = self.report.error("bad_value", format!("`{key}`: {error}"), &at, ""),
+            _ => _ = self.report.error("bad_value", format!("`{key}`: {error}"), &at, "not allowed"),
         }
         self.refused.push(at);
     }
@@ -148,7 +150,7 @@ impl Findings<'_> {
             key => ("bad_value", format!("`{key}` cannot be `{written}`")),
         };
         self.report
-            .error(code, message, at, "unknown")
+            .error(code, message, at, "not known")
             .suggest(written, options.iter().filter_map(|option| option.as_str()));
     }
 

@@ -61,7 +61,7 @@ impl Compiler<'_> {
                 self.check_lookup_field(&name, pointer::split(pointer::split(rest).1).0, at);
             }
             Mount::Pending if Mount::named(pointer::split(rest).0) == Some(Mount::Pending) => {
-                self.report.error("bad_pointer", "`/pending` cannot be repeated", at, "");
+                self.report.error("bad_pointer", "`/pending` cannot be repeated", at, "nested");
             }
             Mount::Pending => {
                 let mut outer = Needs::default();
@@ -76,7 +76,9 @@ impl Compiler<'_> {
             self.report.error("bad_pointer", "this template holds a bad pointer", at, &reason);
             Template::default()
         });
-        template.pointers().for_each(|pointer| self.add_needs_of(pointer.as_str(), at, needs));
+        for pointer in template.pointers() {
+            self.add_needs_of(pointer.as_str(), &at.on_part(format!("{{{pointer}}}")), needs);
+        }
         template
     }
 

@@ -30,13 +30,14 @@ impl Coverage {
             match call {
                 // `runs = "ls"` says nothing about what another tool does with a `command` field.
                 Some(_) if !view.is_shell() => continue,
+                // A regex that fits how a line starts says nothing about what follows.
+                Some(_) if hook.approves == Approves::LoneCall && view.line().calls.len() > 1 => {}
                 // A file's glob alone does not vouch for the program that opens it.
                 Some(_) if by_file && hook.approves != Approves::NamedCalls => {}
                 Some(call) if files.iter().filter(|file| is_judged(file) && !file.redirect).all(is_matched) => {
                     _ = self.calls.insert(call)
                 }
                 Some(_) => {}
-                // A regex that fits how a line starts says nothing about what follows.
                 None if view.is_shell() && hook.approves == Approves::LoneCall => {
                     self.calls.extend((view.line().calls.len() == 1).then_some(0))
                 }

@@ -32,6 +32,11 @@ pub fn any(findings: impl Iterator<Item = Finding>, gather: bool) -> Finding {
     doubt.map(Finding::Undecided).or(held.map(Finding::Holds)).unwrap_or(Finding::Nothing)
 }
 
+/// `until` goes by its newest evidence, wherever in a list that is. A part that holds with none holds for all time.
+fn every_ending(findings: Vec<Finding>) -> Finding {
+    if findings.contains(&Finding::when(true)) { Finding::when(true) } else { any(findings.into_iter(), true) }
+}
+
 impl Evaluator<'_> {
     pub(super) fn find(&self, edge: Edge, scope: Scope) -> Finding {
         let node = match self.graph.nodes.get(edge.node) {
@@ -51,6 +56,9 @@ impl Evaluator<'_> {
         let event = &scope.view.event;
         Ok(match node {
             Node::All(parts) => self.all(parts, scope),
+            Node::Any(parts) if scope.reading.wording == Wording::Ending => {
+                every_ending(parts.iter().map(|part| self.find(*part, scope)).collect())
+            }
             Node::Any(parts) => {
                 any(parts.iter().map(|part| self.find(*part, scope)), scope.reading.wording == Wording::ForJudge)
             }

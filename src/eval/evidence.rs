@@ -200,6 +200,10 @@ impl Evaluator<'_> {
                 // Calls come newest first, so once one is spent the rest are too.
                 Finding::Holds(_) if !self.is_unspent(&touch.evidence(), scope) => return ControlFlow::Break(()),
                 Finding::Holds(_) => evidence.push(touch.evidence()),
+                // Left in doubt, it would fail every check for the rest of the session. This way new words still count.
+                Finding::Undecided(_) if scope.reading.wording == Wording::Ending && !scope.reading.opens => {
+                    evidence.push(touch.evidence())
+                }
                 Finding::Undecided(cause) => _ = doubt.get_or_insert(cause),
                 Finding::Nothing => {}
             }

@@ -66,6 +66,7 @@ impl<'a> Evaluator<'a> {
         if rewritten.is_some() {
             checks.rewritten = true;
             self.blocks(last, last_hooks, &mut checks, &mut decision)?;
+            checks.reserve_for(&last.event);
         }
         decision.upkeep.append(&mut checks.upkeep);
         let blocked = decision.reply.is_blocked();
@@ -108,6 +109,10 @@ impl<'a> Evaluator<'a> {
         let mut hooks = Vec::new();
         for id in ids {
             let hook = self.graph.hooks.get(id)?;
+            let could_block = matches!(hook.effect, Effect::Block { .. } | Effect::Run(_));
+            if could_block && view.event.ends_compaction() {
+                continue;
+            }
             if hook.on.contains(&view.event.kind) && self.options.only.is_none_or(|only| only(hook)) {
                 hooks.push((id, hook));
             }
@@ -233,6 +238,9 @@ impl<'a> Evaluator<'a> {
         });
         let (plain, ticketed): (Vec<_>, Vec<_>) = blocking.partition(|(_, _, kinds)| kinds.is_empty());
         for (hook, message, kinds) in plain.into_iter().chain(ticketed) {
+            if checks.past_lifting && self.could_ask_judge(kinds)? {
+                continue;
+            }
             let matches = if view.event.kind.is_gate() {
                 self.matches(hook, view)
             } else {
@@ -247,6 +255,7 @@ impl<'a> Evaluator<'a> {
                 }
                 if self.fire(hook, decision) {
                     decision.reply.permission = Some(Permission::Block);
+                    checks.past_lifting |= kinds.is_empty();
                     let message =
                         if message.trim().is_empty() { format!("Blocked by hook {}.", hook.name) } else { message };
                     add(&mut decision.reply.reasons, with_doubt(message, found.doubt.as_deref()));

@@ -14,6 +14,7 @@ mod render;
 mod rewrite;
 mod scope;
 mod settle;
+mod single_use;
 mod sources;
 mod tickets;
 mod trace;

@@ -1,16 +1,13 @@
 //! The ticket check: find a ticket that covers the action, else try the rules in order, else deny.
 
 use chrono::{DateTime, SubsecRound, Utc};
-use serde_json::json;
 
 use super::render::Unfilled;
 use super::scope::{Reading, Scope, Wording};
 use super::{Evaluator, Finding, Mark, UsedTicket};
-use crate::event::EventKind;
-use crate::evidence::Outcome;
 use crate::graph::{Extraction, Kind, Rule};
 use crate::ticket::canonical::digest;
-use crate::ticket::{Action, Change, Evidence, Held, Reach, Reservation, Slot, Ticket};
+use crate::ticket::{Action, Change, Evidence, Held, Reach, Slot, Ticket};
 use crate::value::json::as_text;
 use crate::value::text::clip;
 
@@ -33,6 +30,8 @@ pub struct Checks {
     pub upkeep: Vec<Change>,
     /// Whether the input being judged is a rewritten one.
     pub rewritten: bool,
+    /// Whether a block that no ticket lifts has held.
+    pub past_lifting: bool,
 }
 
 pub struct Denial {
@@ -106,6 +105,11 @@ impl Evaluator<'_> {
         let detail =
             if details.is_empty() { "no kind of ticket applies to this call".to_owned() } else { details.join("; ") };
         Ok(Some(Denial { message, detail: format!("{hook}: {detail}") }))
+    }
+
+    pub(super) fn could_ask_judge(&self, kinds: &[u32]) -> Result<bool, String> {
+        let kinds = kinds.iter().map(|id| self.graph.kinds.get(*id)).collect::<Result<Vec<_>, _>>()?;
+        Ok(kinds.iter().flat_map(|kind| &kind.rules).any(|rule| rule.asks_judge))
     }
 
     /// `given` replaces the declaration's own source for those place keys.
@@ -207,7 +211,7 @@ impl Evaluator<'_> {
                 let mut changes = Vec::from_iter(self.reserve(kind, &ticket, scope));
                 match reservation {
                     None => return Ok(Ok((ticket, changes))),
-                    Some(reservation) if self.is_this_call(&reservation, scope)? => {
+                    Some(reservation) if self.is_this_call(&reservation)? => {
                         return Ok(Ok((ticket, Vec::new())));
                     }
                     Some(reservation) if self.took_no_effect(&reservation)? => {
@@ -327,46 +331,7 @@ impl Evaluator<'_> {
     }
 
     /// The store keeps microseconds.
-    fn now(&self) -> DateTime<Utc> {
+    pub(super) fn now(&self) -> DateTime<Utc> {
         self.sources.now().trunc_subsecs(6)
-    }
-
-    fn reserve(&self, kind: &Kind, ticket: &Ticket, scope: Scope) -> Option<Change> {
-        // `git push; false` fails as a whole after the push has gone through.
-        let calls = &scope.view.line().calls;
-        let frees_on_failure = scope.shell_call().map_or_else(|| calls.len() <= 1, |call| call.decides_exit);
-        let call = self.event.call_id().unwrap_or_default().to_owned();
-        let reservation = Reservation { call, digest: self.call_digest(scope), frees_on_failure, at: self.now() };
-        kind.single_use.then(|| Change::Reserve { ticket: ticket.id.clone(), reservation })
-    }
-
-    fn call_digest(&self, scope: Scope) -> String {
-        let event = &scope.view.event;
-        digest(&json!([event.session(), event.agent(), event.tool(), event.raw_input()]).to_string(), 16)
-    }
-
-    /// One call can reach the hook twice: from a second hook line, or as `PermissionRequest`, which has no call id.
-    fn is_this_call(&self, reservation: &Reservation, scope: Scope) -> Result<bool, String> {
-        Ok(match self.event.call_id() {
-            _ if reservation.call.is_empty() => false,
-            Some(call) => call == reservation.call,
-            None if self.event.kind != EventKind::PermissionRequest
-                || reservation.digest != self.call_digest(scope) =>
-            {
-                false
-            }
-            None => self.sources.history().outcome(&reservation.call)? == Outcome::Pending,
-        })
-    }
-
-    fn took_no_effect(&self, reservation: &Reservation) -> Result<bool, String> {
-        self.memo.read_history.set(true);
-        let outcome = || self.sources.history().outcome(&reservation.call);
-        let outcome = match outcome() {
-            _ if reservation.call.is_empty() => return Ok(false),
-            Ok(Outcome::Pending) if self.look_harder() => outcome()?,
-            first => first?,
-        };
-        Ok(outcome == Outcome::NeverRan || outcome == Outcome::Failed && reservation.frees_on_failure)
     }
 }

@@ -58,10 +58,17 @@ impl Event {
         self.tool().map_or(ToolInput::Inert, |tool| ToolInput::read(tool, self.raw_input()))
     }
 
-    /// Whether background work or a scheduled prompt holds the session open.
+    /// Whether background work or a scheduled prompt holds the session open. A background subagent is still listed
+    /// when it stops, and is not waiting for itself.
     pub fn is_waiting(&self) -> bool {
-        let has_any = |field| self.payload.get(field).and_then(Value::as_array).is_some_and(|list| !list.is_empty());
-        has_any("background_tasks") || has_any("session_crons")
+        let listed = |field| self.payload.get(field).and_then(Value::as_array).into_iter().flatten();
+        let is_self = |task: &Value| self.subagent().is_some_and(|agent| task.get("id").is_some_and(|id| id == agent));
+        listed("background_tasks").any(|task| !is_self(task)) || listed("session_crons").next().is_some()
+    }
+
+    /// Compaction ends in a `SubagentStop` with an empty type, though no agent has finished any work.
+    pub fn ends_compaction(&self) -> bool {
+        self.kind == EventKind::SubagentStop && self.payload.get("agent_type").is_some_and(|kind| kind == "")
     }
 
     /// What the event is about, in a line for people: a command, a path, a prompt or the tool's input.
