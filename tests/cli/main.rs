@@ -2,8 +2,13 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
 mod approvals;
+mod cases;
+mod check;
 mod docs;
+mod events;
 mod everyday;
+mod explain;
+mod host;
 mod judge_back_ends;
 mod replay;
 mod session;
@@ -13,5 +18,6 @@ mod shell_vectors;
 mod store;
 mod support;
 mod ticket_commands;
+mod tickets;
 mod transcripts;
 mod world_facts;

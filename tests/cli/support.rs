@@ -25,6 +25,13 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// What a folder of the repository holds, by name.
+pub fn files_in(folder: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = std::fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         // Not the system's temp folder, which the `safety` pack treats as free to delete.

@@ -1,0 +1,114 @@
+//! `check`, the schema, and the policies that ship.
+
+use serde_json::{Value, json};
+
+use crate::host::Session;
+use crate::support::{Sandbox, files_in, repository};
+
+fn report(sandbox: &Sandbox) -> Value {
+    serde_json::from_str(&sandbox.cli(&["check", "--format", "json"]).stdout).unwrap()
+}
+
+#[test]
+fn every_mistake_of_a_file_is_drawn_in_one_run() {
+    for path in files_in("tests/data/mistakes") {
+        let (sandbox, name) = (Sandbox::new(), path.file_stem().unwrap().to_str().unwrap());
+        sandbox.write(format!("policies/{name}.toml"), std::fs::read(&path).unwrap());
+        let finished = sandbox.cli(&["check"]);
+        assert_eq!(finished.code, Some(i32::from(name != "warnings")), "{name}");
+        insta::assert_snapshot!(name, finished.stderr + &finished.stdout);
+    }
+}
+
+#[test]
+fn mistakes_across_files_and_misnamed_files_are_drawn() {
+    let sandbox = Sandbox::new();
+    for name in ["a.toml", "b.toml", "c.tml", "d.toml.txt", "nested/e.toml", "README.md", ".f.toml.swp"] {
+        sandbox.write(format!("policies/{name}"), "[[hook]]\nname = \"same\"\non = \"Stop\"\nwarn = \"Hello.\"\n");
+    }
+    sandbox.write("policies/latin.toml", b"# caf\xe9\n");
+    let finished = sandbox.cli(&["check"]);
+    assert_eq!(finished.code, Some(1));
+    insta::assert_snapshot!("files", finished.stderr + &finished.stdout);
+}
+
+#[test]
+fn json_gives_each_mistake_its_line_and_column_in_characters() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/a.toml", "\u{feff}# é\r\nhook = { name = 'привет', on = 'stop', warn = '好' }");
+    let mistake = json!({
+        "severity": "error", "code": "unknown_event", "message": "there is no event `stop`",
+        "file": "policies/a.toml", "line": 2, "column": 32, "help": "did you mean `Stop`? Case matters.",
+    });
+    let expected = json!({ "ok": false, "files": ["policies/a.toml"], "hooks": 0, "diagnostics": [mistake] });
+    assert_eq!(report(&sandbox), expected);
+}
+
+#[test]
+fn nothing_to_check_is_an_error() {
+    let sandbox = Sandbox::new();
+    assert_eq!(report(&sandbox)["diagnostics"][0]["code"], "no_policies");
+    let finished = sandbox.cli(&["check", "absent.toml"]);
+    assert!(finished.code == Some(1) && finished.stderr.contains("absent.toml"), "{finished:?}");
+}
+
+#[test]
+fn a_policy_means_the_same_however_it_was_saved() {
+    let policy = "[[hook]]\nname = 'охрана'\non = 'PreToolUse'\nonly_if.writes = '資料 夾/**'\nblock = '''\nلا\n{/file/relative}'''\n";
+    let session = Session::new("");
+    for text in [policy, &format!("\u{feff}{policy}"), &policy.replace('\n', "\r\n"), policy.trim_end()] {
+        session.sandbox.write("policies/my rules.toml", text);
+        let reply = session.send(&session.bash("toolu_1", "touch '資料 夾/é.txt'"));
+        assert_eq!(reply["hookSpecificOutput"]["permissionDecisionReason"], "لا\n資料 夾/é.txt", "{text:?}");
+    }
+    session.sandbox.write("other rules/a b.toml", policy);
+    assert_eq!(session.sandbox.cli(&["check", "other rules"]).stdout, "1 file: ok, 1 hook\n");
+}
+
+#[test]
+fn utf_16_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    for (text, order) in [("\u{feff}use = []", u16::to_le_bytes as fn(_) -> _), ("use = []", u16::to_be_bytes)] {
+        sandbox.write("policies/a.toml", text.encode_utf16().flat_map(order).collect::<Vec<u8>>());
+        assert!(report(&sandbox)["diagnostics"][0]["message"].as_str().unwrap().contains("UTF-16"));
+    }
+}
+
+#[test]
+fn the_schema_file_is_fresh() {
+    let committed = std::fs::read_to_string(repository("schema/policy.schema.json")).unwrap();
+    let is_fresh = Sandbox::new().cli(&["schema"]).stdout == committed;
+    assert!(is_fresh, "the schema is stale: run `cargo run -- schema > schema/policy.schema.json`");
+}
+
+#[test]
+fn every_key_in_the_schema_has_a_description() {
+    fn keys(schema: &Value, found: &mut Vec<(String, bool)>) {
+        let properties = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+        found.extend(properties.map(|(key, about)| (key.clone(), about["description"].is_string())));
+        let inner = schema.as_object().into_iter().flat_map(|table| table.values());
+        inner.chain(schema.as_array().into_iter().flatten()).for_each(|inner| keys(inner, found));
+    }
+    let mut found = Vec::new();
+    keys(&capt_hook::syntax::schema::generate(), &mut found);
+    assert!(found.len() > 200);
+    found.retain(|(_, is_described)| !is_described);
+    assert_eq!(found, []);
+}
+
+#[test]
+fn every_shipped_policy_is_clean_passes_its_cases_and_names_the_schema() {
+    let sandbox = Sandbox::new();
+    for path in files_in("policies").iter().filter(|path| path.extension().is_some_and(|end| end == "toml")) {
+        let (text, name) = (std::fs::read_to_string(path).unwrap(), path.to_str().unwrap());
+        assert!(text.starts_with("#:schema ../schema/policy.schema.json\n"), "{name}");
+        let checked = sandbox.cli(&["check", name]);
+        assert_eq!((checked.code, checked.stderr.as_str()), (Some(0), ""), "{name}");
+        if text.contains("[[hook]]") || text.contains("[[test]]") {
+            let tested = sandbox.cli(&["test", name]);
+            assert_eq!(tested.code, Some(0), "{}{}", tested.stdout, tested.stderr);
+        }
+    }
+    let together = sandbox.cli(&["check", repository("policies").to_str().unwrap()]);
+    assert_eq!((together.code, together.stderr.as_str()), (Some(0), ""));
+}
