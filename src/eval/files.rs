@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::scope::Scope;
@@ -9,6 +10,9 @@ use super::{Disk, Evaluator, Finding, Sources};
 use crate::event::tool::ToolInput;
 use crate::pattern::path::{self, Below, PathGlobs, Roots};
 use crate::shell::{Access, Call, FilePath, FileUse};
+
+/// No system call takes a longer one, and each folder on the way costs a look at the disk.
+const LONGEST_PATH: usize = 4096;
 
 #[derive(Debug, Clone)]
 pub struct File {
@@ -44,12 +48,19 @@ pub enum Certainty {
 
 impl File {
     fn at(path: String, access: Access, follow_last: bool, disk: &dyn Disk) -> Self {
+        if path.len() > LONGEST_PATH {
+            return Self::anywhere(access, format!("the path is longer than {LONGEST_PATH} bytes"));
+        }
         Self { resolved: disk.resolve(&path, follow_last), spelled: path, ..Self::vague(access, Certainty::Known) }
     }
 
     fn vague(access: Access, certainty: Certainty) -> Self {
         let (spelled, resolved, roots) = Default::default();
         Self { access, spelled, resolved, certainty, recursive: false, redirect: false, new: None, old: None, roots }
+    }
+
+    fn anywhere(access: Access, cause: String) -> Self {
+        Self::vague(access, Certainty::Lost { folder: "/".to_owned(), cause })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -82,14 +93,22 @@ pub fn of_tool(input: &ToolInput, cwd: &str, sources: &dyn Sources) -> Vec<File>
 }
 
 pub fn of_call(call: &Call, disk: &dyn Disk) -> Vec<File> {
+    if call.unread {
+        let anything = |access| File::anywhere(access, "the command is too large to read".to_owned());
+        return vec![anything(Access::Read), anything(Access::Write)];
+    }
+    let operands = if call.files.is_empty() { Vec::new() } else { call.args() };
+    let folders: HashSet<&str> = (operands.into_iter().flatten())
+        .filter_map(|word| word.strip_suffix("/.").or(word.strip_suffix('/'))?.rsplit('/').next())
+        .collect();
     let mut files = Vec::new();
     for used in &call.files {
         let found = match &used.path {
-            FilePath::Exact(path) => Vec::from_iter(exact(path, used, call, disk)),
+            FilePath::Exact(path) => Vec::from_iter(exact(path, used, &folders, disk)),
             FilePath::Glob(glob) => match disk.expand(glob) {
                 // The shell hands on a glob that matches nothing as it is.
-                Ok(paths) if paths.is_empty() => Vec::from_iter(exact(&glob.replace('\\', ""), used, call, disk)),
-                Ok(paths) => paths.iter().filter_map(|path| exact(path, used, call, disk)).collect(),
+                Ok(paths) if paths.is_empty() => Vec::from_iter(exact(&glob.replace('\\', ""), used, &folders, disk)),
+                Ok(paths) => paths.iter().filter_map(|path| exact(path, used, &folders, disk)).collect(),
                 Err(cause) => vec![unlisted(glob, used.access, cause, disk)],
             },
             FilePath::Partial { .. } if used.only_if_exists => Vec::new(),
@@ -120,15 +139,13 @@ fn unlisted(glob: &str, access: Access, cause: String, disk: &dyn Disk) -> File 
     File { spelled: glob.to_owned(), ..File::vague(access, Certainty::Lost { folder, cause }) }
 }
 
-fn exact(path: &str, used: &FileUse, call: &Call, disk: &dyn Disk) -> Option<File> {
+/// `folders` holds the last names of the operands that are written with a closing slash.
+fn exact(path: &str, used: &FileUse, folders: &HashSet<&str>, disk: &dyn Disk) -> Option<File> {
     if used.only_if_exists && disk.is_folder(path).is_none() {
         return None;
     }
     let name = path.rsplit('/').next().unwrap_or_default();
-    let ends_in_slash = || {
-        let words = call.args().into_iter().flatten();
-        words.filter_map(|word| word.strip_suffix("/.").or(word.strip_suffix('/'))).any(|word| word.ends_with(name))
-    };
+    let ends_in_slash = || folders.contains(name);
     let path = match &used.into {
         Some(name) if disk.is_folder(path).unwrap_or_else(ends_in_slash) => {
             format!("{}/{name}", path.trim_end_matches('/'))

@@ -47,7 +47,7 @@ pub struct Call {
     /// Something earlier in the line may have changed what the name runs.
     pub(super) tainted: bool,
     /// Stands for the part of a line that was too large to read, so it could be any call.
-    pub(super) unread: bool,
+    pub unread: bool,
 }
 
 impl Call {

@@ -4,6 +4,7 @@ mod commands;
 mod redirects;
 mod words;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::ast::List;
@@ -15,10 +16,20 @@ const MAX_DEPTH: usize = 32;
 /// How many times over the text may be scanned ahead to tell `((` arithmetic from two subshells.
 const LOOKAHEAD_PASSES: usize = MAX_DEPTH;
 
+/// The tree is built before anything else is counted, and takes up to a kilobyte for each command, word and expansion.
+const MAX_PIECES: usize = 100_000;
+const MAX_BYTES: usize = 2 << 20;
+
+/// The one error after which guessing at the text's calls is no use.
+pub const TOO_LARGE: &str = "it has more than 2 MB or 100,000 commands, words and expansions";
+
 type Parsed<T> = Result<T, String>;
 
 pub fn parse(source: &Rc<str>) -> Parsed<List> {
-    Parser::new(source, 0).whole()
+    if source.len() > MAX_BYTES {
+        return Err(TOO_LARGE.to_owned());
+    }
+    Parser::new(source, 0, &Cell::new(0)).whole()
 }
 
 struct Parser<'a> {
@@ -26,15 +37,17 @@ struct Parser<'a> {
     at: usize,
     depth: usize,
     lookahead: usize,
+    /// Shared with the parsers of the backticks and heredocs inside.
+    pieces: &'a Cell<usize>,
     heredocs: Vec<redirects::Pending>,
     /// Inside `$(`, where a heredoc may end at `EOF)`.
     in_substitution: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a Rc<str>, depth: usize) -> Self {
+    fn new(source: &'a Rc<str>, depth: usize, pieces: &'a Cell<usize>) -> Self {
         let lookahead = source.len().saturating_mul(LOOKAHEAD_PASSES);
-        Parser { source, at: 0, depth, lookahead, heredocs: Vec::new(), in_substitution: false }
+        Parser { source, at: 0, depth, lookahead, pieces, heredocs: Vec::new(), in_substitution: false }
     }
 
     fn whole(&mut self) -> Parsed<List> {
@@ -42,7 +55,13 @@ impl<'a> Parser<'a> {
         if self.peek().is_some() { Err(self.unexpected()) } else { Ok(list) }
     }
 
+    fn count_piece(&self) -> Parsed<()> {
+        self.pieces.set(self.pieces.get() + 1);
+        if self.pieces.get() > MAX_PIECES { Err(TOO_LARGE.to_owned()) } else { Ok(()) }
+    }
+
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.count_piece()?;
         if self.depth >= MAX_DEPTH {
             return Err(format!("it nests more than {MAX_DEPTH} deep"));
         }

@@ -74,7 +74,7 @@ impl Parser<'_> {
             let parts = if pending.quoted {
                 vec![Part::Quoted(text)]
             } else {
-                Parser::new(&Rc::from(text), self.depth).nested(|body| body.parts(Quoting::Heredoc))?
+                Parser::new(&Rc::from(text), self.depth, self.pieces).nested(|body| body.parts(Quoting::Heredoc))?
             };
             pending.body.get_or_init(|| parts);
         }

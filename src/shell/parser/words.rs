@@ -42,6 +42,7 @@ impl Parser<'_> {
 
     /// A word that may be empty, as after `NAME=`.
     pub(super) fn value(&mut self) -> Parsed<Word> {
+        self.count_piece()?;
         let start = self.at;
         Ok(Word { parts: self.parts(Quoting::None)?, span: start..self.at })
     }
@@ -200,7 +201,7 @@ impl Parser<'_> {
                 character => text.push(character),
             }
         }
-        let body = Parser::new(&Rc::from(text), self.depth).whole()?;
+        let body = Parser::new(&Rc::from(text), self.depth, self.pieces).whole()?;
         Ok(Part::Substitution { body, quoted: quoting.is_quoted(), shown: self.since(start).to_owned() })
     }
 

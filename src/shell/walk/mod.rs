@@ -154,12 +154,24 @@ impl<'a> Walker<'a> {
     /// Text that does not parse still gives up guesses at its calls.
     fn parse(&mut self, source: &Rc<str>, context: &Context) -> Option<List> {
         self.spend(source.len())?;
-        match parser::parse(source) {
+        match self.tree(source) {
             Ok(list) => return Some(list),
             Err(why) => drop(self.line.unparsed.get_or_insert(why)),
         }
-        self.recover(source, context);
+        if !self.stopped {
+            self.recover(source, context);
+        }
         None
+    }
+
+    /// Text that is too large to parse leaves the rest of the line unread.
+    fn tree(&mut self, source: &Rc<str>) -> Result<List, String> {
+        parser::parse(source).inspect_err(|why| {
+            if why == parser::TOO_LARGE {
+                self.stop(why);
+                self.reserve = 0;
+            }
+        })
     }
 
     fn finish(mut self) -> Line {

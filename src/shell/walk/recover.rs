@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Context, Walker};
-use crate::shell::parser;
 
 const KEYWORDS: [&str; 10] = ["if", "then", "elif", "else", "while", "until", "do", "{", "}", "!"];
 
@@ -24,7 +23,7 @@ impl Walker<'_> {
                     let piece: Rc<str> = piece.trim_end_matches(['$', '<', '>', ' ']).into();
                     if !walker.stopped
                         && seen.insert(Rc::clone(&piece))
-                        && let Ok(list) = parser::parse(&piece)
+                        && let Ok(list) = walker.tree(&piece)
                     {
                         walker.list(&list, &context);
                     }
