@@ -20,12 +20,10 @@ impl Coverage {
     pub fn add(&mut self, hook: &Hook, view: &View, matches: &[Match]) {
         let by_file = hook.grain.reads || hook.grain.writes;
         let is_judged = |file: &File| if file.access == Access::Read { hook.grain.reads } else { hook.grain.writes };
-        let is_matched = |file: &File| {
-            file.is_known()
-                && matches.iter().any(|found| found.scope().file.is_some_and(|other| std::ptr::eq(other, file)))
-        };
-        for found in matches {
-            let call = found.scope().call;
+        let matched: BTreeSet<*const File> =
+            matches.iter().filter_map(|found| found.scope().file.map(std::ptr::from_ref)).collect();
+        let is_matched = |file: &File| file.is_known() && matched.contains(&std::ptr::from_ref(file));
+        for call in matches.iter().map(|found| found.scope().call).collect::<BTreeSet<_>>() {
             let files = view.files(call);
             match call {
                 // `runs = "ls"` says nothing about what another tool does with a `command` field.

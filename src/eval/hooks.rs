@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::approval::Coverage;
+use super::messages::{Allowance, add, with_doubt};
 use super::render::Unfilled;
 use super::scope::{Reading, Scope};
 use super::tickets::Checks;
@@ -17,6 +18,9 @@ use crate::ticket::{Change, Evidence};
 use crate::value::json::as_text;
 use crate::value::text::{clip, printable};
 
+/// Each check may read the transcript and the store.
+const MOST_TICKET_CHECKS: usize = 1000;
+
 /// One subject for which a hook's conditions hold, or might.
 pub struct Match<'s> {
     scope: Scope<'s>,
@@ -28,19 +32,6 @@ pub struct Match<'s> {
 impl Match<'_> {
     pub fn scope(&self) -> Scope<'_> {
         Scope { item: self.item.as_ref(), ..self.scope }
-    }
-}
-
-fn add(texts: &mut Vec<String>, text: String) {
-    if !text.trim().is_empty() && !texts.contains(&text) {
-        texts.push(text);
-    }
-}
-
-fn with_doubt(message: String, doubt: Option<&str>) -> String {
-    match doubt {
-        Some(cause) => format!("{message}\nThis rule might apply, and that could not be told: {cause}."),
-        None => message,
     }
 }
 
@@ -246,9 +237,17 @@ impl<'a> Evaluator<'a> {
             } else {
                 self.sure_matches(hook, view, decision)
             };
+            let too_many = (!kinds.is_empty() && matches.len() > MOST_TICKET_CHECKS)
+                .then(|| format!("the call needs more than {MOST_TICKET_CHECKS} ticket checks"));
+            let mut allowance = Allowance::new(&decision.reply.reasons);
             for found in &matches {
+                // Only denials use it up, so the call is blocked whatever the rest would say.
+                if allowance.is_spent(hook, &mut decision.reply.reasons) {
+                    break;
+                }
+                let doubt = too_many.as_deref().or(found.doubt.as_deref());
                 let mut message = self.message(message, found.scope());
-                if found.doubt.is_none() && !kinds.is_empty() {
+                if doubt.is_none() && !kinds.is_empty() {
                     let Some(denial) = self.check_tickets(&hook.name, kinds, found.scope(), checks)? else { continue };
                     message = denial.message.unwrap_or(message);
                     add(&mut decision.reply.notices, printable(&denial.detail).into_owned());
@@ -258,7 +257,7 @@ impl<'a> Evaluator<'a> {
                     checks.past_lifting |= kinds.is_empty();
                     let message =
                         if message.trim().is_empty() { format!("Blocked by hook {}.", hook.name) } else { message };
-                    add(&mut decision.reply.reasons, with_doubt(message, found.doubt.as_deref()));
+                    allowance.add(&mut decision.reply.reasons, with_doubt(message, doubt));
                 }
             }
         }
@@ -287,25 +286,43 @@ impl<'a> Evaluator<'a> {
         } else {
             self.sure_matches(hook, view, decision)
         };
+        fn texts<'d>(hook: &Hook, decision: &'d mut Decision) -> &'d mut Vec<String> {
+            if matches!(hook.effect, Effect::Ask(_)) {
+                &mut decision.reply.reasons
+            } else {
+                &mut decision.reply.context
+            }
+        }
+        let mut allowance = Allowance::new(texts(hook, decision));
         for found in &matches {
-            if let Err(cause) = self.apply(hook, found, decision) {
+            if allowance.is_spent(hook, texts(hook, decision)) {
+                break;
+            }
+            if let Err(cause) = self.apply(hook, found, &mut allowance, decision) {
                 self.trace.note(|| format!("hook {} does nothing: {cause}", hook.name));
                 decision.doubt(hook, &cause);
             }
         }
     }
 
-    fn apply(&self, hook: &Hook, found: &Match, decision: &mut Decision) -> Result<(), String> {
+    fn apply(
+        &self,
+        hook: &Hook,
+        found: &Match,
+        allowance: &mut Allowance,
+        decision: &mut Decision,
+    ) -> Result<(), String> {
         let scope = found.scope();
         match &hook.effect {
             Effect::Ask(message) if self.fire(hook, decision) => {
                 decision.reply.permission = Some(Permission::Ask);
-                add(&mut decision.reply.reasons, with_doubt(self.message(message, scope), found.doubt.as_deref()));
+                allowance
+                    .add(&mut decision.reply.reasons, with_doubt(self.message(message, scope), found.doubt.as_deref()));
             }
             Effect::Warn(message) => {
                 let message = self.try_message(message, scope)?;
                 if !message.trim().is_empty() && self.fire(hook, decision) {
-                    add(&mut decision.reply.context, message);
+                    allowance.add(&mut decision.reply.context, message);
                 }
             }
             Effect::Run(command) => {

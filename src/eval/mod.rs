@@ -10,6 +10,7 @@ mod files;
 mod hooks;
 mod judging;
 mod lookups;
+mod messages;
 mod render;
 mod rewrite;
 mod scope;
