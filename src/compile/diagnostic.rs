@@ -87,6 +87,8 @@ pub struct Draft {
     message: String,
     labels: Vec<(Target, String)>,
     help: Option<String>,
+    /// How many were drafted before it.
+    position: usize,
 }
 
 impl Draft {
@@ -125,6 +127,11 @@ impl Draft {
     /// Offers the nearest of the known names, or lists them when none is near.
     pub fn suggest<'k>(&mut self, written: &str, known: impl IntoIterator<Item = &'k str>) -> &mut Self {
         const MOST_LISTED: usize = 24;
+        // Each suggestion measures every known name, and nobody reads this far down.
+        const MOST_SUGGESTED: usize = 200;
+        if self.position >= MOST_SUGGESTED {
+            return self;
+        }
         let known: Vec<&str> = known.into_iter().collect();
         match nearest(written, known.iter().copied()) {
             Some(name) if name.eq_ignore_ascii_case(written) => {
@@ -158,7 +165,8 @@ pub struct Report {
 impl Report {
     pub fn error(&mut self, code: &'static str, message: impl Into<String>, at: &At, label: &str) -> &mut Draft {
         let labels = vec![(Target::Value(at.clone()), label.to_owned())];
-        self.drafts.push_mut(Draft { severity: Severity::Error, code, message: message.into(), labels, help: None })
+        let (message, position) = (message.into(), self.drafts.len());
+        self.drafts.push_mut(Draft { severity: Severity::Error, code, message, labels, help: None, position })
     }
 
     pub fn warning(&mut self, code: &'static str, message: impl Into<String>, at: &At, label: &str) -> &mut Draft {
@@ -192,7 +200,7 @@ impl Report {
         let has_errors = self.drafts.iter().any(|draft| draft.severity == Severity::Error);
         let is_echo = |draft: &Draft| has_errors && matches!(draft.code, "unused" | "unreachable" | "never_fires");
         let mut diagnostics: Vec<Diagnostic> = (self.drafts.into_iter().filter(|draft| !is_echo(draft)))
-            .map(|Draft { severity, code, message, labels, help }| {
+            .map(|Draft { severity, code, message, labels, help, .. }| {
                 let labels = labels.into_iter().filter_map(|(target, text)| locate(target, text, units)).collect();
                 Diagnostic { severity, code, message, labels, help }
             })

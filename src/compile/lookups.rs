@@ -9,6 +9,8 @@ use crate::syntax::List;
 use crate::syntax::lookup::{Lookup, LookupFailure};
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 5;
+/// The evaluator fills a lookup's arguments at each use, so a chain of them recurses and can multiply.
+const MOST_READ: usize = 256;
 
 impl Compiler<'_> {
     /// Lowers the lookup on its first use, and returns what its arguments need.
@@ -24,7 +26,10 @@ impl Compiler<'_> {
         let (written, at) = (declared.written, declared.at.clone());
         declared.used = true;
         match &declared.state {
-            State::Done(needs) => return needs.clone(),
+            State::Done((needs, read)) => {
+                self.lookups_read += read;
+                return needs.clone();
+            }
             State::Waiting if self.depth > DEEPEST => return self.too_complex(used_at).needs,
             State::Waiting => declared.state = State::Lowering,
             State::Lowering => {
@@ -35,13 +40,22 @@ impl Compiler<'_> {
             }
         }
         let mut needs = Needs::default();
+        let read_before = std::mem::replace(&mut self.lookups_read, 1);
         self.depth += 1;
         if let Some(source) = self.lookup_source(written, &at, &mut needs) {
             let failure_is_absence = written.on_error == Some(LookupFailure::Absent);
             self.lowered_lookups.insert(name.to_owned(), graph::Lookup { source, failure_is_absence });
         }
         self.depth -= 1;
-        self.lookups.get_mut(name).into_iter().for_each(|declared| declared.state = State::Done(needs.clone()));
+        let mut read = self.lookups_read;
+        if read > MOST_READ {
+            let message =
+                format!("with its arguments written out, lookup `{name}` reads more than {MOST_READ} lookups");
+            self.report.error("too_complex", message, &at.key("name"), "too complex");
+            read = 1;
+        }
+        self.lookups_read = read_before + read;
+        self.lookups.get_mut(name).into_iter().for_each(|declared| declared.state = State::Done((needs.clone(), read)));
         needs
     }
 

@@ -134,12 +134,14 @@ struct Compiler<'u> {
     report: Report,
     nodes: nodes::Nodes,
     conditions: Names<'u, syntax::condition::NamedCondition, nodes::Lowered>,
-    lookups: Names<'u, syntax::lookup::Lookup, needs::Needs>,
+    lookups: Names<'u, syntax::lookup::Lookup, (needs::Needs, usize)>,
     kinds: Names<'u, syntax::tickets::Tickets, kinds::LoweredKind>,
     lowered_lookups: BTreeMap<String, graph::Lookup>,
     lowered_kinds: Vec<graph::Kind>,
     /// How many conditions and lookups are being lowered inside one another.
     depth: usize,
+    /// How many lookups are read to fill the arguments of the one being lowered.
+    lookups_read: usize,
 }
 
 impl<'u> Compiler<'u> {
@@ -154,6 +156,7 @@ impl<'u> Compiler<'u> {
             lowered_lookups: BTreeMap::new(),
             lowered_kinds: Vec::new(),
             depth: 0,
+            lookups_read: 0,
         }
     }
 
