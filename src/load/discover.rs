@@ -28,9 +28,9 @@ impl Locations {
     }
 
     fn new(given: &[PathBuf], base: &Path, named: Option<PathBuf>, cwd: &Path) -> Self {
-        let holding = |name: &str| cwd.ancestors().find(|folder| folder.join(name).exists()).map(Path::to_owned);
-        let project =
-            named.or_else(|| holding(if given.is_empty() { FOLDER } else { ".git" })).unwrap_or_else(|| cwd.to_owned());
+        let is_project =
+            |folder: &&Path| if given.is_empty() { folder.join(FOLDER).is_dir() } else { folder.join(".git").exists() };
+        let project = named.unwrap_or_else(|| cwd.ancestors().find(is_project).unwrap_or(cwd).to_owned());
         if given.is_empty() {
             return Self { paths: vec![project.join(FOLDER)], project, required: false };
         }

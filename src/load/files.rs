@@ -33,7 +33,8 @@ impl Listing {
                     false => listing.others.push(entry),
                 }),
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                    if locations.required {
+                    // A link to nothing says that policies were meant to be here.
+                    if locations.required || error.kind() == ErrorKind::NotFound && path.is_symlink() {
                         listing.add(path, locations);
                     }
                 }

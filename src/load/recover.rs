@@ -1,6 +1,7 @@
 //! What stays in force when some policy does not compile.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +33,8 @@ pub fn compile(listing: Listing, last_good: LastGood) -> Recovered {
         return Recovered { graph, trouble: None, last_good: texts(&listing.sources) };
     }
     let summary = summarize(&listing, &as_written);
-    let unreadable: BTreeSet<String> = listing.unreadable.iter().map(|file| file.name.clone()).collect();
+    let unreadable: BTreeSet<String> =
+        listing.unreadable.iter().flat_map(|file| files_of(&file.name, &last_good)).collect();
     let broken: BTreeSet<String> = failing(&as_written).into_iter().chain(unreadable.clone()).collect();
     let names: Vec<&String> = listing.sources.iter().map(|source| &source.name).chain(&unreadable).collect();
     let old = |name: &String| last_good.get(name).map(|text| Source { name: name.clone(), text: text.clone() });
@@ -68,6 +70,13 @@ pub fn compile(listing: Listing, last_good: LastGood) -> Recovered {
             };
         }
     }
+}
+
+/// What cannot be read may be a whole folder, and then it stands for the files that it last held.
+fn files_of(unreadable: &str, last_good: &LastGood) -> Vec<String> {
+    let inside = last_good.keys().filter(|name| Path::new(name).parent() == Some(Path::new(unreadable)));
+    let inside: Vec<String> = inside.cloned().collect();
+    if inside.is_empty() { vec![unreadable.to_owned()] } else { inside }
 }
 
 fn texts(sources: &[Source]) -> LastGood {

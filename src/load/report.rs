@@ -30,7 +30,10 @@ impl Problem<'_> {
 
     pub fn one_line(&self) -> String {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let help = self.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+        // These diagnostics give their reason in the label, which a single line does not otherwise show.
+        let explained = self.diagnostic.filter(|_| matches!(self.code, "bad_regex" | "bad_glob"));
+        let reason = explained.and_then(|diagnostic| Some(&diagnostic.labels.first()?.text));
+        let help = self.help.as_ref().or(reason).map(|help| format!(" ({help})")).unwrap_or_default();
         crate::value::text::printable(&format!("{}{line}: {}{help}", self.file, self.message)).into_owned()
     }
 }

@@ -59,7 +59,8 @@ fn only_reads(event: &Event, graph: &Graph, project: &Path) -> bool {
     let start = Start { cwd: event.cwd().unwrap_or(&project), home: &home, background, variable: &live::variable };
     let line = shell::read(command, &start, graph);
     let is_reading = |call: &Call| {
-        let is_us = || std::env::current_exe().is_ok_and(|us| call.text.starts_with(&format!("{} ", us.display())));
+        let is_us =
+            || std::env::current_exe().is_ok_and(|us| command.trim_start().starts_with(&format!("{} ", us.display())));
         let is_known = match call.program.as_deref() {
             Some("capt-hook") => {
                 call.args().first() == Some(&Some("check"))
