@@ -9,7 +9,7 @@ mod live;
 mod log;
 pub mod output;
 mod replay;
-mod run;
+pub mod run;
 mod test;
 mod ticket;
 mod trace;

@@ -16,7 +16,7 @@ use crate::host::program;
 const WATCHDOG: Duration = Duration::from_secs(50);
 
 #[derive(Clone, Copy)]
-enum Known {
+pub(super) enum Known {
     Nothing,
     BeyondTheTwelve,
     Event(EventKind),
@@ -29,6 +29,7 @@ static WRITER: Mutex<()> = Mutex::new(());
 pub fn arm(event: Option<&str>) {
     event.into_iter().for_each(learn_event);
     std::panic::set_hook(Box::new(|panic| fail(&format!("it crashed: {panic}"))));
+    super::fatal::arm();
     let patience = watchdog_time();
     let watchdog = move || {
         std::thread::sleep(patience);
@@ -49,28 +50,44 @@ pub fn learn_event(name: &str) {
         EventKind::named(name).map_or(Known::BeyondTheTwelve, Known::Event);
 }
 
+/// A guess never turns a gate into an event that blocks nothing.
+pub fn guess_event(name: &str) {
+    if !matches!(known_without_waiting(), Known::Event(event) if event.is_gate()) {
+        learn_event(name);
+    }
+}
+
+pub(super) fn known_without_waiting() -> Known {
+    KNOWN.try_lock().map_or(Known::Nothing, |known| *known)
+}
+
 pub fn finish(reply: Option<Value>) -> ! {
     let _writer = WRITER.lock();
+    write_and_exit(reply)
+}
+
+fn write_and_exit(reply: Option<Value>) -> ! {
     let mut stdout = std::io::stdout();
     let _ = reply.map(|reply| stdout.write_all(format!("{reply}\n").as_bytes()).and_then(|()| stdout.flush()));
     std::process::exit(0)
 }
 
 pub fn fail(cause: &str) -> ! {
+    // Taken first, or the evaluator could see its program die and answer as if that were the program's verdict.
+    let _writer = WRITER.lock();
     program::kill_running();
     let message = format!("capt-hook could not judge this event, because {cause}.");
     let known = *KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     match known {
-        Known::BeyondTheTwelve => finish(None),
+        Known::BeyondTheTwelve => write_and_exit(None),
         Known::Event(event) if event.is_gate() => {
             let advice = "Retry the call; a ticket lifts this block only once its check runs. If it happens again, tell the user.";
-            finish(
+            write_and_exit(
                 Reply { notices: vec![message.clone()], ..Reply::block(format!("{message} {advice}")) }.to_json(event),
             )
         }
-        Known::Event(event) => finish(Reply { notices: vec![message], ..Reply::default() }.to_json(event)),
+        Known::Event(event) => write_and_exit(Reply { notices: vec![message], ..Reply::default() }.to_json(event)),
         Known::Nothing => {
-            let _writer = WRITER.lock();
             let _ = writeln!(std::io::stderr(), "{message}");
             std::process::exit(2)
         }

@@ -2,7 +2,8 @@
 
 mod arguments;
 mod broken;
-mod failsafe;
+pub mod failsafe;
+mod fatal;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -37,17 +38,17 @@ pub fn run(arguments: &Arguments) -> ! {
 fn read_event() -> Result<Value, String> {
     let mut bytes = Vec::new();
     let read = std::io::stdin().lock().take(LARGEST_EVENT + 1).read_to_end(&mut bytes);
-    let payload = match read {
+    // Known before parsing, which may run out of memory.
+    event_name_in(&bytes).into_iter().for_each(failsafe::guess_event);
+    match read {
         Err(error) => Err(format!("the event cannot be read: {error}")),
         Ok(length) if length as u64 > LARGEST_EVENT => {
+            // A client whose write fails may count the hook as failed, whatever it printed.
+            let _ = std::io::copy(&mut std::io::stdin().lock(), &mut std::io::sink());
             Err(format!("the event is larger than the limit of {} MB", LARGEST_EVENT >> 20))
         }
         Ok(_) => parse_leniently(&bytes).map_err(|error| format!("the event is not readable JSON: {error}")),
-    };
-    if payload.is_err() {
-        event_name_in(&bytes).into_iter().for_each(failsafe::learn_event);
     }
-    payload
 }
 
 /// Claude Code names the event before the tool's input, so a cut or oversized payload still says what it was.
@@ -55,8 +56,8 @@ fn event_name_in(bytes: &[u8]) -> Option<&str> {
     const KEY: &[u8] = b"\"hook_event_name\"";
     let after_key = bytes.get(memchr::memmem::find(bytes, KEY)? + KEY.len()..)?;
     let mut parts = after_key.splitn(3, |byte| *byte == b'"');
-    let (_colon, name, _rest) = (parts.next()?, parts.next()?, parts.next()?);
-    std::str::from_utf8(name).ok()
+    let (colon, name, _rest) = (parts.next()?, parts.next()?, parts.next()?);
+    std::str::from_utf8(name).ok().filter(|name| colon.trim_ascii() == b":" && !name.is_empty())
 }
 
 /// `None` for an event beyond the twelve.
