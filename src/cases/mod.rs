@@ -15,7 +15,7 @@ use crate::event::{Event, EventKind};
 use crate::graph::{Graph, Hook, Origin};
 use crate::syntax::Short;
 use crate::syntax::case::Case;
-use world::World;
+pub use world::World;
 
 pub struct CaseResult {
     pub name: String,

@@ -1,0 +1,99 @@
+//! Hangs, panics and fatal signals.
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use capt_hook::cli::run::failsafe;
+use serde_json::json;
+
+use super::{NO_FORCE, Reply, bash, capped, event, guarded_by, hook, reply_to, with};
+use crate::support::{Sandbox, finish};
+
+/// Blocks only when the helper succeeds, so a helper that merely dies would let the call through.
+const ASKS_A_HELPER: &str = r#"
+lookup = { name = "helper", run = ["helper"], timeout = "40s" }
+
+[[hook]]
+name = "guard"
+on = ["PreToolUse", "PermissionRequest", "Stop"]
+only_if.field."/lookup/helper/status" = 0
+block = "The helper objects."
+"#;
+
+#[test]
+fn the_watchdog_denies_and_leaves_no_child() {
+    let sandbox = guarded_by(ASKS_A_HELPER);
+    hook(&sandbox, &event("SessionStart")).assert_silent();
+    let pipe = sandbox.home.join("held");
+    assert!(sandbox.program("mkfifo").arg(&pipe).status().unwrap().success());
+    sandbox.stand_in("helper", "exec 3>~/held; sleep 30 & sleep 30; echo survived >&3");
+    for (name, decision) in [("PreToolUse", "deny"), ("PermissionRequest", "deny"), ("Stop", "")] {
+        let pipe = pipe.clone();
+        // The read ends once no process holds the pipe.
+        let left = std::thread::spawn(move || std::fs::read_to_string(pipe).unwrap());
+        let reply = reply_to(sandbox.command(&["run"]).env("CAPT_HOOK_WATCHDOG", "2s"), &with(bash("ls"), event(name)));
+        assert!(reply.decision() == decision && reply.notice().contains("within 2 seconds"), "{reply:?}");
+        assert_eq!(left.join().unwrap(), "");
+    }
+}
+
+#[test]
+fn a_helper_past_its_own_time_out_keeps_the_block() {
+    let sandbox = guarded_by(&ASKS_A_HELPER.replace("40s", "1s"));
+    sandbox.stand_in("helper", "sleep 30");
+    hook(&sandbox, &bash("ls")).assert_denies("timed out");
+}
+
+#[test]
+fn stdin_that_never_closes_ends_in_a_deny() {
+    let sandbox = guarded_by(NO_FORCE);
+    let mut command = sandbox.command(&["run", "PreToolUse"]);
+    let mut child =
+        command.env("CAPT_HOOK_WATCHDOG", "1s").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_ref().unwrap().write_all(b"{").unwrap();
+    let mut stdout = String::new();
+    child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+    assert!(child.wait().unwrap().success());
+    Reply(serde_json::from_str(&stdout).unwrap()).assert_denies("did not finish");
+}
+
+/// No input is known to crash the product, so this test starts itself again and crashes there, under the hook's guard.
+#[test]
+fn a_panic_or_a_stack_overflow_denies_on_the_gates_only() {
+    fn descend(depth: u64) -> u64 {
+        if std::hint::black_box(depth) == u64::MAX { 0 } else { std::hint::black_box(descend(depth + 1)) }
+    }
+    if let Some((name, how)) = std::env::var("CRASH").ok().as_deref().and_then(|crash| crash.split_once(' ')) {
+        failsafe::arm(Some(name));
+        panic!("on purpose {}", if how == "overflow" { descend(0) } else { 0 });
+    }
+    let sandbox = Sandbox::new();
+    for (name, decision) in [("PreToolUse", "deny"), ("PermissionRequest", "deny"), ("Stop", "")] {
+        for how in ["panic", "overflow"] {
+            let mut again = sandbox.program(std::env::current_exe().unwrap());
+            again.args(["a_panic_or_a_stack_overflow", "--nocapture"]).env("CRASH", format!("{name} {how}"));
+            let finished = finish(&mut again, "");
+            assert_eq!(finished.code, Some(0), "{finished:?}");
+            let reply = Reply(serde_json::from_str(&finished.stdout[finished.stdout.find('{').unwrap()..]).unwrap());
+            assert!(reply.decision() == decision && reply.notice().contains("it crashed"), "{reply:?}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_denies() {
+    let sandbox = guarded_by(NO_FORCE);
+    let start = with(bash("ls"), json!({ "numbers": "LIST" })).to_string();
+    let stdin = start.replace("\"LIST\"", &format!("[{}0]", "0,".repeat(8 << 20)));
+    let finished = finish(&mut capped(&sandbox, &["-v 250000"]), stdin);
+    assert_eq!(finished.code, Some(0), "{finished:?}");
+    Reply(serde_json::from_str(&finished.stdout).unwrap()).assert_denies("it crashed");
+}
+
+#[test]
+fn a_cap_on_file_size_does_not_end_the_hook() {
+    let sandbox = guarded_by(NO_FORCE);
+    reply_to(&mut capped(&sandbox, &["-f 0"]), &bash("git push -f")).assert_denies("No force.");
+    reply_to(&mut capped(&sandbox, &["-f 0"]), &bash("ls")).assert_silent();
+}
