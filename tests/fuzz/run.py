@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Builds the fuzzer, seeds it from tests/data, and runs the targets side by side.
+
+Usage: tests/fuzz/run.py [SECONDS [TARGET...]]. Corpora, logs and failing inputs are left in tests/fuzz/work/.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+DATA = ROOT / "tests/data"
+LONGEST_INPUT = 4096
+
+
+def shell_seeds() -> Iterator[bytes]:
+    for row in json.loads((DATA / "vectors/shell.json").read_text()):
+        yield row["line"].encode()
+    for literal in re.findall(r'^ +"(.*)",$', (ROOT / "tests/cli/shell_vectors.rs").read_text(), re.MULTILINE):
+        yield literal.encode().decode("unicode_escape").encode()
+
+
+def transcript_seeds() -> Iterator[bytes]:
+    for path in DATA.glob("transcripts/**/*.jsonl"):
+        lines = [line for line in path.read_bytes().splitlines() if re.search(rb'"type": ?"(user|assistant)"', line)]
+        yield from (b"\n".join(pair) for pair in zip(lines, lines[1:]))
+    for line in (DATA / "consent/first.jsonl").read_text().splitlines():
+        yield json.dumps({"type": "user", "message": {"role": "user", "content": line}}).encode()
+
+
+def template_seeds() -> Iterator[bytes]:
+    for path in ROOT.glob("policies/*.toml"):
+        yield from re.findall(rb'"([^"\n]*/[^"\n]*)"', path.read_bytes())
+    yield from (path.read_bytes() for path in DATA.glob("payloads/PreToolUse.*"))
+    yield from (b"90s", b'"\\ud83d\\ude80\\ud83d"')
+
+
+SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
+    "shell": shell_seeds,
+    "transcript": transcript_seeds,
+    "template": template_seeds,
+    "graph": lambda: iter(()),
+}
+
+
+def fuzz(target: str, seconds: int) -> int:
+    """Returns the number of failures. libFuzzer stops at each, so it is started again until the time is up."""
+    work = HERE / "work" / target
+    corpus = work / "corpus"
+    corpus.mkdir(parents=True, exist_ok=True)
+    for seed in SEEDS[target]():
+        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+    environment = {"FUZZ_TARGET": target} | ({"FUZZ_GRAPH_SEED": str(corpus / "seed")} if target == "graph" else {})
+    end, failures, cpu = time.monotonic() + seconds, 0, 0.0
+    with (work / "log").open("w") as log:
+        while (left := int(end - time.monotonic())) > 0:
+            options = [f"-max_total_time={left}", f"-max_len={LONGEST_INPUT}", "-timeout=60", "-print_final_stats=1"]
+            command = [HERE / "target/debug/capt-hook-fuzz", *options, corpus]
+            child = subprocess.Popen(command, cwd=work, env=environment, stderr=log)
+            _, status, usage = os.wait4(child.pid, 0)
+            cpu += usage.ru_utime + usage.ru_stime
+            failures += status != 0
+    runs = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", (work / "log").read_text(errors="replace"))))
+    print(f"{target}: {runs} executions, {cpu:.0f} CPU seconds, {failures} failures")
+    return failures
+
+
+def main() -> int:
+    seconds = int(sys.argv[1]) if len(sys.argv) > 1 else 600
+    targets = sys.argv[2:] or list(SEEDS)
+    if not (HERE / "Cargo.lock").exists():
+        shutil.copy(ROOT / "Cargo.lock", HERE)
+    subprocess.run(["cargo", "build"], cwd=HERE, env=os.environ | {"RUSTC_WRAPPER": str(HERE / "instrument")}, check=True)
+    os.nice(19)
+    with ThreadPoolExecutor(len(targets)) as pool:
+        return int(any(list(pool.map(lambda target: fuzz(target, seconds), targets))))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,29 @@
+//! Transcript lines to words, answers and touches, and those to consent.
+
+use capt_hook::evidence::consent::{self, Request};
+use capt_hook::evidence::transcript::{Line, Listener, Pairing, Speaker, Speech, is_bookkeeping};
+use capt_hook::evidence::{Conversation, Query, Window};
+use capt_hook::pattern::matcher::Matcher;
+
+pub fn fuzz(bytes: &[u8]) {
+    let query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
+    let mut conversation = Conversation::default();
+    let mut listener = Listener::new(&query, &mut conversation);
+    let mut pairing = Pairing::default();
+    for line in bytes.rsplit(|byte| *byte == b'\n').filter(|line| !is_bookkeeping(line)) {
+        Line::with(line, |line| {
+            let _ = (line.at(), line.parent(), Speech::of(line, Speaker::Parent));
+            pairing.read(line, None).iter().for_each(|touch| drop(touch.evidence()));
+            listener.hear(line, Speech::of(line, Speaker::User));
+        });
+    }
+    conversation.turns = listener.finish().into_iter().map(|(_, turn)| turn).collect();
+
+    let patterns = [
+        Matcher { holds: Some("push"), ..Matcher::default() },
+        Matcher { names: Some(vec!["main"]), ..Matcher::default() },
+        Matcher::default(),
+    ];
+    let request = Request { patterns: &patterns, strict: true, chat: true, ..Request::default() };
+    let _ = (consent::said(&conversation, &request), consent::answered(&conversation, &request));
+}
