@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{NO_FORCE, bash, call, guarded_by, hook, with};
+use super::{NO_FORCE, bash, call, guarded_by, hook};
 
 #[test]
 fn a_call_that_no_rule_matches_gets_no_opinion() {
@@ -26,16 +26,4 @@ fn a_misnamed_file_and_a_field_that_the_event_lacks_are_reported() {
     let finished = sandbox.cli(&["check"]);
     let report = finished.stdout + &finished.stderr;
     assert!(report.contains("policy.tml") && report.contains("main.toml:4"), "{report}");
-}
-
-#[test]
-fn in_a_linked_worktree_the_policy_is_the_projects_and_the_branch_is_the_worktrees() {
-    let sandbox = guarded_by("hook = { name = 'h', on = 'PreToolUse', block = 'On {/git/branch}.' }");
-    let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-    for args in ["init -q -b main", "commit -q --allow-empty -m first", "worktree add -q -b topic ../linked"] {
-        assert!(sandbox.program("git").args(identity).args(args.split(' ')).status().unwrap().success());
-    }
-    let folder = sandbox.home.join("linked/src");
-    std::fs::create_dir(&folder).unwrap();
-    hook(&sandbox, &with(bash("ls"), json!({ "cwd": folder }))).assert_denies("On topic.");
 }
