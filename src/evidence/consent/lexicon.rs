@@ -114,7 +114,7 @@ lists! {
         do not leave them hanging,do not reword it,do not edit it,no edits needed,no need to be formal,\
         no need to confirm first,no need for confirmation,no confirmation needed,no approval needed,\
         do not stop to ask,do not need to confirm,you do not need to confirm,you do not need to check with me,\
-        you do not have to check with me,right now,at once";
+        you do not have to check with me,right now,at once,once more,once again";
     /// The same, but only when nothing is added to them: "if you can get CI green" is a condition.
     COURTESIES = "if you can,if you could,if you would,if you like,if you want,if you have time,when you can,\
         when you are done,when you are finished,when you are ready,when you finish,when done,when ready,\
