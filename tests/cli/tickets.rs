@@ -131,3 +131,26 @@ fn words_that_are_written_while_the_hook_waits_still_count() {
     session.sandbox.stand_in("ccn", &format!("[ -s '{transcript}' ] || cat late.jsonl >> '{transcript}'"));
     assert_eq!(session.lifted(&reply(&session))["rule"], "verbatim");
 }
+
+#[test]
+fn a_recorded_pick_mints_and_one_that_a_hook_gave_does_not() {
+    let session = Session::new(
+        r#"
+        hook = { name = "reply", on = "PreToolUse", block = "No.", tickets = "reply" }
+        tickets = { kind = "reply", reach = "place", rule = { name = "answered", when.user_answered = true } }
+        "#,
+    );
+    session.denied(&replayed(&session, "PreToolUse.mcp", "answered-by-hook", usize::MAX));
+    session.denied(&replayed(&session, "PreToolUse.mcp", "questions", 35));
+    let ticket = session.lifted(&replayed(&session, "PreToolUse.mcp", "questions", 36));
+    assert_eq!(ticket["evidence"][0]["source"], "ask");
+}
+
+#[test]
+fn only_a_lane_reads_mentions_of_the_place_beyond_the_window() {
+    let mut session = slack();
+    session.say("Reply \"Deploy finished.\" in C0123 thread 1712345678.000100.");
+    (0..60).for_each(|step| session.say(&format!("Look at step {step}.")));
+    session.denied(&reply(&session));
+    assert_eq!(session.lifted(&session.event("PreToolUse.mcp-in-subagent"))["rule"], "verbatim");
+}

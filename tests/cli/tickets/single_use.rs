@@ -49,7 +49,7 @@ fn the_call_passes_both_gates_and_uses_the_words_up() {
     session.end(&call, false, json!({}));
     assert!(dialog_is_denied(&session, "git push"));
     assert!(session.denied(&session.bash("toolu_3", "git push")).contains("was for one call"));
-    session.say("Push it again.");
+    session.say("Push once more.");
     session.lifted(&session.bash("toolu_4", "git push"));
 }
 
