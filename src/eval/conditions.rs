@@ -39,7 +39,7 @@ fn every_ending(findings: Vec<Finding>) -> Finding {
 
 impl Evaluator<'_> {
     pub(super) fn find(&self, edge: Edge, scope: Scope) -> Finding {
-        let node = match self.graph.nodes.get(edge.node) {
+        let node = match self.graph.node(edge) {
             Ok(node) => node,
             Err(cause) => return Finding::failed(cause),
         };

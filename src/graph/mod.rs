@@ -61,6 +61,13 @@ impl<'b> Graph<'b> {
         postcard::from_bytes(bytes).map_err(table::damaged)
     }
 
+    /// The compiler numbers a node after its children. Holding to that keeps damaged bytes from forming a loop.
+    pub fn node(&self, edge: Edge) -> Result<&Node, String> {
+        let node = self.nodes.get(edge.node)?;
+        let is_ordered = node.children().iter().all(|child| child.node < edge.node);
+        if is_ordered { Ok(node) } else { Err(table::damaged("a condition holds itself")) }
+    }
+
     /// `file:line`.
     pub fn locate(&self, origin: Origin) -> String {
         format!("{}:{}", self.files.get(origin.file).unwrap_or(&"?"), origin.line)

@@ -50,6 +50,17 @@ pub enum Node {
     Decide(Decide),
 }
 
+impl Node {
+    pub fn children(&self) -> &[Edge] {
+        match self {
+            Self::All(parts) | Self::Any(parts) | Self::Decide(Decide { over: parts, .. }) => parts,
+            Self::Not(inner) | Self::Named(_, inner) | Self::SomeItem(_, inner) => std::slice::from_ref(inner),
+            Self::Touched(touched) => touched.condition.as_ref().map_or(&[], |(inner, _)| std::slice::from_ref(inner)),
+            _ => &[],
+        }
+    }
+}
+
 /// Every part that is given must pass.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct FieldTest {

@@ -152,6 +152,20 @@ fn a_lift_needs_every_source_that_it_reads() {
 }
 
 #[test]
+fn a_damaged_graph_whose_condition_holds_itself_keeps_the_block() {
+    let mut bytes = compiled(&json!({
+        "condition": { "name": "looped", "subagent": true },
+        "hook": { "name": "guard", "on": "PreToolUse", "only_if": { "is": "looped" }, "block": "No." },
+    }));
+    // The name is followed by the number of the node that it stands for, which is one less than its own.
+    let child = memchr::memmem::find(&bytes, b"looped").unwrap() + "looped".len();
+    bytes[child] += 1;
+    let event = Event { kind: EventKind::PreToolUse, payload: json!({ "tool_name": "deploy" }) };
+    let reply = decide(&Graph::open(&bytes).unwrap(), &event, &World::new(), Options::default()).reply;
+    assert!(reply.is_blocked() && reply.reasons[0].contains("holds itself"), "{reply:?}");
+}
+
+#[test]
 fn a_rewrite_changes_only_its_call() {
     let rewrite = json!({ "/call/text": "uv {/call/text}" });
     let bytes = compiled(
