@@ -2,10 +2,11 @@
 
 use super::asking::{Reader, Voice};
 use super::doubt::{Doubt, puts_off, unhedged};
+use super::elsewhere::{leads_out_of_the_conversation, quotes_another_text};
 use super::lexicon::*;
 use super::message::{Clause, Link, Message};
 use super::tokens::{Kind, Token, skip, strip, tails};
-use super::topic::{Topic, starts_with_verb};
+use super::topic::{Topic, is_command, starts_with_verb};
 use crate::evidence::{Answer, Choice};
 use crate::pattern::inflection::Form;
 use crate::pattern::matcher::{Matcher, Role};
@@ -63,7 +64,9 @@ fn acts(body: &[Token], topic: &Topic) -> bool {
 fn unreserved(clause: &Clause, topic: &Topic) -> Result<(), Doubt> {
     let tokens = strip(&clause.tokens, &[&ASSENT]);
     let stops = tails(tokens).any(|tail| STOPPING.starts(tail) && !topic.owns(tail) && !KEEPING_ON.starts(tail));
-    Doubt::Refused.when(stops || NEGATION.within(tokens) || TAKE_BACK.within(tokens) || FAULT.within(tokens))?;
+    Doubt::Refused.when(
+        stops || NEGATION.within(tokens) || TAKE_BACK.within(tokens) || DROPPING.within(tokens) || FAULT.within(tokens),
+    )?;
     unhedged(tokens)?;
     Doubt::PutOff.when(tokens.iter().any(|token| token.is("first")) || SELF.within(tokens))?;
     Doubt::Question.when(clause.question || ASKING.starts(tokens))?;
@@ -98,7 +101,10 @@ fn reply_approves(reply: &Message, picked: bool, question: &str, topic: &Topic) 
             let adds = matches!(clause.link, Link::And | Link::Then | Link::So)
                 || opening.iter().any(|token| token.is("also"));
             let remarks = clause.is_statement() && !WISHES.within(&clause.tokens);
-            Doubt::NoApproval.when(!agreed || acting || !(adds || remarks))?;
+            let is_next_step = clause.link == Link::Then;
+            Doubt::Qualified
+                .when(topic.is_speech() && !is_next_step && EMBELLISHING.starts(body) && !CODE.within(body))?;
+            Doubt::NoApproval.when(!agreed || (acting && !is_next_step) || !(adds || remarks))?;
         }
     }
     Doubt::NoApproval.when(!agreed && !nodded)
@@ -114,6 +120,9 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
     // A board's detail starts with the card that the question stands on.
     let card = answer.evidence.detail.split("question: ").next().unwrap_or_default();
     Doubt::OtherOption.when(!pattern.is_match(&format!("{card}\n{}\n{picked}", answer.question)))?;
+    let approved = format!("{}\n{picked}", answer.question);
+    let passed_over = others.iter().any(|option| topic.is_shown_in(&text_of(option))) && !topic.is_shown_in(&approved);
+    Doubt::OtherText.when(quotes_another_text(&approved, topic) || (topic.is_speech() && passed_over))?;
     let offers_it = |option: &&Choice| option_approves(&option.label, &option.description, false, topic) == Ok(true);
     let names = || pattern.names.iter().flatten().copied().chain(pattern.holds);
     let only_there =
@@ -135,7 +144,15 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
                 && ![&EMPTY, &REMOTES, &AUDIENCE].iter().any(|list| next.is_in(list))
         };
         let leads_away = |tail: &[Token]| matches!(tail, [to, next, ..] if to.is("to") && is_other_place(next));
-        let elsewhere = |clause: &Clause| tails(&clause.tokens).any(leads_away);
+        let is_asked = |word: &Token| asked.iter().flat_map(|clause| &clause.tokens).any(|other| other.is(&word.text));
+        let is_detour = |body: &[Token]| {
+            body.first().is_some_and(|verb| {
+                verb.is_in(&DETOURS) && !is_asked(verb) && topic.venue.is_some_and(|venue| !venue.ends_with("mail"))
+            }) || leads_out_of_the_conversation(body, topic)
+        };
+        Doubt::OtherPlace
+            .when(labels.clauses.iter().any(|clause| own_verb(clause.body()) && is_detour(clause.body())))?;
+        let elsewhere = |clause: &Clause| !clause.is_statement() && tails(&clause.tokens).any(leads_away);
         return Doubt::OtherOption.when(labels.clauses.iter().any(elsewhere) && !pattern.is_match(&picked));
     }
     // A bare yes means whatever the question meant.
@@ -156,7 +173,13 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
         let is_pointer = |first: &Token| first.role.is_some() || first.kind != Kind::Word || first.is_in(&ASKING);
         strip(body, &[&EMPTY]).first().is_none_or(is_pointer) || ADDRESS.starts(body) || topic.is_offered_in(body)
     };
-    let about_something_else = !described && asked.first().is_some_and(|clause| !only_points(offered(clause)));
+    // 'Is "Done." right for C042?' shows the text and asks only for approval.
+    let shows_text = topic.is_speech()
+        && topic.is_shown_in(&answer.question)
+        && asked.iter().any(|clause| NODS.within(&clause.tokens) || ASSENT.within(&clause.tokens))
+        && !asked.iter().any(|clause| is_command(offered(clause)));
+    let about_something_else =
+        !described && !shows_text && asked.first().is_some_and(|clause| !only_points(offered(clause)));
     Doubt::OtherQuestion
         .when(topic.is_known() && !pattern.matches_anything() && !picks_it && !offered_it && about_something_else)
 }
@@ -185,10 +208,11 @@ pub fn chat_approval(agent: &str, reply: &str, pattern: &Matcher, topic: &Topic)
     reply_approves(&topic.read(reply), false, text, topic)?;
     let follows_another = question.start.checked_sub(1).and_then(|previous| message.clauses.get(previous));
     Doubt::Alternative.when(follows_another.is_some_and(|previous| previous.question))?;
+    Doubt::OtherText.when(quotes_another_text(agent, topic))?;
     if pattern.matches_anything() {
         return Ok(());
     }
-    let reader = Reader { message: &message, topic, voice: Voice::Agent, text: agent };
+    let reader = Reader { message: &message, topic, voice: Voice::Agent, text: agent, amends: false };
     let mut parts = pattern.parts(agent);
     // The text to send usually stands above the question.
     parts.retain(|part| part.role != Role::Payload);

@@ -5,8 +5,9 @@
 use std::ops::Range;
 
 use super::doubt::{Doubt, unhedged};
+use super::elsewhere::names_another_place;
 use super::lexicon::*;
-use super::message::{Clause, Link, Message};
+use super::message::{Clause, Message};
 use super::tokens::{Kind, Token, skip, strip, tails};
 use super::topic::{Topic, starts_with_verb};
 use crate::pattern::inflection::{Form, form_of};
@@ -28,6 +29,8 @@ pub struct Reader<'a> {
     pub topic: &'a Topic<'a>,
     pub voice: Voice,
     pub text: &'a str,
+    /// The user's last message asked for another text to be sent, so "make that …" asks for this one.
+    pub amends: bool,
 }
 
 /// A match, and the last clause of its request or the reason that it is none.
@@ -45,8 +48,16 @@ impl Reader<'_> {
         Doubt::Borrowed.when(self.message.borrowed.iter().any(|borrowed| borrowed.contains(&range.start)))?;
         let (index, at) = self.message.locate(range).ok_or(Doubt::NoRequest)?;
         let clause = self.clause(index)?;
-        let verb = if role == Role::Payload { self.governor(index) } else { index };
+        if role == Role::Wording && others.is_empty() && self.is_watchword(clause) {
+            return self.check_surroundings(index).map(|()| index);
+        }
+        let verb = match role {
+            Role::Payload => self.governor(index),
+            Role::Name if self.is_subject(clause, at) => self.pointing_back(index).unwrap_or(index),
+            _ => index,
+        };
         self.stands(verb)?;
+        Doubt::OtherPlace.when(names_another_place(self.message, self.text, self.topic))?;
         if verb != index {
             unhedged(&clause.tokens)?;
             self.check_later(index)?;
@@ -58,6 +69,10 @@ impl Reader<'_> {
         match role {
             Role::Wording => self.check_wording(clause, at, range)?,
             Role::Payload => self.check_payload(self.clause(verb)?, clause, at)?,
+            Role::Name if verb != index => {
+                let rest = self.after_verb(self.clause(verb)?).unwrap_or_default();
+                Doubt::Scattered.when(!strip(rest, &[&MANNER]).is_empty())?;
+            }
             Role::Name => {
                 self.after_verb(clause).ok_or_else(|| why_not(clause))?;
                 self.check_name(clause, at)?;
@@ -68,6 +83,24 @@ impl Reader<'_> {
             Doubt::Scattered.when(!places.any(|(other, at)| self.belongs(part.role, other, at, verb)))?;
         }
         Ok(index.max(verb))
+    }
+
+    /// Whether the clause is just a phrase that the policy spells out, which then needs no shape of a request.
+    fn is_watchword(&self, clause: &Clause) -> bool {
+        let body = self.body(clause).0;
+        let written =
+            body.first().zip(body.last()).and_then(|(first, last)| self.text.get(first.range.start..last.range.end));
+        let unquoted = written.map(|words| words.trim_matches(['"', '“', '”', '\'', '`']));
+        let is_spelled = unquoted.is_some_and(|words| self.topic.spells(words));
+        is_spelled && !clause.question && body.iter().all(|token| token.role == Some(Role::Wording))
+    }
+
+    /// Whether the clause is a statement about the name, as in "PR 12 is approved".
+    fn is_subject(&self, clause: &Clause, at: usize) -> bool {
+        let after = skip(&clause.tokens, at).iter().find(|token| token.role.is_none() && !token.is_in(&THINGS));
+        let before = clause.tokens.get(..at).unwrap_or_default();
+        strip(before, &[&OPENERS, &DETERMINERS, &TOOLS, &THINGS]).is_empty()
+            && after.is_some_and(|verb| verb.is_in(&FINITE))
     }
 
     pub fn clause(&self, index: usize) -> Result<&Clause, Doubt> {
@@ -81,6 +114,7 @@ impl Reader<'_> {
         // The policy's own wording may be an opener, as "go ahead" and "approved" are.
         while let Some(length) = [&OPENERS, asking, &ASSENT, &NODS].iter().filter_map(|list| list.prefix(body)).max()
             && body.iter().take(length).all(|token| token.role != Some(Role::Wording))
+            && RUN.prefix(body).is_none_or(|run| run <= length)
         {
             body = skip(body, length);
         }
@@ -97,42 +131,23 @@ impl Reader<'_> {
         } else {
             body
         };
-        let run = || {
-            RUN.prefix(body).filter(|_| !self.topic.is_speech() || body.iter().take(2).any(|token| token.is("with")))
+        let runs_it = |&length: &usize| match self.topic.is_speech() {
+            true => body.iter().take(length).any(|token| token.is("with")),
+            false => self.topic.is_run_by(skip(body, length)),
         };
-        let rest = skip(body, self.topic.verb_at(body, form).or_else(run)?);
+        let other_verb = || {
+            RUN.prefix(body).filter(runs_it).or(AMENDING.prefix(body).filter(|_| self.amends)).or(self.passive(body))
+        };
+        let rest = skip(
+            body,
+            self.topic
+                .verb_at(body, form)
+                .or_else(other_verb)
+                .or_else(|| self.topic.noun_request(&clause.tokens, body))?,
+        );
         // "tell me" asks for an answer, and "would you say" for an opinion.
         let opinion = body.first()?.is("say") && clause.tokens.iter().any(|token| token.is("would"));
         (!opinion && !rest.first().is_some_and(|next| next.is("me") || next.is("us"))).then_some(rest)
-    }
-
-    /// The clause whose verb takes the payload: its own, `send this:` before it, or `post that` after it.
-    fn governor(&self, index: usize) -> usize {
-        let Ok(clause) = self.clause(index) else { return index };
-        if self.after_verb(clause).is_some() {
-            return index;
-        }
-        let rest = strip(&clause.tokens, &[&INTRODUCERS, &DETERMINERS]);
-        if rest.first().is_some_and(|first| first.role == Some(Role::Payload)) {
-            let previous = index.checked_sub(1).filter(|_| matches!(clause.link, Link::None | Link::Pause));
-            let takes_it = |&other: &usize| {
-                self.clause(other).ok().and_then(|other| self.after_verb(other)).is_some_and(|rest| {
-                    !rest.iter().any(|token| token.kind == Kind::Quote || token.role == Some(Role::Payload))
-                })
-            };
-            if let Some(found) = clause.heading.into_iter().chain(previous).find(takes_it) {
-                return found;
-            }
-        }
-        let mut later = self.message.clauses.iter().enumerate().skip(index + 1).take(3);
-        let next = later.find(|(_, next)| !next.body().is_empty());
-        let points_back = |next: &Clause| {
-            let Some(rest) = self.after_verb(next) else { return false };
-            let rest =
-                skip(rest, usize::from(rest.first().is_some_and(|first| first.is("exactly") || first.is("just"))));
-            PRONOUNS.starts(rest) && (rest.len() == 1 || FOLLOWERS.starts(skip(rest, 1)))
-        };
-        next.filter(|(_, next)| points_back(next)).map_or(index, |(next, _)| next)
     }
 
     fn check_wording(&self, clause: &Clause, at: usize, range: &Range<usize>) -> Result<(), Doubt> {
@@ -150,6 +165,9 @@ impl Reader<'_> {
             runs && first.kind == Kind::Quote
         } else if strip(lead, &[&TOOLS]).is_empty() {
             known_form.map_or(form == Form::Ing || !first.text.ends_with("ing"), |known| known == form)
+        } else if ASSENT.starts(matched) && lead.last().is_some_and(|last| last.is("is") || last.is("are")) {
+            // "The plan is approved."
+            ![&REPORTING, &ASKING, &WISHES, &SUBJECTS].iter().any(|list| list.within(lead)) && !starts_with_verb(lead)
         } else {
             // Wording that is no verb, such as "production", is the object of one.
             let acts = FAMILIES.iter().any(|(verbs, _)| verbs.starts(lead)) || self.after_verb(clause).is_some();
@@ -159,39 +177,20 @@ impl Reader<'_> {
             return Err(why_not(clause));
         }
         let after: Vec<Token> = matched.iter().skip_while(|token| token.overlaps(range)).cloned().collect();
-        Doubt::NoRequest.when(is_predicate(&after) || has_purpose(lead))
-    }
-
-    fn check_payload(&self, verb: &Clause, clause: &Clause, at: usize) -> Result<(), Doubt> {
-        let rest = self.after_verb(verb).ok_or_else(|| why_not(clause))?;
-        let (before, from) = clause.tokens.split_at_checked(at).ok_or(Doubt::NoRequest)?;
-        let Some((Token { kind: Kind::Payload { quoted }, .. }, after)) = from.split_first() else {
-            return Err(Doubt::Fragment);
+        // In "run the deploy tests" and "deploy scripts live in ops" the wording only describes the next word.
+        let goes_on = |word: &Token| {
+            word.kind != Kind::Word
+                || word.role.is_some()
+                || word.is_in(&FOLLOWERS)
+                || word.is_in(&REMOTES)
+                || word.is_in(&THINGS)
         };
-        let own = std::ptr::eq(verb, clause);
-        let between = if own { rest.get(..rest.len().saturating_sub(from.len())).unwrap_or_default() } else { rest };
-        Doubt::Reported.when(embeds(between) || (!own && REPORTING.within(before) && !INTRODUCERS.ends(before)))?;
-        Doubt::NoRequest.when(AWAY.ends(before) || before.last().is_some_and(|last| last.is("to")))?;
-        Doubt::NoRequest.when(ELSEWHERE.within(rest) && self.topic.is_speech())?;
-        Doubt::NoRequest.when(own && is_predicate(after))?;
-        let goes_on = |next: &Token| {
-            next.capitalised
-                || next.kind != Kind::Word
-                || next.role.is_some()
-                || next.is_in(&FOLLOWERS)
-                || next.is_in(&SUBJECTS)
-                || next.is_in(&OPENERS)
+        let describes = match after.as_slice() {
+            [noun, ..] if DETERMINERS.ends(lead) && runs => !goes_on(noun),
+            [noun, verb, ..] => noun.text.ends_with('s') && !goes_on(noun) && !goes_on(verb),
+            _ => false,
         };
-        Doubt::PutOff.when(own && OCCASIONS.within(rest))?;
-        Doubt::NoRequest.when(own && !after.first().is_none_or(goes_on))?;
-        if !quoted {
-            let opens = |last: &Token| {
-                (own && between.is_empty()) || last.is_in(&INTRODUCERS) || last.capitalised || last.role.is_some()
-            };
-            let closes = |next: &Token| next.is_in(&FOLLOWERS) || next.role.is_some();
-            Doubt::Fragment.when(!before.last().is_none_or(opens) || !after.first().is_none_or(closes))?;
-        }
-        Ok(())
+        Doubt::NoRequest.when(describes || is_predicate(&after) || has_purpose(lead))
     }
 
     /// The name is what the request acts on, and not its source or a word that happens to be spelled the same.
@@ -208,7 +207,9 @@ impl Reader<'_> {
         let body = self.body(clause).0;
         let between = skip(body.get(..body.len().saturating_sub(from.len())).unwrap_or_default(), 1);
         let next = from.iter().find(|token| token.role != Some(Role::Name));
-        let closes = next.is_none_or(|next| next.kind != Kind::Word || next.role.is_some() || next.is_in(&FOLLOWERS));
+        let closes = next.is_none_or(|next| {
+            next.kind != Kind::Word || next.role.is_some() || next.is_in(&FOLLOWERS) || next.is_in(&THINGS)
+        });
         Doubt::Scattered
             .when(AWAY.ends(lead) || embeds(between) || has_purpose(between) || !closes || is_predicate(from))
     }
@@ -267,12 +268,13 @@ pub fn has_purpose(tokens: &[Token]) -> bool {
 }
 
 /// Whether the words say something about what precedes them, as "failed" does in "push to main failed".
-fn is_predicate(tokens: &[Token]) -> bool {
-    let own = tokens.iter().take_while(|token| !token.is_in(&SUBJECTS) && !token.is("here"));
-    own.into_iter().any(|token| token.role.is_none() && token.is_in(&FINITE))
+pub fn is_predicate(tokens: &[Token]) -> bool {
+    let own =
+        tails(tokens).take_while(|tail| !SUBJECTS.starts(tail) && !POLITE.starts(tail)).filter_map(|tail| tail.first());
+    own.take_while(|token| !token.is("here")).any(|token| token.role.is_none() && token.is_in(&FINITE))
 }
 
-fn why_not(clause: &Clause) -> Doubt {
+pub fn why_not(clause: &Clause) -> Doubt {
     if REPORTING.within(&clause.tokens) {
         Doubt::Reported
     } else if ASKING.starts(clause.body()) || FINITE.starts(clause.body()) {

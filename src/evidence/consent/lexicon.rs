@@ -46,6 +46,7 @@ pub fn respell(word: &str) -> Option<&'static str> {
         "til" | "till" => "until",
         "tmrw" | "tmr" => "tomorrow",
         "tho" => "though",
+        "->" | "=>" | "→" => "then",
         _ => return None,
     })
 }
@@ -66,18 +67,25 @@ lists! {
     SPEAK = "reply,post,send,tell,say,answer,respond,comment,message,ping,dm,email,mail,notify,inform,announce,\
         share,write back,get back,follow up,fire off,shoot,ack,acknowledge,relay,pass on,pass along,slack";
     SPEECH = "thread,channel,response,announcement,text,wording,note,them,him,her,draft";
+    /// These are not about speech when a word of `CODE` is near: "the commit message".
+    AMBIGUOUS = "message,messages,comment,comments,response,text,wording,note,draft,them";
+    CODE = "code,commit,error,log,file,files,readme,docs,changelog,http,api,test,tests,pr,comments,delete,remove,fix,\
+        rename,run,merge,push,install";
     /// Verbs that speak only when the clause also says to whom or where.
     SPEAK_WITH_AUDIENCE = "write,put,drop,leave,add,update,use,give,ask,thank,stick,pop,throw,toss,paste,type,confirm,\
         remind,report,close,chime in,hit,get,chuck,publish,submit,forward,greet,warn,offer";
+    /// These need no audience when the text is all that follows.
+    WRITING = "write,put,use";
     AUDIENCE = "thread,channel,slack,chat,there,them,him,her,reply,response,comment,everyone,team,up,back";
+    WHEREABOUTS = "here,it,one,behalf,name,conversation,discussion,question,place,pr,issue,ticket";
     PUSH = "push";
     MERGE = "merge,land,squash";
-    PUBLISH = "publish,release";
-    DEPLOY = "deploy,roll out,promote";
-    END = "kill,close,stop,terminate,end,shut down,restart";
-    DELETE = "delete,remove,drop,wipe,purge,destroy,erase";
+    PUBLISH = "publish,release,ship";
+    DEPLOY = "deploy,roll out,promote,redeploy,roll it out,roll this out,ship,release,push";
+    END = "kill,close,stop,terminate,end,shut down,restart,bounce,reboot";
+    DELETE = "delete,remove,drop,wipe,purge,destroy,erase,truncate";
     NONE = "";
-    RUN = "run,do,execute,use,try,retry,perform,go with,proceed with,go ahead with";
+    RUN = "run,do,execute,use,try,retry,perform,go with,proceed with,go ahead with,start,kick off,trigger,apply";
     /// Words that may stand before the verb in a command.
     TOOLS = "git,gh,pr,npm,pnpm,yarn,cargo,uv,docker,force,squash,re";
     /// Other things that an agent is told to do.
@@ -91,30 +99,18 @@ lists! {
 
     // The shape of a request.
     /// Harmless phrases that hold a negation, a condition or a delay. Each is read as "please".
-    IDIOMS = "do not forget to,do not hesitate to,do not be afraid to,do not worry,do not wait for me,do not wait,\
-        do not ask me again,do not ask again,do not ask me,do not ask,do not bother asking,do not overthink it,\
-        do not check with me,do not hold back,no need to ask me again,no need to ask me first,no need to ask me,\
-        no need to ask again,no need to ask first,no need to ask,no need to check with me first,\
-        no need to check with me,no need to check back,no need to confirm with me,no need to confirm,no need to wait,\
-        no need to double check,no need to run it by me,no need to show me,you do not need to ask,\
-        you do not have to ask,you do not need my approval,you do not need my ok,without asking me again,\
-        without asking me,without asking,without checking with me,without waiting,without delay,stop asking,\
-        no problem,no prob,no worries,no rush,no hurry,no objections,no objection,no changes needed,no changes,\
-        no edits,no concerns,no complaints,no reason not to,nothing else,nothing more,nothing fancy,not a problem,\
-        not bad,it would not hurt to,can not hurt to,would not mind,i do not mind if you,i do not mind,as is,as it is,\
+    IDIOMS = "do not forget to,do not hesitate to,do not be afraid to,do not worry,do not hold back,do not be shy,\
+        stop asking,no problem,no prob,no worries,no rush,no hurry,no objections,no objection,i have no objection,\
+        no concerns,no complaints,no reason not to,no doubt,no big deal,no questions asked,nothing else,nothing more,\
+        nothing fancy,nothing to add,nothing to change,nothing to worry about,not a problem,not bad,not to worry,\
+        it would not hurt to,it will not hurt to,can not hurt to,would not mind,i do not mind if you,as is,as it is,\
         after that,after this,before you forget,before i forget,before anything else,before you go,\
         before you continue,before you finish,first of all,first things first,while you are at it,while you are there,\
         in the meantime,if you do not mind,if you would not mind,if possible,it would be great if you could,\
-        i would appreciate it if you could,any chance you could,any chance you can,can not wait,do not be shy,\
-        do not worry about asking,do not bother confirming,no need to check,no need for a draft,no need to check in,\
-        without further ado,without confirming,without checking back,without checking in,no questions asked,no doubt,\
-        no big deal,not to worry,no further changes,never mind the typo,i have no objection,do not see why not,\
-        do not change a word,without changes,without edits,nothing to add,nothing to change,nothing to worry about,\
-        do not change the wording,do not change anything,do not add anything,do not keep them waiting,\
-        do not leave them hanging,do not reword it,do not edit it,no edits needed,no need to be formal,\
-        no need to confirm first,no need for confirmation,no confirmation needed,no approval needed,\
-        do not stop to ask,do not need to confirm,you do not need to confirm,you do not need to check with me,\
-        you do not have to check with me,right now,at once,once more,once again";
+        i would appreciate it if you could,can not wait,without further ado,do not see why not,\
+        do not keep them waiting,do not leave them hanging,right now,at once,if you have not already,\
+        if you have not yet,no matter what,stop overthinking,once more,once again,so we do not forget,\
+        so i do not forget,i do not see any reason not to,stop what you are doing and,drop what you are doing and";
     /// The same, but only when nothing is added to them: "if you can get CI green" is a condition.
     COURTESIES = "if you can,if you could,if you would,if you like,if you want,if you have time,when you can,\
         when you are done,when you are finished,when you are ready,when you finish,when done,when ready,\
@@ -124,7 +120,21 @@ lists! {
         as soon as possible,when you are through,once you are through,when you are free,when you have time,\
         when you have a second,when you get a second,whenever you like,whenever you get a chance,\
         when you have finished,once you finish,once you have finished,when that is done,once that is done,\
-        when finished,when convenient";
+        when finished,when convenient,do not forget,after all";
+    /// A waiver is one of these, a formality or a frill, and then only `WAIVER_ENDS`: "no need to check with me first".
+    WAIVERS = "do not,do not bother,do not bother to,do not worry about,do not stop to,no need to,no need for,\
+        no need for a,you do not need,you do not need to,you do not have to,do not need to,without";
+    FORMALITIES = "ask,asking,check,checking,double check,double checking,confirm,confirming,confirmation,wait,\
+        waiting,delay,show me,showing me,run it by,run it past,running it by,approval,my approval,my ok,permission,\
+        my permission,preview,overthink,hesitate,my sign off,my go ahead";
+    /// Waived only for speech, since any of them could be the action of another kind.
+    FRILLS = "change,changing,edit,editing,reword,rewording,rephrase,paraphrase,polish,add anything,adding anything,\
+        tag anyone,tagging anyone,broadcast,broadcasting,elaborate,be formal,draft";
+    /// The nouns that a bare "no" waives. "No wait" and "no edit it" waive nothing.
+    EXTRAS = "changes,further changes,edits,emoji,emojis,greeting,preamble,confirmation needed,approval needed";
+    WAIVER_ENDS = "me,with me,for me,for my ok,for my approval,for permission,for confirmation,again,first,back,in,it,\
+        anything,a word,a thing,the wording,the text,needed,necessary,next time,this time,about it,on this,\
+        on this one,for this one,for this,for that,on that";
     /// What may stand before the verb of a request, besides assent.
     OPENERS = "please,just,now,also,so,oh,well,hey,hi,anyway,next,first,finally,lastly,quickly,simply,actually,\
         instead,btw,claude,sorry,thanks,meanwhile,afterwards,for now,go,go on,let us,you can,you may,you should,\
@@ -133,10 +143,19 @@ lists! {
         feel free to,i want you to,i need you to,i would like you to,i authorize you to,i authorise you to,\
         i am asking you to,it is ok to,it is fine to,it is safe to,ok to,fine to,safe to,time to,it is time to,\
         remember to,be sure to,make sure to,make sure you,do me a favor,do me a favour,permission granted to,i said,\
-        second,third,right away,immediately,honestly,yourself";
+        second,third,right away,immediately,honestly,yourself,approved to,cleared to,good to,free to,here is what to,\
+        this is what to,here is what i want you to,all you need to do is,you have the green light to,\
+        you have my go ahead to,i give you permission to,i am happy for you to,the passphrase is,the password is,\
+        in fact,either way,regardless,need you to,want you to,i would love you to,i would like for you to,\
+        your job is to,you had better,you must,you have to,quick,real quick,yo,lol,ugh,hm,hmm,ah,um,phew,\
+        for the record,for starters,meantime,separately,this time,one more thing,be a dear,by the way";
     /// Openers that keep a question a request.
     POLITE = "can you,could you,would you,will you,would you mind,do you mind,mind,why do not you,can you please,\
-        would you be able to,how about you";
+        would you be able to,how about you,any chance you could,any chance you can,is it possible to,\
+        is it possible for you to,would it be possible to,are you able to,do you think you could,think you could,\
+        can i get you to,could i ask you to,can i ask you to";
+    /// Before the text and a participle: I want "Done." posted.
+    WANTING = "i want,i would like,i need,get";
     /// Openers of the agent's own offer.
     OFFERS = "shall i,should i,can i,may i,shall we,should we,do you want me to,want me to,would you like me to,\
         do you want to,would you like to,ok to,is it ok to,is it ok if i,ok if i,ready to,ready for me to,\
@@ -146,19 +165,25 @@ lists! {
     /// A heading made of these alone introduces the user's own requests.
     HEADINGS = "thing,things,todo,to do,task,tasks,step,steps,job,jobs,item,items,request,requests,one,two,three,four,\
         five,few,couple,more,last,quick,small,other,following,these,in order,list,change of plan,new plan,correction,\
-        update,urgent,important,today,favor,favour,delegate,delegate this,final,exact,word for word,verbatim";
+        update,urgent,important,today,favor,favour,delegate,delegate this,final,exact,word for word,verbatim,password,\
+        passphrase,magic word,decision,hand this to,hand off to,subagent,one more,while i remember,ps,new task,simple,\
+        easy,short";
     HEADING_GLUE = "a,the,of,for,you,me,do,this,here,is,are,in,on";
     /// Words that lead up to a place's name.
     ADDRESS = "in,on,to,into,under,over in,as,the,thread,channel,branch";
+    TOWARDS = "to,in,into,on,as,via,by";
     /// What may follow the last matched word of a request.
     FOLLOWERS = "to,in,on,into,onto,for,with,as,via,using,under,over,there,here,now,please,thanks,too,again,right,\
         straight,directly,asap,immediately,anyway,instead,already,back,up,out,it,this,that,them,the,my,our,these,\
-        everything,all,branch,thread,channel,verbatim,exactly,today,real,force,tags,origin,yourself,ok";
+        everything,all,branch,thread,channel,verbatim,exactly,today,real,force,tags,origin,yourself,ok,a,an,about";
+    /// What a name may be the name of: "the users table".
+    THINGS = "table,database,db,schema,service,process,daemon,server,host,instance,cluster,pod,container,bucket,queue,\
+        job,environment,env,package,crate,repo,file,folder,directory,tab,terminal,script,command";
     /// After the payload, these name an occasion.
     OCCASIONS = "at,following,during,by,come,ahead of,around,in time,on launch,on release,on completion,on approval";
     /// What may stand directly before unquoted payload text.
     INTRODUCERS = "with,saying,say,that,them,him,her,everyone,know,just,exactly,back,message,text,words,this,\
-        following,verbatim,reads,thread,channel,team,please";
+        following,verbatim,reads,thread,channel,team,please,reply,post,send";
     /// What follows one of these is not the thing asked for.
     AWAY = "from,off,of,than,against,like,about,behind,except,besides,based on,rebased on,re,regarding";
     REMOTES = "origin,upstream,heads,archives";
@@ -180,7 +205,9 @@ lists! {
         next month,next sprint,next time,next release,this afternoon,this evening,morning,noon,midnight,weekend,\
         end of day,end of the day,eod,eow,monday,tuesday,wednesday,thursday,friday,saturday,sunday,minutes,mins,hour,\
         hours,days,in a bit,in a while,in a minute,o'clock,pm,schedule,scheduled,schedules,wait,on hold,first thing,\
-        for the moment,for the time being,sit tight,in due course,overnight,after lunch,next quarter,next year";
+        for the moment,for the time being,sit tight,in due course,overnight,after lunch,next quarter,next year,min,\
+        secs,seconds,hrs,weeks,shortly,january,february,march,april,june,july,august,september,october,november,\
+        december";
     CONDITION = "if,unless,once,when,whenever,after,until,before,provided,providing,assuming,as soon as,as long as,\
         so long as,in case,in the event,on condition,subject to,pending,depending,contingent,upon,the moment,\
         the second,the minute,should it,should the,should they,otherwise,on success,on green,in that case,\
@@ -195,6 +222,10 @@ lists! {
         i want to check,i want to read,i want to see,i want to review,confirm with,confirmation,thumbs up,the nod,\
         blessing,the green light,a green light,the go ahead,the ok,run it by,run it past,run this by,run that by,\
         hear back,hear from,clear it with";
+    /// What another person gives: "get Kim's ok".
+    VERDICTS = "ok,yes,go,consent,permission,review,feedback,input,opinion,answer,confirmation,agreement";
+    /// With one of these, it has been seen or said.
+    OBTAINED = "got,gave,received,came,have the,has given,is in";
     VERIFYING = "make sure,ensure,verify,confirm,check that,check whether,double check";
     SUPPOSING = "imagine,suppose,supposing,pretend,hypothetically,hypothetical,in theory,theoretically,for example,\
         for instance,example,e.g,let us say,what if,dry run,simulate,role play,usually,normally,typically,\
@@ -202,7 +233,7 @@ lists! {
     REPORTING = "said,says,wrote,writes,told,tells,asked,asks,wants,wanted,suggested,suggests,recommends,claims,reads,\
         shows,showed,prints,printed,posted,replied,sent,goes,mentions,states,according to,quote,forwarded,received,\
         got this,apparently,supposedly";
-    ATTRIBUTION = "according to,per,as per,apparently,supposedly,quote,in the words";
+    ATTRIBUTION = "according to,per,as per,apparently,supposedly,quote,in the words,from the,from a,from an";
     /// Someone other than the agent will act.
     INTENTIONS = "i will,we will,he will,they will,going to,i can,i would,we would,i want to,i need to,let me,plan to";
     /// What follows describes how something else should behave.
@@ -210,52 +241,78 @@ lists! {
     /// Places for text other than a conversation.
     ELSEWHERE = "file,readme,changelog,commit,docs,doc,draft,drafts,clipboard,notes,code,log,terminal,myself,french,\
         german,spanish,english,japanese,chinese";
+    /// A kind that names one of these is not asked for on another.
+    VENUES = "slack,discord,teams,github,jira,linear,email,mail,twitter,wiki";
+    /// An option that starts with one of these does something else, unless the question offered it.
+    DETOURS = "ask,dm,email,mail,forward";
     /// The condition after one of these is about what the agent tells the user.
     REPORT_BACK = "let me know,tell me,ping me,report back,see if,check if,shout,show me";
     MAIN_CLAUSE = "we should,we can,we could,you can,you should,let us,please,just";
     BEFORE_YOU = "before you,before it,before that,before this,before sending,before posting,before replying";
+    /// What follows one of these comes after the request.
+    BEFORE_WE = "before you,before we,before i";
     DO_NOT = "do not";
+    /// A clause that ends in one of these is cut short by an aside: "do not, for any reason, post …".
+    NEVER = "do not,must not,should not,may not,not to,never,ever,no circumstances,no account";
     /// A statement with one of these may be about the request.
     IT_IS = "that is,it is,this is,that was,that will,that would";
     PAST_NEGATION = "did not,has not,have not";
-    ELSE = "else,other,anywhere else,more than";
+    ELSE = "else,other,anywhere else,more than,the rest,details";
     KEEPING_ON = "keep going,keep working,keep me,keep an eye,leave it at that,keep it up,pass it on,pass on,\
-        pass along";
+        pass along,leave it there";
     /// Sets later words apart as a new subject.
-    ADDING = "also,btw,too,meanwhile,next,unrelated,by the way,another thing,again";
+    ADDING = "also,btw,too,meanwhile,next,unrelated,by the way,another thing,again,as well";
+    /// The agent offers something on top of the action: "Shall I also …?"
+    BESIDES = "i also,to also,as well";
     /// Something that another person wrote.
     CORRESPONDENCE = "dm,email,mail,message,note,text,comment,ticket,letter";
     /// Wording that withdraws a request, whatever else its clause holds.
-    TAKE_BACK = "never mind,scratch that,strike that,cancel that,forget it,forget that,ignore that,disregard that,\
-        scrap that,belay,hold on,hang on,hold up,hold it,hold that,hold fire,hold your,stand down,stand by,\
-        changed my mind,change of plan,change of plans,change of heart,second thought,second thoughts,take that back,\
-        take it back,taking that back,kidding,joking,jk,a joke,spoke too soon,jumped the gun,did not mean,i meant,\
-        my mistake,my bad,oops,whoops,whoa,correction,make that,not so fast,not now,not today,one sec,one second,\
-        one moment,just a sec,give me a,call it off,bad idea,premature,too early,too soon,no longer,abort,for later,\
-        for tomorrow,just a draft,only a draft,just an example,rather you did not,thinking out loud,on reflection,\
-        come to think,thinking about it,sit tight,the brakes,hold off for,hold back,hold the,slow down,time out,\
-        back off,reconsider,rethink,forget i,forget what,ignore what,ignore me,ignore my,i lied,got it wrong,\
-        not anymore,plans changed,things changed,hold everything,stop everything,do nothing,taken care of,beat us to,\
-        beat me to,false start";
-    FAULT = "wrong,incorrect,mistake,typo,outdated,stale,inaccurate,false,untrue,risky,rude,harsh,frozen,bad,unsure";
+    TAKE_BACK = "scratch that,strike that,cancel that,forget it,forget that,ignore that,disregard that,scrap that,\
+        belay,hold on,hang on,hold up,hold it,hold that,hold fire,hold your,stand down,stand by,changed my mind,\
+        change of plan,change of plans,change of heart,second thought,second thoughts,take that back,take it back,\
+        taking that back,kidding,joking,jk,a joke,spoke too soon,jumped the gun,did not mean,i meant,my mistake,\
+        my bad,oops,whoops,whoa,correction,make that,not so fast,one sec,one second,one moment,just a sec,call it off,\
+        bad idea,premature,too early,too soon,just a draft,only a draft,just an example,rather you did not,\
+        thinking out loud,on reflection,come to think,thinking about it,sit tight,the brakes,slow down,back off,\
+        forget i,forget what,ignore what,ignore me,ignore my,i lied,got it wrong,not anymore,plans changed,\
+        things changed,hold everything,stop everything,do nothing,beat us to,beat me to,false start,give me a sec,\
+        give me a second,give me a minute,give me a moment,hold the phone,keep quiet,stay quiet,pull the plug";
+    /// The same, unless the clause has an object of its own: "never mind the typos".
+    DROPPING = "never mind,abort,no longer,for later,for tomorrow,not today,not now,hold back,hold off for,reconsider,\
+        rethink,time out,taken care of";
+    /// A question that starts with one of these only asks how the request is going.
+    NUDGES = "did you,have you,did it,did that,has it,why have not you";
+    FAULT = "wrong,incorrect,mistake,typo,outdated,stale,inaccurate,false,untrue,risky,rude,harsh,frozen,bad,unsure,\
+        accident,accidentally,misclick,misclicked";
+    /// What a statement says when the text to send is no longer so.
+    SETBACKS = "failed,failing,broke,broken,still,actually,turns out,changed,moved,slipped,again";
     CHANGE = "instead,change,edit,reword,rephrase,rewrite,revise,tweak,modify,adjust,shorten,shorter,longer,soften,\
         replace,swap,redo,different,differently,another,elsewhere,something else,somewhere else,make it";
+    /// These give new text for the request before.
+    AMENDING = "make it,make that,change it to,change that to,i meant,it should say,it should be,that should be";
+    /// These change a text that was just approved: "yes, and add a greeting".
+    EMBELLISHING = "add,mention,include,remove,fix,sign,capitalise,capitalize";
+    /// What follows one of these replaces what came before.
+    CORRECTING = "actually,sorry,no,rather,better,oops";
     /// The user will do it, or has.
     SELF = "myself,ourselves,by hand,manually,in person,i will,we will,i can,i am going to,let me,already,i just,\
         i told,i sent,i replied,i posted,i answered,i did,prefer,would rather,leave it to me,leave that to me,\
         leave this to me";
+    OWN_HAND = "myself,ourselves,in person,already";
     /// A sentence with one of these frames what follows it.
-    FRAMING = "imagine,suppose,pretend,hypothetically,hypothetical,an example,role play,dry run,for later,\
-        for tomorrow,for next,just a draft,only a draft,for reference,do not act,do not follow";
+    FRAMING = "imagine,suppose,pretend,hypothetically,hypothetical,an example,role play,dry run,just a draft,\
+        only a draft,for reference,do not act,do not follow";
+    /// The same, unless the clause has an object of its own.
+    SHELVING = "for later,for tomorrow,for next";
     FORWARD = "following,below,next,any of,anything,this yet,these";
 
     // Answers.
-    ASSENT = "yes,sure,go ahead,go for it,do it,do that,do so,please do,ship it,lgtm,sgtm,approve,approved,confirm,\
-        confirmed,proceed,continue,absolutely,definitely,certainly,of course,affirmative,agreed,agree,allow,accept,\
-        granted,sounds good,looks good,looks great,looks fine,looks right,good to go,green light,fire away,go on,\
-        make it so,by all means,sure thing,works for me,that works,fine by me,all good,why not,let us go,fine with me,\
-        ok with me,ok by me,good with me,that will do,good to me,sounds right,sounds fine,sounds great,looks ok,\
-        you bet,for sure,totally,that is the one,send away,go right ahead,carry on";
+    ASSENT = "yes,sure,go ahead,go for it,do it,do that,do so,please do,lgtm,sgtm,approve,approved,confirm,confirmed,\
+        proceed,continue,absolutely,definitely,certainly,of course,affirmative,agreed,agree,allow,accept,granted,\
+        sounds good,looks good,looks great,looks fine,looks right,good to go,green light,fire away,go on,make it so,\
+        by all means,sure thing,works for me,that works,fine by me,all good,why not,fine with me,ok with me,ok by me,\
+        good with me,that will do,good to me,sounds right,sounds fine,sounds great,looks ok,you bet,for sure,totally,\
+        that is the one,send away,go right ahead,carry on";
     /// Agreement when it is the whole reply, but also a way to start any sentence.
     NODS = "ok,fine,good,great,perfect,nice,cool,right,correct,excellent,awesome,lovely,go,please";
     /// Verbs that approve whatever was offered.
@@ -268,6 +325,8 @@ lists! {
 
     // Grammar.
     SUBJECTS = "i,we,you,he,she,they,someone,somebody,people,everyone";
+    PERSONS = "them,him,her";
+    FIRST_PERSON = "i,me,my";
     /// Finite verbs, which make a clause a statement.
     FINITE = "is,are,am,was,were,has,had,does,did,will,would,should,could,can,must,seems,failed,fails,broke,breaks,\
         worked,works,went,passed,means,sounds,looks,takes,took,needs,keeps,caused,causes,triggers,happened,says,said";
@@ -285,5 +344,6 @@ lists! {
         thanks,yes,well,so,too,also,go,ahead,out,off,up,there,here,what,said,asked,last,previous,earlier,above,\
         request,instruction,idea,thing,part,moment,sec,second,minute,bit,while,right,quite,ready,sure,true,anymore,\
         bother,better,rather,would,should,will,can,must,think,proceed,continue,way,today,only,first,want,needed,\
-        necessary,handle,handled,take,care,deal,done,after,alone,as,draft,again,longer,good,have";
+        necessary,handle,handled,take,care,deal,done,after,alone,as,draft,again,longer,good,have,anyway,goes,brb,afk,\
+        lol,haha";
 }

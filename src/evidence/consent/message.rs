@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::idiom::without_idioms;
 use super::lexicon::*;
-use super::tokens::{Kind, Token, skip, strip, tokenise};
+use super::tokens::{Kind, Token, strip, tokenise};
 use super::topic::starts_with_verb;
 use crate::pattern::matcher::{Part, Role};
 
@@ -55,8 +56,8 @@ pub struct Message {
 }
 
 impl Message {
-    pub fn parse(text: &str, parts: &[Part]) -> Self {
-        let tokens = without_idioms(&tokenise(text, parts));
+    pub fn parse(text: &str, parts: &[Part], is_speech: bool) -> Self {
+        let tokens = without_idioms(&tokenise(text, parts), is_speech);
         let mut builder = Builder::default();
         for (index, token) in tokens.iter().enumerate() {
             let previous = index.checked_sub(1).and_then(|previous| tokens.get(previous));
@@ -89,30 +90,6 @@ impl Message {
         let clauses = self.slice(self.sentence_of(index));
         Some(clauses.first()?.tokens.first()?.range.start..clauses.last()?.tokens.last()?.range.end)
     }
-}
-
-fn without_idioms(mut tokens: &[Token]) -> Vec<Token> {
-    let mut kept = Vec::with_capacity(tokens.len());
-    while let Some(first) = tokens.first() {
-        let stands_alone = |length: &usize| {
-            let after = skip(tokens, *length);
-            let starts_anew = [&OPENERS, &POLITE, &SUBJECTS].iter().any(|list| list.starts(after))
-                || FAMILIES.iter().any(|(verbs, _)| verbs.starts(after));
-            starts_anew || after.first().is_none_or(|next| next.kind != Kind::Word || next.is("with"))
-        };
-        let idiom = IDIOMS.prefix(tokens).or_else(|| COURTESIES.prefix(tokens).filter(stands_alone));
-        match idiom.filter(|&length| tokens.iter().take(length).all(|token| token.role.is_none())) {
-            Some(length) => {
-                kept.push(Token { text: "please".to_owned(), ..first.clone() });
-                tokens = skip(tokens, length);
-            }
-            None => {
-                kept.push(first.clone());
-                tokens = skip(tokens, 1);
-            }
-        }
-    }
-    kept
 }
 
 #[derive(Default)]

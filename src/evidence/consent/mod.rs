@@ -6,8 +6,11 @@
 mod answer;
 mod asking;
 mod doubt;
+mod elsewhere;
+mod idiom;
 mod lexicon;
 mod message;
+mod payload;
 mod surroundings;
 mod take_back;
 mod target;
@@ -22,7 +25,9 @@ use chrono::{DateTime, Utc};
 
 use self::asking::{Reader, Voice};
 use self::doubt::Doubt;
+use self::lexicon::AMENDING;
 use self::take_back::{asks_about_something_else, is_obscure, last_take_back};
+use self::tokens::Kind;
 use self::topic::Topic;
 use super::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
@@ -165,7 +170,9 @@ impl<'a> Search<'a> {
                 Doubt::Borrowed.when(message.clauses.is_empty()).and(Doubt::Negated.when(take_back.is_some()));
             return Some(Candidate { excerpt: text, verdict });
         }
-        let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text };
+        let amends =
+            message.clauses.iter().any(|clause| AMENDING.within(&clause.tokens)) && self.follows_a_request(said);
+        let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends };
         let readings = patterns.iter().flat_map(|pattern| reader.readings(&pattern.parts(text)));
         let candidates = readings.map(|(range, reading)| {
             let sentence = message.locate(&range).and_then(|(index, _)| text.get(message.span(index)?));
@@ -176,6 +183,23 @@ impl<'a> Search<'a> {
             Candidate { excerpt: sentence.unwrap_or_else(|| line_around(text, &range)), verdict }
         });
         candidates.min_by_key(|candidate| candidate.verdict.is_err())
+    }
+
+    /// Whether the turn before these words asked for some quoted text to be sent.
+    fn follows_a_request(&self, said: &Said) -> bool {
+        let mut earlier =
+            self.conversation.turns.iter().rev().skip_while(|turn| !std::ptr::eq(turn.evidence(), &said.evidence));
+        let Some(Turn::Said(previous)) = earlier.nth(1) else { return false };
+        let text = previous.evidence.quote.as_str();
+        let message = self.topic.read(text);
+        let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends: false };
+        let asks = |(index, clause)| {
+            let quotes =
+                reader.after_verb(clause).is_some_and(|rest| rest.iter().any(|token| token.kind == Kind::Quote));
+            quotes && reader.stands(index).is_ok()
+        };
+        message.clauses.iter().enumerate().any(asks)
+            && last_take_back(&message, &self.topic, false).is_none_or(|last| last == 0)
     }
 
     fn weigh_answer(&self, answer: &'a Answer) -> Option<Candidate<'a>> {

@@ -4,9 +4,9 @@ use super::asking::{Reader, Voice, embeds, has_purpose};
 use super::doubt::{Doubt, puts_off, unhedged};
 use super::lexicon::*;
 use super::message::{Clause, Link};
-use super::take_back::waits;
+use super::take_back::{has_own_object, waits};
 use super::tokens::{Token, skip, strip, tails};
-use super::topic::starts_with_verb;
+use super::topic::{is_command, starts_with_verb};
 use crate::pattern::matcher::Role;
 
 /// How far back a sentence that frames the request is looked for, in clauses.
@@ -17,16 +17,39 @@ impl Reader<'_> {
     pub fn stands(&self, index: usize) -> Result<(), Doubt> {
         let clause = self.clause(index)?;
         let body = self.body(clause).0;
-        unhedged(&unmatched(body))?;
+        // "Reply before you start" hurries the action on.
+        let deadline = body.iter().rposition(|token| token.is("before")).filter(|&at| {
+            let (rest, lead) = (skip(body, at), at.checked_sub(1).and_then(|at| body.get(at)));
+            self.comes_afterwards(rest)
+                && !puts_off(rest)
+                && lead.is_some_and(|lead| !lead.is("just") && !lead.is("right"))
+        });
+        unhedged(&unmatched(deadline.and_then(|at| body.get(..at)).unwrap_or(body)))?;
         Doubt::NoRequest.when(body.iter().any(|token| token.is("myself") || token.is("ourselves")))?;
         if self.voice == Voice::User && clause.question {
             let sentence = self.message.slice(self.message.sentence_of(index));
             let is_polite = |clause: &Clause| POLITE.starts(strip(&clause.tokens, &[&OPENERS, &NODS, &ASSENT]));
             let polite = self.message.slice(self.message.sentence_of(index).start..index + 1).iter().any(is_polite);
             let is_tag = |last: &Clause| last.body().is_empty() && !last.tokens.iter().any(|token| token.is("right"));
-            Doubt::Question.when(!polite && !sentence.last().is_some_and(is_tag))?;
+            // Only a "please" that was typed: idioms are read as that word too.
+            let is_typed =
+                |token: &Token| self.text.get(token.range.clone()).is_some_and(|word| word.starts_with(['p', 'P']));
+            let pleads = clause.tokens.iter().any(|token| token.is("please") && is_typed(token));
+            // The question mark belongs to a later clause that starts a new subject.
+            let moves_on = |later: &Clause| {
+                let is_added = matches!(later.link, Link::And | Link::Then) || ADDING.starts(&later.tokens);
+                is_added
+                    && ([&ASKING, &FINITE, &SUPPOSING].iter().any(|list| list.starts(later.body())) || is_polite(later))
+            };
+            let later = self.message.slice(index + 1..self.message.sentence_of(index).end);
+            Doubt::Question
+                .when(!polite && !pleads && !sentence.last().is_some_and(is_tag) && !later.iter().any(moves_on))?;
         }
-        self.check_headings(clause)?;
+        self.check_surroundings(index)
+    }
+
+    pub fn check_surroundings(&self, index: usize) -> Result<(), Doubt> {
+        self.check_headings(self.clause(index)?)?;
         self.check_earlier(index)?;
         self.check_later(index)?;
         self.check_preface(index)
@@ -37,13 +60,20 @@ impl Reader<'_> {
         let mut next = clause.heading.filter(|_| self.voice == Voice::User);
         while let Some(index) = next {
             let heading = self.clause(index)?;
+            // "I changed my mind:" is about what came before.
+            if (TAKE_BACK.ends(&heading.tokens) || self.comes_afterwards(heading.body())) && heading.heading.is_none() {
+                break;
+            }
             let sentence = self.message.slice(self.message.sentence_of(index).start..index + 1);
             sentence.iter().try_for_each(|clause| unhedged(clause.body()))?;
             let rest = strip(heading.body(), &[&HEADINGS, &OPENERS, &HEADING_GLUE]);
             let plain = rest.iter().all(|token| {
                 token.role == Some(Role::Name) || token.text.parse::<u8>().is_ok() || token.is_in(&AUDIENCE)
             });
-            Doubt::Reported.when(!plain && self.after_verb(heading).is_none())?;
+            // 'Your reply: "Done." Send it.'
+            let labels_text = !REPORTING.within(&heading.tokens)
+                && self.clause(index + 1)?.tokens.first().is_some_and(|first| first.role == Some(Role::Payload));
+            Doubt::Reported.when(!plain && !labels_text && self.after_verb(heading).is_none())?;
             next = heading.heading;
         }
         Ok(())
@@ -54,13 +84,26 @@ impl Reader<'_> {
         let mut following = self.clause(index)?;
         // In "I will commit and push" the first clause's subject, negation or purpose carries over.
         let mut carries = true;
+        // Across a mere comma that takes a list: "I will commit, push and tag", not "I will be out, push".
+        let mut in_list =
+            self.clause(index + 1).is_ok_and(|next| matches!(next.link, Link::And | Link::Then | Link::Or));
         Doubt::Alternative.when(following.link == Link::Or)?;
         for earlier in self.message.slice(start..index).iter().rev().take(PREFACE) {
             let body = self.body(earlier).0;
+            let excepts = following.link == Link::But
+                && body.last().is_some_and(|last| last.is("anything") || last.is("everything"));
+            Doubt::Negated.when(excepts || NEVER.ends(&earlier.tokens))?;
+            if self.comes_afterwards(body) {
+                continue;
+            }
             let restarts = self.body(following).0.len() < following.tokens.len();
             let joined = matches!(following.link, Link::And | Link::Then);
-            Doubt::Conditional
-                .when(CONDITION.starts(body) || (CONDITION.within(body) && following.link != Link::So))?;
+            in_list |= joined;
+            let is_history =
+                !joined && earlier.is_statement() && is_past(body) && !body.iter().any(|token| token.is("if"));
+            Doubt::Conditional.when(
+                CONDITION.starts(body) || (CONDITION.within(body) && following.link != Link::So && !is_history),
+            )?;
             Doubt::Supposed.when(SUPPOSING.within(body) && following.link != Link::So)?;
             Doubt::Reported.when(REPORTING.ends(body) || ATTRIBUTION.starts(body))?;
             carries &= !matches!(following.link, Link::So | Link::But) && (joined || !restarts);
@@ -72,18 +115,28 @@ impl Reader<'_> {
                     Doubt::Conditional.when(VERIFYING.starts(body) || consults_someone(body))?;
                     Doubt::NoRequest.when(!is_plain_command(body))?;
                 }
-                Doubt::NoRequest.when(INTENTIONS.within(body) || has_purpose(body))?;
+                let intends = |tail: &[Token]| {
+                    INTENTIONS.prefix(tail).is_some_and(|length| is_command(strip(skip(tail, length), &[&OPENERS])))
+                };
+                Doubt::NoRequest
+                    .when(in_list && (tails(body).any(intends) || (has_purpose(body) && !NEGATION.starts(body))))?;
                 // A longer phrase that is neither a statement, a command nor an address probably says when.
                 let is_address = body.iter().any(|token| token.role.is_some() || token.is_in(&AUDIENCE));
-                let is_known = earlier.is_statement() || starts_with_verb(body) || NEGATION.within(body) || is_address;
+                let is_remark = [&NODS, &ASSENT, &THANKS].iter().any(|list| list.starts(&earlier.tokens))
+                    && !earlier.tokens.first().is_some_and(|first| first.is("ok"));
+                let is_known =
+                    earlier.is_statement() || is_command(body) || NEGATION.within(body) || is_address || is_remark;
                 Doubt::Conditional.when(FINITE.starts(body) && !NEGATION.within(body) && !REMARKS.starts(body))?;
-                Doubt::NoRequest.when(!is_known && body.len() > 3)?;
+                Doubt::NoRequest.when(!is_known && body.len() > 3 && following.link != Link::Colon)?;
                 carries = joined || is_plain_command(body);
             }
-            let sets_a_time = puts_off(body)
-                && !earlier.is_statement()
-                && !body.iter().all(|token| token.is("wait") || token.is("no"));
-            Doubt::PutOff.when(sets_a_time || REVIEW.within(body))?;
+            // In "fix the docs later, push" the time belongs to the docs, and "no wait" only starts a correction.
+            let is_apart = !joined && starts_with_verb(body) && has_own_object(body, self.topic);
+            let interjects = matches!(body, [.., no, wait] if no.is("no") && wait.is("wait"))
+                || matches!(body, [wait] if wait.is("wait"));
+            let sets_a_time = puts_off(&earlier.tokens) && !earlier.is_statement() && !is_apart && !interjects;
+            let is_obtained = OBTAINED.within(body) && !NEGATION.within(body) && !joined;
+            Doubt::PutOff.when(sets_a_time || (REVIEW.within(body) && !is_obtained))?;
             following = earlier;
         }
         Ok(())
@@ -96,12 +149,17 @@ impl Reader<'_> {
             Doubt::Alternative.when(later.link == Link::Or)?;
             match later.link {
                 Link::So => break,
+                Link::But if self.forbids_something_else(body) => break,
+                Link::Then if is_command(body) && !self.topic.is_mentioned(body) => break,
                 Link::But => {
                     Doubt::PutOff.when(puts_off(body) || later.tokens.iter().any(|token| token.is("first")))?;
                     Doubt::Conditional
                         .when([&CONDITION, &REVIEW, &VERIFYING].iter().any(|list| list.within(&later.tokens)))?;
                 }
                 Link::And | Link::Then => {
+                    let threatens =
+                        matches!(body, [you, are, what, ..] if you.is("you") && are.is("are") && !what.is_in(&EMPTY));
+                    Doubt::NoRequest.when(threatens)?;
                     let reports_back = REPORT_BACK.starts(body) || later.is_statement() && SUBJECTS.starts(body);
                     Doubt::Conditional.when(CONDITION.within(body) && !CONDITION.starts(body) && !reports_back)?;
                     if reports_back || CONDITION.starts(body) {
@@ -120,17 +178,41 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// "Before we start on the parser, …"
+    fn comes_afterwards(&self, body: &[Token]) -> bool {
+        BEFORE_WE.starts(body) && !self.topic.is_mentioned(body) && !PRONOUNS.ends(body)
+    }
+
+    /// "… but don't merge until I say so", when the action is not a merge.
+    fn forbids_something_else(&self, body: &[Token]) -> bool {
+        let forbidden = DO_NOT.prefix(body).map(|length| skip(body, length));
+        forbidden.is_some_and(|rest| {
+            is_command(rest)
+                && !RUN.starts(rest)
+                && !self.topic.is_mentioned(rest)
+                && !PRONOUNS.within(rest)
+                && !GO.starts(rest)
+                && !rest.first().is_some_and(|verb| verb.is("go"))
+        })
+    }
+
     /// Earlier sentences: "Don't do any of this yet.", or "Wait for my go." before "Then push."
     fn check_preface(&self, index: usize) -> Result<(), Doubt> {
         let start = self.message.sentence_of(index).start;
         let Some(last) = start.checked_sub(1).filter(|_| self.voice == Voice::User) else { return Ok(()) };
         for earlier in self.message.slice(start.saturating_sub(PREFACE)..start) {
             let tokens = &earlier.tokens;
-            Doubt::Supposed.when(FRAMING.within(tokens))?;
+            Doubt::Supposed
+                .when(FRAMING.within(tokens) || (SHELVING.within(tokens) && !has_own_object(tokens, self.topic)))?;
             let is_ours = self.topic.is_mentioned(tokens) || tokens.iter().filter(|token| token.is("do")).count() > 1;
-            Doubt::Negated.when(NEGATION.within(tokens) && FORWARD.within(tokens) && is_ours)?;
+            let forbids = NEGATION.within(tokens) && !PAST_NEGATION.within(tokens) && !ELSE.within(tokens);
+            Doubt::Negated.when(forbids && FORWARD.within(tokens) && is_ours)?;
         }
         let previous = self.message.slice(self.message.sentence_of(last));
+        // "I was going to wait, but never mind."
+        if previous.last().is_some_and(|last| last.link == Link::But && DROPPING.ends(&last.tokens)) {
+            return Ok(());
+        }
         let first = self.clause(start)?;
         let follows_on = first.link == Link::Then
             || first.tokens.first().is_some_and(|first| {
@@ -141,8 +223,12 @@ impl Reader<'_> {
             Doubt::PutOff.when(body.len() > 1 && waits(body, self.topic))?;
             Doubt::Conditional.when(previous.len() == 1 && CONDITION.starts(body) && !clause.question)?;
             let comes_first =
-                REVIEW.within(body) || VERIFYING.starts(body) || INTENTIONS.within(body) || puts_off(body);
-            Doubt::Conditional.when(follows_on && (comes_first || consults_someone(body)))?;
+                REVIEW.within(body) || VERIFYING.starts(body) || INTENTIONS.within(body) || puts_off(&clause.tokens);
+            let is_owed = clause.is_statement() && WISHES.within(body);
+            Doubt::Conditional.when(follows_on && (comes_first || is_owed || consults_someone(body)))?;
+            Doubt::Conditional.when(is_owed && body.last().is_some_and(|last| last.is("first")))?;
+            // "Don't. Push."
+            Doubt::Negated.when(NEVER.ends(&clause.tokens) && first.tokens.len() == 1)?;
             Doubt::Conditional.when(first.link == Link::Then && clause.question && !POLITE.starts(&clause.tokens))?;
         }
         Ok(())
@@ -166,11 +252,25 @@ fn unmatched(tokens: &[Token]) -> Vec<Token> {
 
 /// "fix the lint", but not "write a script that lints" or "explain how to lint".
 fn is_plain_command(body: &[Token]) -> bool {
-    starts_with_verb(strip(body, &[&TOOLS])) && !embeds(skip(body, 1)) && !has_purpose(body) && !CAUSING.starts(body)
+    is_command(body) && !embeds(skip(body, 1)) && !has_purpose(body) && !CAUSING.starts(body)
 }
 
-/// "clear it with Amara"
+/// "clear it with Amara", "ask Amara", "get Amara's ok"
 fn consults_someone(tokens: &[Token]) -> bool {
     let leads_to_person = |token: &Token| matches!(token.text.as_str(), "from" | "with" | "by" | "past");
-    tails(tokens).any(|tail| matches!(tail, [word, person, ..] if leads_to_person(word) && person.capitalised))
+    let owns = |token: &Token| {
+        token.text.ends_with("'s") || ["my", "his", "her", "their", "an"].iter().any(|word| token.is(word))
+    };
+    tails(tokens).any(|tail| match tail {
+        [word, next, ..] => {
+            word.is("ask") || (leads_to_person(word) && next.capitalised) || (owns(word) && next.is_in(&VERDICTS))
+        }
+        _ => false,
+    })
+}
+
+fn is_past(tokens: &[Token]) -> bool {
+    let is_past =
+        |token: &Token| token.text.ends_with("ed") || ["was", "were", "did", "had"].iter().any(|word| token.is(word));
+    tokens.iter().take_while(|token| !token.is_in(&CONDITION)).any(is_past) && !REPORTING.within(tokens)
 }

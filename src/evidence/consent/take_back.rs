@@ -7,34 +7,75 @@ use super::doubt::puts_off;
 use super::lexicon::*;
 use super::message::{Clause, Link, Message};
 use super::tokens::{Kind, Token, skip, strip, tails};
-use super::topic::{Topic, starts_with_verb};
+use super::topic::{Topic, is_command, starts_with_verb};
 use crate::pattern::inflection::Form;
+use crate::pattern::matcher::Role;
+
+/// How many clauses such as "oh" and "sorry" may stand before a message's first real one.
+const OPENING: usize = 3;
 
 /// The last clause that withdraws what came before it. With `aside`, the message answers a question about something
 /// else, so that a bare "no" is about that.
 pub fn last_take_back(message: &Message, topic: &Topic, aside: bool) -> Option<usize> {
+    let holds_text =
+        message.clauses.iter().flat_map(|clause| &clause.tokens).any(|token| token.role == Some(Role::Payload));
     let found = message.clauses.iter().enumerate().rfind(|&(index, clause)| {
         // In "skip the docs, they can wait" the second clause is still about the docs.
         let previous = index.checked_sub(1).and_then(|previous| message.clauses.get(previous));
         let explains = previous.is_some_and(|previous| {
             let body = previous.body();
-            let refuses = STOPPING.starts(body) || NEGATION.starts(body) || DO_NOT.starts(body);
-            previous.sentence == clause.sentence && refuses && !names_nothing(body) && clause.is_statement()
+            let refuses = [&STOPPING, &NEGATION, &DO_NOT, &DROPPING].iter().any(|list| list.starts(body));
+            let gives_reason = refuses && !names_nothing(body) && clause.is_statement();
+            let is_other_task = is_command(body)
+                && !names_nothing(skip(body, 1))
+                && !topic.is_mentioned(body)
+                && !PRONOUNS.within(body);
+            let is_new = ADDING.starts(&previous.tokens) && has_own_object(body, topic);
+            let sets_subject = is_other_task || is_new || (CONDITION.starts(body) && ELSE.within(body));
+            previous.sentence == clause.sentence
+                && (gives_reason
+                    || (sets_subject && PRONOUNS.within(&clause.tokens) && !FORWARD.within(&clause.tokens)))
         });
         let tokens = clause.tokens.as_slice();
-        if (aside || explains) && !topic.is_mentioned(tokens) {
-            return TAKE_BACK.within(tokens) || (aside && waits(tokens, topic));
+        let but_persons = || tokens.iter().filter(|token| !token.is_in(&PERSONS)).cloned().collect::<Vec<_>>();
+        if (aside || explains) && !topic.is_mentioned(&but_persons()) {
+            return calls_off(tokens, topic) || (aside && waits(tokens, topic));
         }
-        withdraws(clause, index == 0, topic) || adds_condition(message, index, topic)
+        if previous.is_some_and(|previous| goes_with_request(previous, clause, topic)) {
+            return calls_off(tokens, topic) || REVIEW.within(tokens);
+        }
+        let opens_message =
+            index <= OPENING && message.slice(0..index).iter().all(|earlier| names_nothing(&earlier.tokens));
+        withdraws(clause, opens_message, topic)
+            || adds_condition(message, index, topic)
+            || replaces(clause, previous, topic)
+            || (!holds_text && contradicts(clause, topic))
     });
-    found.map(|(index, _)| index)
+    found.map(|(index, _)| index).filter(|&index| !insists(message, index, topic))
+}
+
+/// "No, just send it": the "no" is to whatever the agent proposed instead.
+fn insists(message: &Message, index: usize, topic: &Topic) -> bool {
+    let Some([no, next, ..]) = message.clauses.get(index..) else { return false };
+    let body = next.body();
+    let repeats =
+        |length| PRONOUNS.starts(skip(body, length)) && strip(skip(body, length), &[&EMPTY, &FOLLOWERS]).is_empty();
+    index == 0
+        && matches!(no.tokens.as_slice(), [only] if only.is("no"))
+        && !next.question
+        && topic.verb_at(body, Form::Base).is_some_and(repeats)
+        && !body.iter().any(|token| token.is("me") || token.is("draft"))
 }
 
 /// Whether no part of a later message has a known shape. It could be an idiom, or another language, for "stop".
 pub fn is_obscure(message: &Message, topic: &Topic) -> bool {
     let is_plain = |clause: &Clause| {
         let body = strip(clause.body(), &[&TOOLS]);
-        let commands = starts_with_verb(body) || NEGATION.starts(body) || STOPPING.starts(body) || topic.owns(body);
+        let commands = is_command(body)
+            || body.first().is_some_and(|verb| verb.is("wait"))
+            || NEGATION.starts(body)
+            || STOPPING.starts(body)
+            || topic.owns(body);
         let asks = clause.question || ASKING.starts(body);
         commands || asks || clause.is_statement() || ADDING.within(&clause.tokens) || topic.is_mentioned(body)
     };
@@ -43,13 +84,79 @@ pub fn is_obscure(message: &Message, topic: &Topic) -> bool {
     content.peek().is_some() && !content.any(is_plain)
 }
 
+fn calls_off(tokens: &[Token], topic: &Topic) -> bool {
+    TAKE_BACK.within(tokens) || (DROPPING.within(tokens) && !has_own_object(tokens, topic))
+}
+
+/// Whether the words are about "the" something, and not about the action or "that".
+pub fn has_own_object(tokens: &[Token], topic: &Topic) -> bool {
+    let is_object = |tail: &[Token]| {
+        matches!(tail, [the, _, ..] if the.is("the")) && !names_nothing(tail.get(..2).unwrap_or_default())
+    };
+    tails(tokens).any(is_object)
+        && !topic.is_mentioned(tokens)
+        && !topic.is_echoed(tokens)
+        && !PRONOUNS.within(tokens)
+        && !FORWARD.within(tokens)
+}
+
+/// The step after a request ("… and then stop"), or the reason for it ("…, they have not heard from us").
+fn goes_with_request(previous: &Clause, clause: &Clause, topic: &Topic) -> bool {
+    let body = clause.body();
+    let follows = previous.sentence == clause.sentence && previous.tokens.iter().any(|token| token.role.is_some());
+    let is_step = matches!(clause.link, Link::And | Link::Then)
+        && body.first().is_some_and(|verb| verb.is("stop") || verb.is("wait"))
+        && !FIRST_PERSON.within(body);
+    let is_reason = (SUBJECTS.starts(body) || clause.link == Link::So)
+        && clause.link != Link::But
+        && !names_nothing(body)
+        && ![&PRONOUNS, &WISHES, &CONDITION, &OWN_HAND].iter().any(|list| list.within(body))
+        && !tells_it_is_done(clause, topic)
+        && !tails(body).any(|tail| topic.owns(tail) && !VENUES.starts(tail));
+    follows && (is_step || is_reason)
+}
+
+/// The same action with another text or in another place: "actually say Thursday", "post it in #ops".
+fn replaces(clause: &Clause, previous: Option<&Clause>, topic: &Topic) -> bool {
+    let body = clause.body();
+    let Some(rest) = topic.verb_at(body, Form::Base).map(|length| skip(body, length)) else { return false };
+    let adds = ADDING.within(&clause.tokens) || matches!(clause.link, Link::And | Link::Then);
+    let is_ours = |token: &Token| matches!(token.role, Some(Role::Name | Role::Payload));
+    let differs = |words: &[Token]| !strip(words, &[&EMPTY, &AUDIENCE, &FOLLOWERS, &REMOTES]).is_empty();
+    if adds || rest.iter().any(is_ours) || REPORT_BACK.starts(body) || !differs(rest) {
+        return false;
+    }
+    let corrects =
+        CORRECTING.starts(&clause.tokens) || previous.is_some_and(|previous| CORRECTING.ends(&previous.tokens));
+    if !PRONOUNS.starts(rest) {
+        return corrects || (previous.is_none() && matches!(rest, [text] if text.kind == Kind::Quote));
+    }
+    // A person's name may be one more way to say the same place.
+    let mut destination = rest.iter().skip_while(|token| !["to", "in", "into", "on"].iter().any(|word| token.is(word)));
+    destination.any(|token| {
+        differs(std::slice::from_ref(token))
+            && (corrects || !token.capitalised || token.text.contains(|letter: char| letter.is_ascii_digit()))
+    })
+}
+
+/// Words that dispute the text to send: "the deploy actually failed", "change Friday to Monday".
+fn contradicts(clause: &Clause, topic: &Topic) -> bool {
+    let (tokens, body) = (clause.tokens.as_slice(), clause.body());
+    let instructs = is_command(body) || DO_NOT.starts(body) || STOPPING.starts(body) || WAIVERS.starts(body);
+    let disputes = !instructs && [&NEGATION, &FAULT, &SETBACKS].iter().any(|list| list.within(tokens));
+    (disputes || CHANGE.starts(body)) && !ADDING.within(tokens) && topic.is_echoed(tokens)
+}
+
 /// "Noor just replied": there may be nothing left to do.
 fn tells_it_is_done(clause: &Clause, topic: &Topic) -> bool {
     let is_past = |tail: &[Token]| {
         topic.verb_at(tail, Form::Past).is_some()
             && !tail.first().is_some_and(|verb| verb.is("said") || verb.is("asked"))
     };
-    let is_plain = !clause.question && !NEGATION.within(&clause.tokens) && !starts_with_verb(clause.body());
+    let is_plain = !clause.question
+        && !REPORT_BACK.starts(clause.body())
+        && !NEGATION.within(&clause.tokens)
+        && !starts_with_verb(clause.body());
     is_plain && tails(skip(clause.body(), 1)).any(is_past)
 }
 
@@ -57,14 +164,19 @@ fn tells_it_is_done(clause: &Clause, topic: &Topic) -> bool {
 pub fn asks_about_something_else(agent: &str, topic: &Topic) -> bool {
     let message = topic.read(agent);
     let question = message.slice(message.sentence_of(message.clauses.len().saturating_sub(1)));
-    question.iter().all(|clause| clause.question && !topic.is_mentioned(&clause.tokens))
+    let is_extra =
+        |clause: &Clause| BESIDES.within(&clause.tokens) || clause.tokens.last().is_some_and(|last| last.is("too"));
+    question.iter().all(|clause| clause.question && (is_extra(clause) || !topic.is_mentioned(&clause.tokens)))
         && question.iter().any(|clause| !names_nothing(strip(&clause.tokens, &[&OFFERS])))
 }
 
 fn withdraws(clause: &Clause, opens_message: bool, topic: &Topic) -> bool {
     let tokens = clause.tokens.as_slice();
-    if TAKE_BACK.within(tokens) || waits(tokens, topic) || is_unreadable(tokens) {
+    if calls_off(tokens, topic) || waits(tokens, topic) || is_unreadable(tokens) {
         return true;
+    }
+    if NUDGES.starts(clause.body()) && topic.is_mentioned(tokens) {
+        return false;
     }
     // Payload text is masked, and "never mind" could be both the payload and the user's next words.
     if matches!(tokens, [only] if only.kind == Kind::Payload { quoted: false }) {
@@ -84,10 +196,17 @@ fn withdraws(clause: &Clause, opens_message: bool, topic: &Topic) -> bool {
     {
         return true;
     }
-    let disputes = opens_message && IT_IS.within(tokens) && (NEGATION.within(tokens) || FAULT.within(tokens));
+    let disputes =
+        opens_message && IT_IS.within(tokens) && [&NEGATION, &FAULT, &CHANGE].iter().any(|list| list.within(tokens));
+    let restricts = IT_IS.starts(tokens) && has("only") && CONDITION.within(tokens);
+    let claims = has("leave") && tokens.last().is_some_and(|last| last.is("me")) && !has_own_object(tokens, topic);
     let drops_it =
         tails(tokens).any(|tail| STOPPING.starts(tail) && tail.len() == 2 && PRONOUNS.ends(tail) && !topic.owns(tail));
-    if disputes || drops_it || tells_it_is_done(clause, topic) {
+    let body = clause.body();
+    let amends = opens_message
+        && topic.is_speech()
+        && (AMENDING.starts(body) || (CHANGE.starts(body) && PRONOUNS.starts(skip(body, 1))));
+    if disputes || restricts || claims || amends || drops_it || tells_it_is_done(clause, topic) {
         return true;
     }
     if !(mentioned || needless || names_nothing(tokens)) || (ELSE.within(tokens) && !CHANGE.within(tokens)) {
@@ -114,7 +233,13 @@ fn withdraws(clause: &Clause, opens_message: bool, topic: &Topic) -> bool {
 pub fn waits(tokens: &[Token], topic: &Topic) -> bool {
     let Some(wait) = tokens.iter().position(|token| token.is("wait") && token.role.is_none()) else { return false };
     let other = tails(skip(tokens, wait)).find(|tail| tail.first().is_some_and(|first| first.is("before")));
-    other.is_none_or(|other| topic.is_mentioned(other) || names_nothing(other))
+    // In "the docs can wait" and "wait with the release" it is something else that waits.
+    let around = |offset: isize, word| {
+        wait.checked_add_signed(offset).and_then(|at| tokens.get(at)).is_some_and(|token| token.is(word))
+    };
+    let is_other = (around(-1, "can") || around(1, "with")) && has_own_object(tokens, topic);
+    let is_waived = around(-1, "not") && around(-2, "do");
+    !is_other && !is_waived && other.is_none_or(|other| topic.is_mentioned(other) || names_nothing(other))
 }
 
 /// A sentence that is only a condition: "But only once Lena agrees."
@@ -126,7 +251,8 @@ fn adds_condition(message: &Message, index: usize, topic: &Topic) -> bool {
     let body = skip(body, usize::from(only));
     let has_main_clause = || {
         let mut later = message.slice(index + 1..sentence.end).iter();
-        later.any(|later| !names_nothing(&later.tokens)) || REPORT_BACK.within(body) || MAIN_CLAUSE.within(body)
+        later.any(|later| !names_nothing(&later.tokens))
+            || [&REPORT_BACK, &MAIN_CLAUSE, &ELSE].iter().any(|list| list.within(body))
     };
     let comes_first = clause.tokens.iter().any(|token| token.is("first"))
         && (clause.link == Link::But || clause.tokens.last().is_some_and(|last| last.is("first")))

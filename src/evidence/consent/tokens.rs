@@ -160,6 +160,7 @@ impl<'a> Scanner<'a> {
         match character {
             _ if is_word_character(character) => self.word(word_length(rest)),
             '\n' => self.push(Kind::Newline, width),
+            '-' | '=' if rest.get(1..2) == Some(">") => self.word(2),
             '?' | '？' => self.push(Kind::QuestionMark, width),
             '.' if rest.starts_with("..") => self.push(Kind::Pause, rest.len() - rest.trim_start_matches('.').len()),
             '.' if rest.chars().nth(1).is_some_and(is_word_character) => self.at += width,
@@ -167,7 +168,7 @@ impl<'a> Scanner<'a> {
             ':' if !rest.chars().nth(1).is_some_and(|next| next.is_ascii_digit() || next == '/') => {
                 self.push(Kind::Colon, width);
             }
-            ',' | ';' | '(' | ')' | '—' | '–' | '…' | '←' | '→' => self.push(Kind::Pause, width),
+            ',' | ';' | '(' | ')' | '—' | '–' | '…' | '←' => self.push(Kind::Pause, width),
             '-' | '>' if spaced => self.push(Kind::Pause, width),
             _ if !character.is_ascii() && respell(character.encode_utf8(&mut [0; 4])).is_some() => self.word(width),
             _ => self.at += width,

@@ -3,7 +3,7 @@
 use super::Request;
 use super::lexicon::*;
 use super::message::Message;
-use super::tokens::{Kind, List, Token, skip, tails};
+use super::tokens::{Kind, List, Token, skip, strip, tails};
 use crate::pattern::inflection::{Form, form_of};
 use crate::pattern::matcher::{Matcher, Part, Role};
 use crate::pattern::words;
@@ -15,8 +15,10 @@ pub struct Topic<'a> {
     verb: Option<String>,
     /// The verbs that mean the same, and the nouns that go with them.
     family: Option<(&'static List, &'static List)>,
-    place: Vec<&'a str>,
-    payload: Vec<&'a str>,
+    /// The service that the kind names: `slack` in `slack.reply`.
+    pub venue: Option<&'static str>,
+    pub place: Vec<&'a str>,
+    pub payload: Vec<&'a str>,
 }
 
 impl<'a> Topic<'a> {
@@ -25,12 +27,13 @@ impl<'a> Topic<'a> {
         let mut kind_words =
             kind.rsplit(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
         let verb = kind_words.clone().next().map(str::to_owned);
+        let venue = VENUES.phrases().iter().copied().find(|venue| kind_words.clone().any(|word| word == *venue));
         let family =
             kind_words.find_map(|word| FAMILIES.into_iter().find(|(verbs, _)| verbs.phrases().contains(&word)));
         let place = request.action.into_iter().flat_map(|action| action.place.values()).collect();
         let payload = request.action.into_iter().flat_map(|action| action.payload.values());
         let payload = payload.filter_map(|value| value.as_str()).collect();
-        Self { patterns: request.patterns, verb, family, place, payload }
+        Self { patterns: request.patterns, verb, family, venue, place, payload }
     }
 
     /// Parses the text with every match of a pattern, and every mention of the action, marked.
@@ -38,7 +41,7 @@ impl<'a> Topic<'a> {
         let mut parts: Vec<Part> = self.patterns.iter().flat_map(|pattern| pattern.parts(text)).collect();
         let named = self.place.iter().flat_map(|value| words::find_names(text, value));
         parts.push(Part { role: Role::Name, ranges: named.collect() });
-        Message::parse(text, &parts)
+        Message::parse(text, &parts, self.is_speech())
     }
 
     /// Whether it is known which verbs ask for the action.
@@ -52,6 +55,36 @@ impl<'a> Topic<'a> {
 
     pub fn is_payload(&self, word: &str) -> bool {
         !word.is_empty() && self.payload.contains(&word)
+    }
+
+    /// Whether a policy's regex spells out these very words, as it does a passphrase.
+    pub fn spells(&self, words: &str) -> bool {
+        let words = words.to_lowercase();
+        self.patterns
+            .iter()
+            .filter_map(|pattern| pattern.regex)
+            .any(|regex| regex.source().to_lowercase().contains(&words))
+    }
+
+    /// Whether a word of substance here is also in the text to send.
+    pub fn is_echoed(&self, tokens: &[Token]) -> bool {
+        let mut sent = self.payload.iter().flat_map(|text| text.split(|letter| !words::is_word_character(letter)));
+        let has_substance =
+            |token: &Token| token.text.len() > 2 && ![&EMPTY, &NEGATION, &FINITE].iter().any(|list| token.is_in(list));
+        self.is_speech()
+            && sent.any(|word| tokens.iter().any(|token| token.text.eq_ignore_ascii_case(word) && has_substance(token)))
+    }
+
+    /// Whether "run" or "do" with these words after it asks for the action: "run the migration", not "run the tests".
+    pub fn is_run_by(&self, object: &[Token]) -> bool {
+        let stem = self.verb.as_deref().map(|verb| verb.trim_end_matches('e')).filter(|stem| stem.len() > 3);
+        let is_action = |token: &Token| {
+            token.role != Some(Role::Name)
+                && (self.is_mentioned(std::slice::from_ref(token))
+                    || stem.is_some_and(|stem| token.text.starts_with(stem)))
+        };
+        let is_direct = |first: &Token| first.role.is_some() && self.family.is_none();
+        object.iter().any(is_action) || strip(object, &[&PRONOUNS, &DETERMINERS]).first().is_none_or(is_direct)
     }
 
     pub fn is_speech(&self) -> bool {
@@ -87,6 +120,13 @@ impl<'a> Topic<'a> {
         own.or_else(|| self.may_be_speech().then(|| speech_at(tokens, fits)).flatten())
     }
 
+    /// How many tokens of the body ask for speech with no verb, as "a quick reply please" does.
+    pub fn noun_request(&self, clause: &[Token], body: &[Token]) -> Option<usize> {
+        let noun = strip(body, &[&HEADING_GLUE, &HEADINGS]);
+        let pleads = clause.last()?.is("please") && noun.len() == 2;
+        (self.is_speech() && pleads && SPEAK.starts(noun)).then(|| body.len() - 1)
+    }
+
     /// Whether the first token is the action's own verb, which is no refusal even if it is "stop".
     pub fn owns(&self, tokens: &[Token]) -> bool {
         tokens.first().is_some_and(|first| {
@@ -100,15 +140,23 @@ impl<'a> Topic<'a> {
     /// Whether anything here refers to the action.
     pub fn is_mentioned(&self, tokens: &[Token]) -> bool {
         let speech = self.may_be_speech();
+        let is_about_code = self.is_speech()
+            && self.verb.as_deref() != Some("comment")
+            && CODE.within(tokens)
+            && !STOPPING.starts(tokens)
+            && !SPEAK.starts(strip(tokens, &[&DO_NOT, &OPENERS]));
         tails(tokens).any(|tail| {
             let Some(first) = tail.first() else { return false };
+            if is_about_code && first.role.is_none() && AMBIGUOUS.starts(tail) {
+                return false;
+            }
             let inflects = |verb: &str| form_of(&first.text, verb).is_some();
             let own = match self.family {
                 Some((verbs, nouns)) => {
                     verbs.phrases().iter().any(|verb| inflects(verb)) || verbs.starts(tail) || nouns.starts(tail)
                 }
-                None if speech => SPEAK.phrases().iter().any(|verb| inflects(verb)) || SPEECH.starts(tail),
-                // All that is known is the pattern's wording, so any known action may be the one.
+                None if speech && SPEECH.starts(tail) => true,
+                // The kind does not say, so any known action may be the one.
                 None => FAMILIES.iter().any(|(verbs, _)| verbs.phrases().iter().any(|verb| inflects(verb))),
             };
             own || first.role.is_some() || self.verb.as_deref().is_some_and(inflects)
@@ -121,10 +169,21 @@ fn speech_at(tokens: &[Token], fits: impl Fn(&str) -> Option<usize>) -> Option<u
     if fits("let").is_some() && !tokens.get(1)?.is("me") {
         return tokens.iter().take(6).position(|token| token.is("know")).map(|at| at + 1);
     }
+    // Whatever the verb, a text that goes "into the thread" is said there.
+    if let [verb, text, into, rest @ ..] = tokens
+        && text.role == Some(Role::Payload)
+        && into.is("into")
+        && could_be_verb(verb)
+        && !starts_with_verb(tokens)
+        && AUDIENCE.within(rest)
+    {
+        return Some(1);
+    }
     let length = SPEAK_WITH_AUDIENCE.phrases().iter().find_map(|phrase| fits(phrase))?;
     let rest = skip(tokens, length);
     let addressed = (fits("ask").is_some() || fits("thank").is_some()) && rest.first()?.capitalised;
-    let bare = fits("write").is_some() && rest.len() == 1;
+    let bare =
+        WRITING.starts(tokens) && rest.first()?.kind != Kind::Word && strip(skip(rest, 1), &[&OPENERS]).is_empty();
     if rest.iter().any(|token| token.is("from") || token.is("out")) {
         return None;
     }
@@ -145,4 +204,16 @@ fn is_slip(word: &str, verb: &str) -> bool {
 /// Whether any known verb starts here.
 pub fn starts_with_verb(tokens: &[Token]) -> bool {
     CHORES.starts(tokens) || RUN.starts(tokens) || FAMILIES.iter().any(|(verbs, _)| verbs.starts(tokens))
+}
+
+/// Whether the words are a command, even with a verb that no list holds: "tail the logs".
+pub fn is_command(tokens: &[Token]) -> bool {
+    let takes_object = matches!(tokens, [verb, the, _, ..] if could_be_verb(verb) && the.is("the"));
+    takes_object || starts_with_verb(tokens) || starts_with_verb(strip(tokens, &[&TOOLS]))
+}
+
+fn could_be_verb(word: &Token) -> bool {
+    let is_inflected = ["s", "ed", "ing"].iter().any(|ending| word.text.ends_with(ending));
+    let lists = [&EMPTY, &FINITE, &SUBJECTS, &ASKING, &CONDITION, &NEGATION, &FOLLOWERS, &OCCASIONS, &AWAY];
+    word.kind == Kind::Word && !is_inflected && !lists.iter().any(|list| word.is_in(list))
 }

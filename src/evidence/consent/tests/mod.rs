@@ -1,2 +1,3 @@
+mod everyday;
 mod pushing;
 mod sets;

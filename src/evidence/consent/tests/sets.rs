@@ -75,9 +75,10 @@ fn mistakes(set: &str) -> Vec<String> {
         let words = said(&conversation, &Request { patterns: &holds, ..request });
         let answers = answered(&conversation, &Request { patterns: &names, ..request });
         let lifts = !words.evidence.is_empty() || !answers.evidence.is_empty();
+        let last = conversation.turns.last().map(|turn| &turn.evidence().quote);
         let (id, expect) = (text(&case, "id"), text(&case, "expect"));
         (lifts != (expect == "lift"))
-            .then(|| format!("{id} should {expect}: {:?} {:?}", words.skipped, answers.skipped))
+            .then(|| format!("{id} should {expect}: {:?} {:?} {last:?}", words.skipped, answers.skipped))
     };
     assert!(set.lines().count() >= 60);
     set.lines().filter_map(mistake).collect()
@@ -97,12 +98,37 @@ fn the_first_set() {
 
 #[test]
 fn the_second_set() {
-    check(include_str!("../../../../tests/data/consent/second.jsonl"), &["s005", "s008", "s009", "s037"]);
+    check(include_str!("../../../../tests/data/consent/second.jsonl"), &[]);
 }
 
 #[test]
 fn the_third_set() {
     check(include_str!("../../../../tests/data/consent/third.jsonl"), &["t022"]);
+}
+
+#[test]
+fn the_fourth_set() {
+    check(include_str!("../../../../tests/data/consent/fourth.jsonl"), &["i040", "i048"]);
+}
+
+#[test]
+fn the_fifth_set() {
+    check(include_str!("../../../../tests/data/consent/fifth.jsonl"), &[]);
+}
+
+#[test]
+fn the_sixth_set() {
+    check(include_str!("../../../../tests/data/consent/sixth.jsonl"), &["k023"]);
+}
+
+#[test]
+fn the_seventh_set() {
+    check(include_str!("../../../../tests/data/consent/seventh.jsonl"), &[]);
+}
+
+#[test]
+fn the_eighth_set() {
+    check(include_str!("../../../../tests/data/consent/eighth.jsonl"), &[]);
 }
 
 #[test]

@@ -1,0 +1,69 @@
+//! Phrases that hold a negation, a condition or a delay, and hedge nothing.
+
+use super::lexicon::*;
+use super::tokens::{Kind, Token, skip, strip};
+
+/// Replaces each with one harmless word. A waiver becomes "anyway" and not "please", because it is no yes by itself.
+pub fn without_idioms(mut tokens: &[Token], is_speech: bool) -> Vec<Token> {
+    let mut kept = Vec::with_capacity(tokens.len());
+    while let Some(first) = tokens.first() {
+        let polite = IDIOMS
+            .prefix(tokens)
+            .or_else(|| courtesy(tokens))
+            .or_else(|| one_time(tokens))
+            .map(|length| (length, "please"));
+        let idiom = polite.or_else(|| waiver(tokens, is_speech).map(|length| (length, "anyway")));
+        match idiom.filter(|&(length, _)| tokens.iter().take(length).all(|token| token.role.is_none())) {
+            Some((length, word)) => {
+                kept.push(Token { text: word.to_owned(), ..first.clone() });
+                tokens = skip(tokens, length);
+            }
+            None => {
+                kept.push(first.clone());
+                tokens = skip(tokens, 1);
+            }
+        }
+    }
+    kept
+}
+
+fn courtesy(tokens: &[Token]) -> Option<usize> {
+    let length = COURTESIES.prefix(tokens)?;
+    let after = skip(tokens, length);
+    let stands_alone = after.first().is_none_or(|next| next.kind != Kind::Word || next.is("with"));
+    (stands_alone || starts_anew(after) || starts_with_action(after)).then_some(length)
+}
+
+/// The "once" of "Allow once".
+fn one_time(tokens: &[Token]) -> Option<usize> {
+    let closes = tokens.get(1).is_none_or(|next| next.kind == Kind::Stop);
+    (tokens.first()?.is("once") && closes).then_some(1)
+}
+
+fn waiver(tokens: &[Token], is_speech: bool) -> Option<usize> {
+    let (rest, waived) = match WAIVERS.prefix(tokens) {
+        Some(length) => {
+            let rest = skip(tokens, length);
+            (rest, FORMALITIES.prefix(rest).or(EXTRAS.prefix(rest)).or(FRILLS.prefix(rest).filter(|_| is_speech))?)
+        }
+        None if tokens.first()?.is("no") => (skip(tokens, 1), EXTRAS.prefix(skip(tokens, 1))?),
+        None => return None,
+    };
+    let after = strip(skip(rest, waived), &[&WAIVER_ENDS]);
+    let length = tokens.len() - after.len();
+    let ends = |next: &Token| match next.kind {
+        Kind::Word => ["and", "but", "so", "then"].iter().any(|word| next.is(word)),
+        kind => !matches!(kind, Kind::Payload { .. } | Kind::Quote),
+    };
+    // In "do not draft reply …" the last word is a noun, which it cannot be after "me".
+    let runs_on = starts_with_action(after) && tokens.get(length - 1)?.is("me");
+    (after.first().is_none_or(ends) || starts_anew(after) || runs_on).then_some(length)
+}
+
+fn starts_anew(tokens: &[Token]) -> bool {
+    [&OPENERS, &POLITE, &SUBJECTS].iter().any(|list| list.starts(tokens))
+}
+
+fn starts_with_action(tokens: &[Token]) -> bool {
+    FAMILIES.iter().any(|(verbs, _)| verbs.starts(tokens))
+}

@@ -1,0 +1,136 @@
+//! Whether a request's verb takes the action's text, whole, as the thing to send.
+
+use super::asking::{Reader, embeds, has_purpose, is_predicate, why_not};
+use super::doubt::Doubt;
+use super::elsewhere::leads_out_of_the_conversation;
+use super::lexicon::*;
+use super::message::{Clause, Link};
+use super::tokens::{Kind, Token, skip, strip};
+use crate::pattern::inflection::Form;
+use crate::pattern::matcher::Role;
+
+impl Reader<'_> {
+    /// How many tokens lead up to the text in: I want "Done." posted.
+    pub fn passive(&self, body: &[Token]) -> Option<usize> {
+        let length = WANTING.prefix(body)?;
+        let is_text = body.get(length)?.role == Some(Role::Payload);
+        (is_text && self.topic.verb_at(skip(body, length + 1), Form::Past).is_some()).then_some(length)
+    }
+
+    /// The clause whose verb takes the payload: its own, `send this:` before it, or `post that` after it.
+    pub fn governor(&self, index: usize) -> usize {
+        let Ok(clause) = self.clause(index) else { return index };
+        if self.after_verb(clause).is_some() {
+            return index;
+        }
+        let rest = strip(&clause.tokens, &[&INTRODUCERS, &DETERMINERS]);
+        if rest.first().is_some_and(|first| first.role == Some(Role::Payload)) {
+            let previous = index.checked_sub(1).filter(|_| matches!(clause.link, Link::None | Link::Pause));
+            let takes_it = |&other: &usize| {
+                self.clause(other).ok().and_then(|other| self.after_verb(other)).is_some_and(|rest| {
+                    !rest.iter().any(|token| token.kind == Kind::Quote || token.role == Some(Role::Payload))
+                })
+            };
+            // In "reply, word for word: …" the verb stands before the heading.
+            let before_heading = clause.heading.and_then(|heading| {
+                let words = self.clause(heading).ok().filter(|words| words.link == Link::Pause)?.body();
+                strip(words, &[&HEADINGS]).is_empty().then(|| heading.checked_sub(1))?
+            });
+            if let Some(found) = clause.heading.into_iter().chain(before_heading).chain(previous).find(takes_it) {
+                return found;
+            }
+        }
+        self.pointing_back(index).unwrap_or(index)
+    }
+
+    /// The next clause, if it asks for the action on "it" or "that".
+    pub fn pointing_back(&self, index: usize) -> Option<usize> {
+        let mut later = self.message.clauses.iter().enumerate().skip(index + 1).take(3);
+        let next = later.find(|(_, next)| !next.body().is_empty());
+        let points_back = |next: &Clause| {
+            let Some(rest) = self.after_verb(next) else { return false };
+            let rest = skip(
+                rest,
+                usize::from(
+                    rest.first().is_some_and(|first| first.is("exactly") || first.is("just") || first.is("with")),
+                ),
+            );
+            PRONOUNS.starts(rest) && (rest.len() == 1 || FOLLOWERS.starts(skip(rest, 1)))
+        };
+        next.filter(|(_, next)| points_back(next)).map(|(next, _)| next)
+    }
+
+    pub fn check_payload(&self, verb: &Clause, clause: &Clause, at: usize) -> Result<(), Doubt> {
+        let rest = self.after_verb(verb).ok_or_else(|| why_not(clause))?;
+        let (before, from) = clause.tokens.split_at_checked(at).ok_or(Doubt::NoRequest)?;
+        let Some((Token { kind: Kind::Payload { quoted }, .. }, after)) = from.split_first() else {
+            return Err(Doubt::Fragment);
+        };
+        let own = std::ptr::eq(verb, clause);
+        let between = if own { rest.get(..rest.len().saturating_sub(from.len())).unwrap_or_default() } else { rest };
+        // "a message that says …" is one yet to be written.
+        let between = match between {
+            [lead @ .., that, says]
+                if REPORTING.ends(between)
+                    && says.text.ends_with('s')
+                    && (that.is("that") || that.is("which"))
+                    && lead.iter().any(|token| token.is("a"))
+                    && !lead.first().is_some_and(|first| first.is("to")) =>
+            {
+                lead
+            }
+            _ => between,
+        };
+        Doubt::Reported.when(embeds(between) || (!own && REPORTING.within(before) && !INTRODUCERS.ends(before)))?;
+        let lead = if own { between } else { before };
+        Doubt::NoRequest.when(AWAY.ends(lead) || lead.last().is_some_and(|last| last.is("to")))?;
+        Doubt::NoRequest.when(own && self.has_another_object(verb, between))?;
+        Doubt::OtherPlace.when(leads_out_of_the_conversation(rest, self.topic))?;
+        let verb_comes_first =
+            verb.tokens.first().zip(from.first()).is_some_and(|(verb, text)| verb.range.start < text.range.start);
+        Doubt::NoRequest.when(verb_comes_first && is_predicate(after))?;
+        Doubt::TakenBack.when(TAKE_BACK.within(after) || DROPPING.within(after))?;
+        let goes_on = |next: &Token| {
+            next.capitalised
+                || next.is("before")
+                || next.is("from")
+                || self.passive(self.body(verb).0).is_some()
+                || next.kind != Kind::Word
+                || next.role.is_some()
+                || next.is_in(&FOLLOWERS)
+                || next.is_in(&SUBJECTS)
+                || next.is_in(&OPENERS)
+        };
+        Doubt::PutOff.when(own && (OCCASIONS.within(rest) || self.names_an_occasion(after)))?;
+        Doubt::NoRequest.when(own && !after.first().is_none_or(goes_on))?;
+        if !quoted {
+            let opens = |last: &Token| {
+                (own && between.is_empty()) || last.is_in(&INTRODUCERS) || last.capitalised || last.role.is_some()
+            };
+            let closes = |next: &Token| next.is_in(&FOLLOWERS) || next.role.is_some();
+            Doubt::Fragment.when(!before.last().is_none_or(opens) || !after.first().is_none_or(closes))?;
+        }
+        Ok(())
+    }
+
+    /// After the text to send, "in …" or "on …" that is not about where it goes is about when.
+    fn names_an_occasion(&self, after: &[Token]) -> bool {
+        let is_place = |token: &Token| {
+            let is_channel = self.text.get(..token.range.start).is_some_and(|before| before.ends_with('#'));
+            is_channel
+                || token.role.is_some()
+                || [&AUDIENCE, &SPEECH, &SPEAK, &VENUES, &WHEREABOUTS].iter().any(|list| token.is_in(list))
+        };
+        let mut phrase = after.iter().skip_while(|token| !token.is("in") && !token.is("on")).peekable();
+        self.topic.is_speech() && phrase.peek().is_some() && !phrase.any(is_place)
+    }
+
+    /// "tell Sam to post …" asks someone else, and "add a test that posts …" asks for a test.
+    fn has_another_object(&self, verb: &Clause, between: &[Token]) -> bool {
+        let lists = [&AUDIENCE, &SPEECH, &INTRODUCERS, &ADDRESS, &DETERMINERS, &HEADINGS, &FOLLOWERS];
+        let is_light =
+            |token: &Token| token.capitalised || token.role.is_some() || lists.iter().any(|list| token.is_in(list));
+        let is_vague = SPEAK_WITH_AUDIENCE.starts(self.body(verb).0);
+        (has_purpose(between) && !INTRODUCERS.ends(between)) || (is_vague && !between.iter().all(is_light))
+    }
+}
