@@ -135,6 +135,8 @@ struct Memo {
     /// Whether a rule has read the transcript, and whether it has been read as far and as late as it can be.
     read_history: Cell<bool>,
     thorough: Cell<bool>,
+    /// Whether a rule of the kind being tried ended with no verdict from the judge.
+    no_verdict: Cell<bool>,
 }
 
 /// The window, the machine markers and the mentions.

@@ -136,6 +136,7 @@ impl Evaluator<'_> {
 
     fn attempt(&self, hook: &str, kind: &Kind, action: &Action, scope: Scope, checks: &mut Checks) -> Attempt {
         self.trace.note(|| format!("action: {} (fingerprint {})", action.summary, action.fingerprint()));
+        self.memo.no_verdict.set(false);
         let subject = (checks.rewritten, scope.call);
         let here = || {
             checks
@@ -157,23 +158,19 @@ impl Evaluator<'_> {
             true => None,
             false => match self.cover(hook, kind, action, scope, &mut checks.upkeep) {
                 Ok(Ok(cover)) => Some(cover),
-                Ok(Err(detail)) => return Attempt::Refused(detail),
+                Ok(Err(detail)) => {
+                    // A verdict might have led to a failed recheck, so an outage must not open the later kinds.
+                    let ended = self.memo.no_verdict.get().then(|| self.failed_recheck(kind, scope)).flatten();
+                    return ended.unwrap_or(Attempt::Refused(detail));
+                }
                 Err(cause) => match self.unchecked(hook, kind, action, &cause) {
                     Some(cover) => Some(cover),
                     None => return Attempt::Ended(check_failed(&cause)),
                 },
             },
         };
-        if let Some((when, message)) = &kind.recheck {
-            self.memo.facts.take();
-            self.sources.forget();
-            let afresh = scope.reading(Reading { afresh: true, ..scope.reading });
-            if !matches!(
-                self.trace.step(None, || "recheck".to_owned(), || self.find(*when, afresh), Finding::mark),
-                Finding::Holds(_)
-            ) {
-                return Attempt::Ended(self.message(message, afresh));
-            }
+        if let Some(ended) = self.failed_recheck(kind, scope) {
+            return ended;
         }
         if let Some((ticket, changes)) = lift {
             let minted = changes.iter().any(|change| matches!(change, Change::Mint { .. } | Change::Record(_)));
@@ -187,6 +184,15 @@ impl Evaluator<'_> {
             });
         }
         Attempt::Lifted
+    }
+
+    fn failed_recheck(&self, kind: &Kind, scope: Scope) -> Option<Attempt> {
+        let (when, message) = kind.recheck.as_ref()?;
+        self.memo.facts.take();
+        self.sources.forget();
+        let afresh = scope.reading(Reading { afresh: true, ..scope.reading });
+        let finding = self.trace.step(None, || "recheck".to_owned(), || self.find(*when, afresh), Finding::mark);
+        (!matches!(finding, Finding::Holds(_))).then(|| Attempt::Ended(self.message(message, afresh)))
     }
 
     /// A ticket for the action and what to write for it, or each rule's reason for finding none.
@@ -278,6 +284,7 @@ impl Evaluator<'_> {
                 Finding::Nothing if near.is_empty() => format!("{}: nothing found", rule.name),
                 Finding::Nothing => format!("{}: nothing found ({})", rule.name, near.join("; ")),
                 Finding::Undecided(cause) if cause.from_judge => {
+                    self.memo.no_verdict.set(true);
                     format!("{}: the judge gave no verdict ({})", rule.name, cause.text)
                 }
                 Finding::Undecided(cause) => return Err(cause.text),

@@ -13,6 +13,7 @@ use capt_hook::eval::{self, Decision, Evaluator, Options};
 use capt_hook::event::{Event, EventKind};
 use capt_hook::graph::Graph;
 use capt_hook::load::LIBRARY;
+use capt_hook::syntax::case::{JudgeStub, StubVerdict};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -149,6 +150,25 @@ fn a_lift_needs_every_source_that_it_reads() {
     assert_eq!((word(0b11, 0), word(0b01, 0)), (Some("lift"), Some("block")));
     // Two reads of the store, two of the history, the new id and the write.
     assert_eq!([0, 1, 2, 3, 4, 5].map(|position| word(0b11, 1 << position)), [Some("block"); 6]);
+}
+
+#[test]
+fn a_judge_with_no_verdict_does_not_get_round_a_failing_recheck() {
+    let kind = |name: &str, when: Value| json!({ "kind": name, "reach": "place", "place": { "tool": "/tool_name" }, "rule": { "name": "rule", "when": when } });
+    let mut judged = kind("judged", json!({ "decide": { "rules": "Allow what the user asked for." } }));
+    judged["recheck"] = json!({ "when": { "subagent": true }, "message": "Changed." });
+    let bytes = compiled(&json!({
+        "hook": { "name": "guard", "on": "PreToolUse", "block": "No.", "tickets": ["judged", "later"] },
+        "tickets": [judged, kind("later", json!({ "tool": "deploy" }))],
+    }));
+    let graph = Graph::open(&bytes).unwrap();
+    let event = Event { kind: EventKind::PreToolUse, payload: json!({ "session_id": "s", "tool_name": "deploy" }) };
+    for verdict in [StubVerdict::Allow, StubVerdict::Timeout] {
+        let mut world = World::new();
+        world.script.push_said("Go ahead.", world.clock);
+        world.verdict = Some(JudgeStub::Word(verdict));
+        assert_eq!(decide(&graph, &event, &world, Options::default()).word(), Some("block"));
+    }
 }
 
 #[test]
