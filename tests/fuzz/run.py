@@ -19,7 +19,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 DATA = ROOT / "tests/data"
-LONGEST_INPUT = 4096
+OPTIONS = ["-max_len=4096", "-len_control=20", "-timeout=60", "-print_final_stats=1"]
 
 
 def shell_seeds() -> Iterator[bytes]:
@@ -63,8 +63,7 @@ def fuzz(target: str, seconds: int) -> int:
     end, failures, cpu = time.monotonic() + seconds, 0, 0.0
     with (work / "log").open("w") as log:
         while (left := int(end - time.monotonic())) > 0:
-            options = [f"-max_total_time={left}", f"-max_len={LONGEST_INPUT}", "-timeout=60", "-print_final_stats=1"]
-            command = [HERE / "target/debug/capt-hook-fuzz", *options, corpus]
+            command = [HERE / "target/debug/capt-hook-fuzz", *OPTIONS, f"-max_total_time={left}", corpus]
             child = subprocess.Popen(command, cwd=work, env=environment, stderr=log)
             _, status, usage = os.wait4(child.pid, 0)
             cpu += usage.ru_utime + usage.ru_stime
