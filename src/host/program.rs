@@ -95,9 +95,10 @@ pub fn run(run: &Run) -> Result<Output, Failure> {
     })
 }
 
-/// Kills every program that is still running. For the watchdog, whose exit runs no destructors.
+/// Kills every program that is still running, before an exit that runs no destructors. It is called from a signal
+/// handler, so it does not wait for the list.
 pub fn kill_running() {
-    running().iter().copied().for_each(kill_group);
+    RUNNING.try_lock().iter().flat_map(|running| running.iter().copied()).for_each(kill_group);
 }
 
 fn running() -> MutexGuard<'static, Vec<Pid>> {
@@ -137,13 +138,11 @@ impl Group {
                 None => command.env_remove(name),
             };
         }
-        // Held across the spawn, so that `kill_running` cannot miss a program that is just starting.
-        let mut running = running();
         let leader = command.spawn().map_err(|error| match error.kind() {
             ErrorKind::NotFound => Failure::NotInstalled,
             _ => error.into(),
         })?;
-        running.push(Pid::from_child(&leader));
+        running().push(Pid::from_child(&leader));
         Ok(Self { leader, reaped: false })
     }
 

@@ -3,14 +3,15 @@
 //! A cache file is a checksum, then a stamp of everything that the graph was made from, then the graph. A file that is
 //! stale, torn, made by another binary or writable by another user is ignored and replaced.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use memmap2::Mmap;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::recover::{LastGood, Recovered, Trouble};
-use super::{Listing, Loaded, Locations};
+use super::{Loaded, Locations};
 use crate::store;
 
 pub struct Cache {
@@ -20,8 +21,8 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(state: &Path, locations: &Locations, listing: &Listing) -> Self {
-        let mut place = Xxh3::new();
+    pub fn new(state: &Path, locations: &Locations, digests: &[(String, u128)]) -> Self {
+        let mut place = Xxh3Default::new();
         locations
             .paths
             .iter()
@@ -31,9 +32,10 @@ impl Cache {
         let binary = std::env::current_exe().and_then(std::fs::metadata).ok();
         let binary = binary.map(|it| (it.ino(), it.size(), it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()));
         add(&mut stamp, format!("{} {binary:?}", env!("CARGO_PKG_VERSION")).as_bytes());
-        let readable = listing.sources.iter().flat_map(|source| ["", &source.name, &source.text]);
-        let unreadable = listing.unreadable.iter().flat_map(|file| ["unreadable", &file.name, &file.cause]);
-        readable.chain(unreadable).for_each(|text| add(&mut stamp, text.as_bytes()));
+        for (name, digest) in digests {
+            add(&mut stamp, name.as_bytes());
+            add(&mut stamp, &digest.to_le_bytes());
+        }
         Self {
             folder: state.join("capt-hook/policies"),
             name: format!("{:032x}", place.digest128()),
@@ -53,7 +55,7 @@ impl Cache {
             return None;
         }
         let (trouble, graph) = postcard::take_from_bytes::<Option<Trouble>>(rest).ok()?;
-        Some(Loaded { graph: bytes.len() - graph.len()..bytes.len(), trouble, bytes })
+        Some(Loaded { graph: bytes.len() - graph.len()..bytes.len(), trouble, bytes: Box::new(bytes) })
     }
 
     /// Kept as JSON and apart from the graph, so that it outlives an upgrade of the binary.
@@ -64,7 +66,7 @@ impl Cache {
     pub fn write(&self, recovered: &Recovered) -> io::Result<()> {
         store::private_dir(&self.folder)?;
         let texts = serde_json::to_vec(&recovered.last_good)?;
-        if read_own(&self.path("json")).is_none_or(|old| old != texts) {
+        if read_own(&self.path("json")).is_none_or(|old| *old != *texts) {
             self.replace("json", &texts)?;
         }
         let trouble = postcard::to_stdvec(&recovered.trouble).map_err(io::Error::other)?;
@@ -80,22 +82,23 @@ impl Cache {
 }
 
 /// With its length, so that two lists of parts never hash alike.
-fn add(hash: &mut Xxh3, bytes: &[u8]) {
+fn add(hash: &mut Xxh3Default, bytes: &[u8]) {
     hash.update(&bytes.len().to_le_bytes());
     hash.update(bytes);
 }
 
-fn read_own(path: &Path) -> Option<Vec<u8>> {
+/// Mapped, because copying it in would touch a fresh page for every 4 KB.
+#[allow(unsafe_code)]
+fn read_own(path: &Path) -> Option<Mmap> {
     use rustix::fs::{Mode, OFlags};
-    let mut file = std::fs::File::from(
+    let file = std::fs::File::from(
         rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()).ok()?,
     );
     let about = file.metadata().ok()?;
     if !about.is_file() || about.uid() != rustix::process::geteuid().as_raw() || about.mode() & 0o022 != 0 {
         return None;
     }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(usize::try_from(about.len()).ok()?).ok()?;
-    file.read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    // SAFETY: these files are only ever replaced whole, by a rename. Should another program cut one short meanwhile,
+    // the read ends in `SIGBUS`, which the hook answers with a deny.
+    unsafe { Mmap::map(&file) }.ok()
 }

@@ -3,6 +3,8 @@
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+
 use super::Locations;
 use crate::compile::Source;
 
@@ -15,6 +17,8 @@ pub struct Listing {
     pub unreadable: Vec<Unreadable>,
     /// What else the folders hold.
     pub others: Vec<PathBuf>,
+    /// Every file that was looked for, with a digest of its bytes or of why it has none.
+    pub digests: Vec<(String, u128)>,
 }
 
 #[derive(Debug, Clone)]
@@ -25,22 +29,29 @@ pub struct Unreadable {
 
 impl Listing {
     pub fn read(locations: &Locations) -> Self {
+        Self::scan(locations, true)
+    }
+
+    /// Only the digests, which is all that a current cache needs. Keeping no text keeps memory untouched.
+    pub fn survey(locations: &Locations) -> Vec<(String, u128)> {
+        Self::scan(locations, false).digests
+    }
+
+    fn scan(locations: &Locations, keep: bool) -> Self {
         let mut listing = Self::default();
         for path in &locations.paths {
             match entries(path) {
                 Ok(entries) => entries.into_iter().for_each(|entry| match is_policy(&entry) {
-                    true => listing.add(&entry, locations),
+                    true => listing.add(&entry, locations, keep),
                     false => listing.others.push(entry),
                 }),
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
                     // A link to nothing says that policies were meant to be here.
                     if locations.required || error.kind() == ErrorKind::NotFound && path.is_symlink() {
-                        listing.add(path, locations);
+                        listing.add(path, locations, keep);
                     }
                 }
-                Err(error) => {
-                    listing.unreadable.push(Unreadable { name: locations.name_of(path), cause: error.to_string() })
-                }
+                Err(error) => listing.refuse(locations.name_of(path), &error),
             }
         }
         listing
@@ -50,15 +61,28 @@ impl Listing {
         self.sources.is_empty() && self.unreadable.is_empty()
     }
 
-    fn add(&mut self, path: &Path, locations: &Locations) {
+    fn add(&mut self, path: &Path, locations: &Locations, keep: bool) {
         let name = locations.name_of(path);
-        if self.sources.iter().any(|source| source.name == name) {
+        if self.digests.iter().any(|(known, _)| *known == name) {
             return;
         }
-        match text_of(path) {
-            Ok(text) => self.sources.push(Source { name, text }),
-            Err(cause) => self.unreadable.push(Unreadable { name, cause }),
+        let mut bytes = keep.then(Vec::new);
+        match digest_of(path, bytes.as_mut()) {
+            Ok(digest) => self.digests.push((name.clone(), digest)),
+            Err(error) => return self.refuse(name, &error),
         }
+        match bytes.map(text_of) {
+            Some(Ok(text)) => self.sources.push(Source { name, text }),
+            Some(Err(cause)) => self.unreadable.push(Unreadable { name, cause }),
+            None => {}
+        }
+    }
+
+    fn refuse(&mut self, name: String, error: &io::Error) {
+        let cause = error.to_string();
+        // Inverted, so that it differs from the digest of a file that holds those words.
+        self.digests.push((name.clone(), !xxh3_128(cause.as_bytes())));
+        self.unreadable.push(Unreadable { name, cause });
     }
 
     /// Files that look meant to be policies and are not loaded, each with the reason.
@@ -100,17 +124,22 @@ fn is_policy(path: &Path) -> bool {
         && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
 }
 
-fn text_of(path: &Path) -> Result<String, String> {
-    let read = || {
-        // Opening a pipe would wait for a writer.
-        let about = std::fs::metadata(path)?;
-        if !about.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let mut bytes = Vec::with_capacity(about.len().min(LARGEST_FILE) as usize + 1);
-        std::fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let bytes = read().map_err(|error| error.to_string())?;
+fn digest_of(path: &Path, mut copy: Option<&mut Vec<u8>>) -> io::Result<u128> {
+    // Opening a pipe would wait for a writer.
+    if !std::fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut file = std::fs::File::open(path)?.take(LARGEST_FILE + 1);
+    let (mut digest, mut buffer) = (Xxh3Default::new(), [0; 8 << 10]);
+    loop {
+        let length = file.read(&mut buffer)?;
+        let Some(chunk) = buffer.get(..length).filter(|chunk| !chunk.is_empty()) else { return Ok(digest.digest128()) };
+        digest.update(chunk);
+        copy.iter_mut().for_each(|copy| copy.extend_from_slice(chunk));
+    }
+}
+
+fn text_of(bytes: Vec<u8>) -> Result<String, String> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(format!("it is larger than the limit of {} MB", LARGEST_FILE >> 20));
     }

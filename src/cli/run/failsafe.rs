@@ -4,6 +4,7 @@
 //! unreadable event and our own watchdog all end in a deny on the tool gates, and block nothing else.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -24,19 +25,12 @@ pub(super) enum Known {
 
 static KNOWN: Mutex<Known> = Mutex::new(Known::Nothing);
 /// Whoever takes this writes the reply and ends the process.
-static WRITER: Mutex<()> = Mutex::new(());
+static HAS_WRITER: AtomicBool = AtomicBool::new(false);
 
 pub fn arm(event: Option<&str>) {
     event.into_iter().for_each(learn_event);
     std::panic::set_hook(Box::new(|panic| fail(&format!("it crashed: {panic}"))));
-    super::fatal::arm();
-    let patience = watchdog_time();
-    let watchdog = move || {
-        std::thread::sleep(patience);
-        fail(&format!("it did not finish within {} seconds", patience.as_secs()));
-    };
-    // With no thread to be had, each source's own time-out still bounds the event.
-    let _ = std::thread::Builder::new().stack_size(256 << 10).spawn(watchdog);
+    super::fatal::arm(watchdog_time());
 }
 
 /// `CAPT_HOOK_WATCHDOG` shortens it, for a hook line with a shorter `timeout`.
@@ -61,8 +55,19 @@ pub(super) fn known_without_waiting() -> Known {
     KNOWN.try_lock().map_or(Known::Nothing, |known| *known)
 }
 
+pub(super) fn become_writer() -> bool {
+    !HAS_WRITER.swap(true, Ordering::SeqCst)
+}
+
+/// When another thread has begun to answer, it also ends the process.
+fn wait_to_be_writer() {
+    while !become_writer() {
+        std::thread::park();
+    }
+}
+
 pub fn finish(reply: Option<Value>) -> ! {
-    let _writer = WRITER.lock();
+    wait_to_be_writer();
     write_and_exit(reply)
 }
 
@@ -74,7 +79,7 @@ fn write_and_exit(reply: Option<Value>) -> ! {
 
 pub fn fail(cause: &str) -> ! {
     // Taken first, or the evaluator could see its program die and answer as if that were the program's verdict.
-    let _writer = WRITER.lock();
+    wait_to_be_writer();
     program::kill_running();
     let message = format!("capt-hook could not judge this event, because {cause}.");
     let known = *KNOWN.lock().unwrap_or_else(PoisonError::into_inner);

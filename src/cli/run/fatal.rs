@@ -1,58 +1,92 @@
-//! The ends that no panic hook sees. Rust aborts when the stack or the memory runs out, and the tool would then run.
+//! The ends that no panic hook sees: the watchdog's alarm, and Rust's abort when the stack or the memory runs out.
 //!
-//! A signal handler must not allocate or wait, so the replies here are fixed text.
+//! A signal handler must not allocate or wait, so the replies here are fixed text. The watchdog is an alarm because a
+//! thread would add a tenth to the cost of an ordinary event.
 
 use std::ffi::c_int;
+use std::time::Duration;
 
 use super::failsafe::{self, Known};
 use crate::event::EventKind;
+use crate::host::program;
 
-macro_rules! message {
-    () => {
-        "capt-hook could not judge this event, because it crashed or ran out of memory."
+/// What to write for each kind of event.
+struct LastWords {
+    call: &'static str,
+    request: &'static str,
+    advisory: &'static str,
+    plain: &'static str,
+}
+
+macro_rules! last_words {
+    ($cause:literal, $advice:literal) => {
+        last_words!(@ concat!("capt-hook could not judge this event, because ", $cause, "."), $advice)
+    };
+    (@ $message:expr, $advice:literal) => {
+        LastWords {
+            call: concat!(
+                r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","#,
+                r#""permissionDecisionReason":""#, $message, " ", $advice, r#""},"systemMessage":""#, $message, "\"}\n"
+            ),
+            request: concat!(
+                r#"{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","#,
+                r#""message":""#, $message, " ", $advice, r#""}},"systemMessage":""#, $message, "\"}\n"
+            ),
+            advisory: concat!(r#"{"systemMessage":""#, $message, "\"}\n"),
+            plain: concat!($message, "\n"),
+        }
     };
 }
 
-macro_rules! reply {
-    ($($part:expr),*) => { concat!("{", $($part,)* r#""systemMessage":""#, message!(), "\"}\n") };
-}
-
-const DENY_CALL: &str = reply!(
-    r#""hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":""#,
-    message!(),
-    r#" Tell the user."},"#
-);
-const DENY_REQUEST: &str = reply!(
-    r#""hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":""#,
-    message!(),
-    r#" Tell the user."}},"#
-);
+const CRASHED: LastWords = last_words!("it crashed or ran out of memory", "Tell the user.");
+const TOO_SLOW: LastWords =
+    last_words!("it did not finish in time", "Retry the call; a ticket lifts this block only once its check runs.");
 
 #[allow(unsafe_code)]
-pub fn arm() {
-    let handlers: [(c_int, extern "C" fn(c_int)); 3] =
-        [(libc::SIGABRT, answer), (libc::SIGBUS, answer), (libc::SIGXFSZ, carry_on)];
-    for (signal, handler) in handlers {
-        // SAFETY: both handlers use only atomics, `write` and `_exit`.
-        unsafe { libc::signal(signal, handler as libc::sighandler_t) };
+pub fn arm(patience: Duration) {
+    let handlers: [(c_int, extern "C" fn(c_int)); 4] =
+        [(libc::SIGABRT, crashed), (libc::SIGBUS, crashed), (libc::SIGALRM, too_slow), (libc::SIGXFSZ, carry_on)];
+    let seconds = u32::try_from(patience.as_secs()).unwrap_or(u32::MAX).max(1);
+    // SAFETY: the handlers use only atomics, `kill`, `write` and `_exit`, and the set is initialised before it is read.
+    unsafe {
+        for (signal, handler) in handlers {
+            libc::signal(signal, handler as libc::sighandler_t);
+        }
+        // A signal that the parent had blocked would still be blocked here.
+        let mut alarm = std::mem::zeroed();
+        libc::sigemptyset(&raw mut alarm);
+        libc::sigaddset(&raw mut alarm, libc::SIGALRM);
+        libc::sigprocmask(libc::SIG_UNBLOCK, &raw const alarm, std::ptr::null_mut());
+        libc::alarm(seconds);
     }
 }
 
 /// A write past a cap on file size then fails like any other. Unlike ignoring the signal, this is not inherited.
 extern "C" fn carry_on(_signal: c_int) {}
 
+extern "C" fn crashed(_signal: c_int) {
+    answer(&CRASHED);
+}
+
+/// A reply that is already being written is left to finish.
+extern "C" fn too_slow(_signal: c_int) {
+    if failsafe::become_writer() {
+        answer(&TOO_SLOW);
+    }
+}
+
 #[allow(unsafe_code)]
-extern "C" fn answer(_signal: c_int) {
+fn answer(words: &LastWords) {
     let (descriptor, text, status) = match failsafe::known_without_waiting() {
-        Known::Event(EventKind::PreToolUse) => (libc::STDOUT_FILENO, DENY_CALL, 0),
-        Known::Event(EventKind::PermissionRequest) => (libc::STDOUT_FILENO, DENY_REQUEST, 0),
-        Known::Event(_) => (libc::STDOUT_FILENO, reply!(), 0),
+        Known::Event(EventKind::PreToolUse) => (libc::STDOUT_FILENO, words.call, 0),
+        Known::Event(EventKind::PermissionRequest) => (libc::STDOUT_FILENO, words.request, 0),
+        Known::Event(_) => (libc::STDOUT_FILENO, words.advisory, 0),
         Known::BeyondTheTwelve => (libc::STDOUT_FILENO, "", 0),
-        Known::Nothing => (libc::STDERR_FILENO, concat!(message!(), "\n"), 2),
+        Known::Nothing => (libc::STDERR_FILENO, words.plain, 2),
     };
     // SAFETY: the pointer and the length are those of a static string.
-    unsafe {
-        libc::write(descriptor, text.as_ptr().cast(), text.len());
-        libc::_exit(status)
-    }
+    unsafe { libc::write(descriptor, text.as_ptr().cast(), text.len()) };
+    program::kill_running();
+    // SAFETY: it ends the process without running anything else.
+    unsafe { libc::_exit(status) }
 }

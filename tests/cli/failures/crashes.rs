@@ -32,7 +32,7 @@ fn the_watchdog_denies_and_leaves_no_child() {
         // The read ends once no process holds the pipe.
         let left = std::thread::spawn(move || std::fs::read_to_string(pipe).unwrap());
         let reply = reply_to(sandbox.command(&["run"]).env("CAPT_HOOK_WATCHDOG", "2s"), &with(bash("ls"), event(name)));
-        assert!(reply.decision() == decision && reply.notice().contains("within 2 seconds"), "{reply:?}");
+        assert!(reply.decision() == decision && reply.notice().contains("did not finish in time"), "{reply:?}");
         assert_eq!(left.join().unwrap(), "");
     }
 }
