@@ -22,6 +22,8 @@ use crate::value::text::clip;
 
 /// How many earlier calls the judge is shown for one condition.
 const MOST_TOUCHES: usize = 20;
+/// How many messages are read before the whole window is.
+const GLANCE: u32 = 3;
 
 /// The payload text that each pattern must hold, which a [`Matcher`] borrows.
 fn held_text<'a>(pattern: &Pattern, action: Option<&'a Action>) -> Cow<'a, str> {
@@ -91,6 +93,21 @@ impl Evaluator<'_> {
 
     pub(super) fn said(&self, words: &Words, scope: Scope) -> Result<Finding, String> {
         let strict = words.approved.unwrap_or(scope.reading.wording == Wording::Strict);
+        // A request is nearly always in the last few messages, and only later words can take it back.
+        let is_wide = match window(words.window, Window::Turn, scope) {
+            Window::Messages(count) => count > GLANCE,
+            other => other == Window::Session,
+        };
+        if strict && is_wide && scope.reading.wording == Wording::Strict {
+            let (recent, noted) =
+                (self.conversation(Some(Window::Messages(GLANCE)), scope)?, self.near_misses.borrow().len());
+            if let found @ Finding::Holds(_) =
+                self.trace.muted(|| self.consult(consent::said, &recent, words, strict, scope))
+            {
+                return Ok(found);
+            }
+            self.near_misses.borrow_mut().truncate(noted);
+        }
         Ok(self.consult(consent::said, &*self.conversation(words.window, scope)?, words, strict, scope))
     }
 

@@ -67,6 +67,11 @@ impl File {
         std::iter::once(self.spelled.as_str()).chain((self.resolved != self.spelled).then_some(self.resolved.as_str()))
     }
 
+    /// Whether a glob can fit only if its text is in the path. A write to a folder reaches names that are not.
+    pub fn is_named_by_path(&self) -> bool {
+        self.is_known() && (!self.recursive || self.access == Access::Read)
+    }
+
     pub fn is_known(&self) -> bool {
         self.certainty == Certainty::Known
     }

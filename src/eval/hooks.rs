@@ -129,9 +129,9 @@ impl<'a> Evaluator<'a> {
                 Some(Some(Value::Array(_))) => None,
                 Some(value) => Some(value.map(|value| fold(&as_text(value))).unwrap_or_default()),
                 None => {
-                    let paths = view.all_files().map(|file| {
-                        (file.is_known() && !file.recursive).then(|| [&*file.spelled, &file.resolved].join("\n"))
-                    });
+                    let paths = view
+                        .all_files()
+                        .map(|file| file.is_named_by_path().then(|| [&*file.spelled, &file.resolved].join("\n")));
                     paths.collect::<Option<Vec<_>>>().map(|paths| fold(&paths.join("\n")))
                 }
             },

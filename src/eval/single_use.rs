@@ -6,10 +6,10 @@ use super::Evaluator;
 use super::scope::Scope;
 use super::tickets::Checks;
 use crate::event::{Event, EventKind};
-use crate::evidence::Outcome;
+use crate::evidence::{Outcome, consent};
 use crate::graph::Kind;
 use crate::ticket::canonical::digest;
-use crate::ticket::{Change, Reservation, Ticket};
+use crate::ticket::{Action, Change, Evidence, Reservation, Ticket};
 
 fn call_digest(event: &Event) -> String {
     digest(&json!([event.session(), event.agent(), event.tool(), event.raw_input()]).to_string(), 16)
@@ -27,6 +27,22 @@ impl Checks {
 }
 
 impl Evaluator<'_> {
+    /// A call that was rejected or failed frees its ticket, and what the user said since may call the retry off.
+    pub(super) fn taken_back(
+        &self,
+        kind: &Kind,
+        ticket: &Ticket,
+        action: &Action,
+        scope: Scope,
+    ) -> Result<Option<String>, String> {
+        let is_spoken = |item: &&Evidence| item.id.starts_with("words:") || item.id.starts_with("ask:");
+        let Some(permission) = ticket.evidence.iter().rfind(is_spoken).filter(|_| kind.single_use) else {
+            return Ok(None);
+        };
+        let conversation = self.conversation(None, scope)?;
+        Ok(consent::taken_back(&conversation, permission, action).map(|words| words.quote.clone()))
+    }
+
     pub(super) fn reserve(&self, kind: &Kind, ticket: &Ticket, scope: Scope) -> Option<Change> {
         if !kind.single_use {
             return None;

@@ -213,6 +213,9 @@ impl Evaluator<'_> {
             if ended.is_some_and(|ended| ended > ticket.created) {
                 self.trace.note(|| format!("ticket {} has ended", ticket.id));
                 upkeep.push(Change::End { ticket: ticket.id, at: now });
+            } else if let Some(words) = self.taken_back(kind, &ticket, action, scope)? {
+                used_by = Some(format!("ticket `{}` was taken back by \"{}\"", ticket.id, clip(words.trim(), 100)));
+                upkeep.push(Change::End { ticket: ticket.id, at: now });
             } else {
                 let mut changes = Vec::from_iter(self.reserve(kind, &ticket, scope));
                 match reservation {

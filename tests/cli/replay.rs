@@ -117,3 +117,13 @@ fn says_so_when_there_is_nothing_to_replay() {
     let finished = sandbox.cli(&["replay"]);
     assert!(finished.code == Some(1) && finished.stderr.contains("there are no transcripts in"), "{finished:?}");
 }
+
+#[test]
+fn a_repeated_call_is_judged_again_when_history_matters() {
+    let sandbox = Sandbox::new();
+    let policy = "[[hook]]\nname = 'h'\non = 'PreToolUse'\nonly_if = { runs = 'ls', ran = 'make' }\nblock = 'No.'";
+    sandbox.write("policies/p.toml", policy);
+    sandbox.write("s.jsonl", session(json!(["go", ["ls"], ["make"], ["ls"]])));
+    let (listed, _) = replay(&sandbox, &["s.jsonl"]);
+    assert_eq!(listed.iter().map(|line| &line["call"]).collect::<Vec<_>>(), ["toolu_3"]);
+}

@@ -5,6 +5,7 @@ mod report;
 mod sessions;
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -18,8 +19,10 @@ use crate::graph::Graph;
 use crate::host::transcript::RecordedCall;
 use crate::load::Locations;
 use crate::ticket::MemoryLedger;
-use past::{Machine, Past};
+use past::{MOST_REMEMBERED, Machine, Past};
 use report::Report;
+
+const PASS: &str = "pass";
 
 /// Run the policies over past sessions, and list what they would have done
 #[derive(clap::Args)]
@@ -54,6 +57,8 @@ struct Outcome {
 struct Player<'p> {
     graph: Graph<'p>,
     ledger: RefCell<MemoryLedger>,
+    /// Digests of the session's calls that passed on their own merits, since an agent repeats itself a great deal.
+    passed: RefCell<HashSet<u128>>,
 }
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
@@ -65,7 +70,10 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
     let machine = Machine::new();
     let mut report = Report::new(args.json, theirs.is_some(), &transcripts);
     for transcript in &transcripts {
-        [Some(&ours), theirs.as_ref()].into_iter().flatten().for_each(|player| _ = player.ledger.take());
+        [Some(&ours), theirs.as_ref()]
+            .into_iter()
+            .flatten()
+            .for_each(|player| _ = (player.ledger.take(), player.passed.take()));
         let mut project = None;
         sessions::each_call(transcript, &mut |call, is_root| {
             let project: &String = project.get_or_insert_with(|| project_of(&call, &locations.project));
@@ -104,12 +112,27 @@ fn event_of(call: &RecordedCall, transcript: &Path) -> Event {
 
 impl<'p> Player<'p> {
     fn new(policies: &'p Sound) -> miette::Result<Self> {
-        Ok(Self { graph: policies.graph()?, ledger: RefCell::default() })
+        Ok(Self { graph: policies.graph()?, ledger: RefCell::default(), passed: RefCell::default() })
     }
 
     fn play(&self, event: &Event, past: &Past) -> miette::Result<Outcome> {
+        let call = json!([event.tool(), event.raw_input(), event.cwd(), event.subagent()]);
+        let digest = xxhash_rust::xxh3::xxh3_128(call.to_string().as_bytes());
+        let mut passed = self.passed.borrow_mut();
+        if passed.contains(&digest) {
+            return Ok(Outcome { decision: PASS, hooks: Vec::new(), unknown: Vec::new() });
+        }
         let evaluator = Evaluator::new(&self.graph, event, past, Options::default());
         let decision = eval::settle(&evaluator, past).map_err(miette::Report::msg)?;
-        Ok(Outcome { decision: decision.word().unwrap_or("pass"), hooks: decision.fired, unknown: past.unknown.take() })
+        let outcome =
+            Outcome { decision: decision.word().unwrap_or(PASS), hooks: decision.fired, unknown: past.unknown.take() };
+        if outcome.decision == PASS
+            && outcome.unknown.is_empty()
+            && !past.looked_back.get()
+            && passed.len() < MOST_REMEMBERED
+        {
+            passed.insert(digest);
+        }
+        Ok(outcome)
     }
 }

@@ -17,7 +17,7 @@ use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
 
 /// Bounds the memory of a long replay.
-const MOST_REMEMBERED: usize = 20_000;
+pub const MOST_REMEMBERED: usize = 20_000;
 
 /// What all the calls of a replay share. The disk is today's, and the same paths come up again and again.
 pub struct Machine {
@@ -53,6 +53,8 @@ pub struct Past<'p> {
     ledger: &'p RefCell<MemoryLedger>,
     history: OnceCell<Files>,
     pub unknown: RefCell<Vec<String>>,
+    /// Whether the decision rests on what came before the call.
+    pub looked_back: Cell<bool>,
 }
 
 impl<'p> Past<'p> {
@@ -63,7 +65,16 @@ impl<'p> Past<'p> {
         call: &'p RecordedCall,
         ledger: &'p RefCell<MemoryLedger>,
     ) -> Self {
-        Self { machine, project, transcript, call, ledger, history: OnceCell::new(), unknown: RefCell::default() }
+        Self {
+            machine,
+            project,
+            transcript,
+            call,
+            ledger,
+            history: OnceCell::new(),
+            unknown: RefCell::default(),
+            looked_back: Cell::new(false),
+        }
     }
 
     /// Notes that `what` was wanted, and gives the cause for the evaluator.
@@ -102,10 +113,12 @@ impl Sources for Past<'_> {
     }
 
     fn ledger(&self) -> &dyn Ledger {
+        self.looked_back.set(true);
         self.ledger
     }
 
     fn history(&self) -> &dyn History {
+        self.looked_back.set(true);
         self.history.get_or_init(|| {
             Files::new(Session {
                 transcript: self.transcript.to_owned(),

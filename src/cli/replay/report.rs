@@ -72,7 +72,7 @@ impl Report {
         if is_root {
             self.progress.show(call.end_of_line);
         }
-        let is_notable = other.map_or(outcome.decision != "pass" || !outcome.unknown.is_empty(), |other| {
+        let is_notable = other.map_or(outcome.decision != super::PASS || !outcome.unknown.is_empty(), |other| {
             other.decision != outcome.decision
         });
         if !is_notable {

@@ -88,6 +88,16 @@ pub fn answered(conversation: &Conversation, request: &Request) -> Found {
     })
 }
 
+/// The user's words, if any, that take back a permission after it was given.
+pub fn taken_back<'c>(conversation: &'c Conversation, permission: &Evidence, action: &Action) -> Option<&'c Evidence> {
+    let request = Request { strict: true, action: Some(action), ..Request::default() };
+    let search = Search::new(conversation, &request);
+    let out_of_window = Turn::Said(Said { evidence: permission.clone(), after_agent: None });
+    let given = conversation.turns.iter().find(|turn| turn.evidence().id == permission.id).unwrap_or(&out_of_window);
+    let mut later = conversation.turns.iter().filter(|turn| turn.evidence().said_at > permission.said_at);
+    later.find(|later| search.withdrawal(given, later).is_some()).map(Turn::evidence)
+}
+
 /// Whether the answer is a yes, whatever was asked.
 pub fn approves(answer: &Answer) -> bool {
     answer::approval(answer, &Topic::default()).is_ok()

@@ -82,7 +82,8 @@ impl Entry {
 
     /// Whether the path, or a folder above it, fits.
     pub fn matches(&self, path: &str) -> bool {
-        self.walk(self.start(), path).reached & self.end() != 0
+        let step = |from: Positions, name: &str| Some(self.step(from, |it| it.is_match(name))).filter(|to| *to != 0);
+        names(path).try_fold(self.start().reached, step).is_some_and(|reached| reached & self.end() != 0)
     }
 
     /// `Yes` when everything in the folder matches.

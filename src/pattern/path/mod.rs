@@ -99,7 +99,9 @@ impl PathGlobs {
 
     pub fn matches(&self, path: &str, roots: &Roots) -> bool {
         let path = fold(path, self.case_blind);
-        let fits = |entry: &&Entry| self.inside(entry, &path, roots).any(|rest| entry.matches(rest));
+        // A pack lists hundreds of globs, and most are ruled out by their text alone.
+        let has_text = |entry: &Entry| entry.longest_text().is_none_or(|text| path.contains(text));
+        let fits = |entry: &&Entry| has_text(entry) && self.inside(entry, &path, roots).any(|rest| entry.matches(rest));
         self.entries.iter().rev().find(fits).is_some_and(|entry| !entry.negated)
     }
 
