@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::fact::Fact;
 use crate::pattern::glob::{self, Wildcard};
+use crate::value::Fact;
 use crate::value::json::parse_leniently;
 use crate::value::text::{clip, printable};
 

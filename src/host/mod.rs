@@ -2,7 +2,7 @@
 
 pub mod boards;
 pub mod disk;
-pub mod fact;
+pub mod environment;
 pub mod git;
 pub mod http;
 pub mod orca;

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::disk;
-use super::fact::{Environment, Fact};
+use super::environment::Environment;
+use crate::value::Fact;
 use crate::value::json::as_text;
 
 /// `{all, open, open_count}`. A session that made no tasks has an empty list.

@@ -3,15 +3,14 @@
 //! There is no parser. Word endings and neighbouring words stand in for one, and a shape that they do not settle is
 //! no match.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{self, DeserializeOwned, IntoDeserializer};
-use serde::{Deserialize, Deserializer, Serialize};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::inflection::{Form, form_of};
 use super::words::is_word_character;
+use crate::value::many::Many;
 
 /// How many words apart two parts may stand.
 const NEAR: usize = 8;
@@ -30,17 +29,17 @@ const PREPOSITIONS: &[&str] = &["to", "in", "on", "at", "by", "for", "from", "wi
 #[serde(default, deny_unknown_fields)]
 pub struct Clause {
     /// Nouns in dictionary form, any of which will do: `"tab"` also matches "tabs". A term may have several words.
-    pub noun: Alternatives<String>,
+    pub noun: Many<String>,
     /// Verbs in dictionary form, any of which will do: `"close"` also matches "closed" and "closing".
-    pub verb: Alternatives<String>,
+    pub verb: Many<String>,
     /// Adjectives, adverbs or particles, any of which will do.
-    pub adj: Alternatives<String>,
+    pub adj: Many<String>,
     /// `true` demands "not", "n't" or "never" nearby. `false` does not rule one out.
     pub negated: bool,
     /// Whether the verb tells of something done or still to do.
     pub tense: Tense,
     /// The shapes that the verb's subject may take; any when left out.
-    pub subject: Alternatives<Subject>,
+    pub subject: Many<Subject>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -68,10 +67,10 @@ pub enum Subject {
 
 impl Clause {
     pub fn validate(&self) -> Result<(), String> {
-        let (nouns, verbs, adjectives) = (&self.noun.0, &self.verb.0, &self.adj.0);
-        let shapes_verb = self.tense != Tense::Any || !self.subject.0.is_empty();
+        let (nouns, verbs, adjectives) = (&self.noun, &self.verb, &self.adj);
+        let shapes_verb = self.tense != Tense::Any || !self.subject.is_empty();
         let given = [!nouns.is_empty(), !verbs.is_empty(), !adjectives.is_empty(), self.negated, shapes_verb];
-        let terms = || nouns.iter().chain(verbs).chain(adjectives);
+        let terms = || nouns.iter().chain(verbs.iter()).chain(adjectives.iter());
         let fault = if nouns.is_empty() && verbs.is_empty() {
             "a clause needs a `noun` or a `verb`"
         } else if terms().any(|term| split(term, 0).is_empty()) {
@@ -96,17 +95,17 @@ impl Clause {
     }
 
     fn find_in(&self, words: &[Word]) -> Vec<Range<usize>> {
-        let nouns = occurrences(words, &self.noun.0, false);
+        let nouns = occurrences(words, &self.noun, false);
         let nouns: Vec<_> = nouns.into_iter().filter(|(_, form)| matches!(form, Form::Base | Form::S)).collect();
-        let mut verbs = occurrences(words, &self.verb.0, true);
+        let mut verbs = occurrences(words, &self.verb, true);
         verbs.retain(|(verb, form)| self.fits_verb(words, verb, *form));
-        let adjectives = occurrences(words, &self.adj.0, false);
-        let has_near = |terms: &Alternatives<String>, found: &[(Range<usize>, Form)], head: &Range<usize>| {
-            terms.0.is_empty() || found.iter().any(|(at, _)| at != head && at.start.abs_diff(head.start) <= NEAR)
+        let adjectives = occurrences(words, &self.adj, false);
+        let has_near = |terms: &Many<String>, found: &[(Range<usize>, Form)], head: &Range<usize>| {
+            terms.is_empty() || found.iter().any(|(at, _)| at != head && at.start.abs_diff(head.start) <= NEAR)
         };
-        let heads = if self.verb.0.is_empty() { &nouns } else { &verbs };
+        let heads = if self.verb.is_empty() { &nouns } else { &verbs };
         (heads.iter().map(|(head, _)| head))
-            .filter(|head| self.verb.0.is_empty() || has_near(&self.noun, &nouns, head))
+            .filter(|head| self.verb.is_empty() || has_near(&self.noun, &nouns, head))
             .filter(|head| has_near(&self.adj, &adjectives, head))
             .filter(|head| !self.negated || has_negation_near(words, head.start))
             .filter_map(|head| Some(words.get(head.start)?.range.start..words.get(head.end - 1)?.range.end))
@@ -143,7 +142,7 @@ impl Clause {
         } else {
             Subject::Passive
         };
-        fits_tense && (self.subject.0.is_empty() || self.subject.0.contains(&subject))
+        fits_tense && (self.subject.is_empty() || self.subject.contains(&subject))
     }
 }
 
@@ -209,61 +208,6 @@ fn occurrences(words: &[Word], terms: &[String], is_verb: bool) -> Vec<(Range<us
         }));
     }
     found
-}
-
-/// A list that a policy may also write as one bare string.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(transparent)]
-pub struct Alternatives<T>(pub Vec<T>);
-
-impl<T> Default for Alternatives<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Alternatives<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor<T>(std::marker::PhantomData<T>);
-
-        impl<'de, T: DeserializeOwned> de::Visitor<'de> for Visitor<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("a string or a list of strings")
-            }
-
-            fn visit_str<E: de::Error>(self, item: &str) -> Result<Vec<T>, E> {
-                T::deserialize(item.into_deserializer()).map(|item| vec![item])
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
-            }
-        }
-
-        // The cache's format does not describe itself, so it always holds the list.
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_any(Visitor(std::marker::PhantomData)).map(Self)
-        } else {
-            Vec::deserialize(deserializer).map(Self)
-        }
-    }
-}
-
-impl<T: JsonSchema> JsonSchema for Alternatives<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        format!("Alternatives_of_{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let item = generator.subschema_for::<T>();
-        json_schema!({ "anyOf": [item, { "type": "array", "items": item }] })
-    }
 }
 
 #[cfg(test)]

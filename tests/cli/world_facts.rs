@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use capt_hook::host::fact::Environment;
+use capt_hook::host::environment::Environment;
 
 use crate::support::Sandbox;
 

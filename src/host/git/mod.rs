@@ -9,7 +9,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::disk;
-use super::fact::{Environment, Fact};
+use super::environment::Environment;
+use crate::value::Fact;
 pub use push::{push, push_as_written, push_in};
 use repository::Repository;
 

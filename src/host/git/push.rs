@@ -3,7 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::repository::Repository;
-use crate::host::fact::{Environment, Fact};
+use crate::host::environment::Environment;
+use crate::value::Fact;
 
 /// `{remote, branch, branches, force, force_with_lease, delete}`. `operands` are the words after `push` that are no
 /// options, and `has_flag` is asked with dashes: `--force`, `-f`.

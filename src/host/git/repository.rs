@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::host::disk;
-use crate::host::fact::Environment;
+use crate::host::environment::Environment;
 use crate::value::text::{clip, printable};
 
 const TIMEOUT: Duration = Duration::from_secs(10);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::host::fact::Environment;
+use crate::host::environment::Environment;
 use crate::host::program::Failure;
 use crate::value::json::parse_leniently;
 use crate::value::text::{clip, printable};

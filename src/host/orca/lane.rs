@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::client::{OWN_TERMINAL, operand, text};
 use super::{Orca, holds};
 use crate::host::disk;
-use crate::host::fact::Environment;
+use crate::host::environment::Environment;
 
 /// The join takes four calls to Orca, too many for every event.
 const CACHE_LIFE: Duration = Duration::from_secs(60);

@@ -6,8 +6,9 @@ mod screen;
 
 use serde_json::{Map, Value};
 
-use super::fact::{Environment, Fact};
+use super::environment::Environment;
 use super::process;
+use crate::value::Fact;
 use client::{Client, Unread, operand, text};
 pub use lane::{coordinator_transcript, coordinator_transcript_in};
 

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use chrono::NaiveDateTime;
 use serde_json::{Map, Value, json};
 
-use super::fact::Fact;
+use crate::value::Fact;
 use command::CommandLine;
 
 pub use crate::graph::PROCESS_FIELDS as FIELDS;

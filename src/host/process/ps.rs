@@ -7,7 +7,7 @@ use chrono::NaiveDateTime;
 
 use super::command::CommandLine;
 use super::{Process, SESSION_VARIABLE, Source};
-use crate::host::fact::Environment;
+use crate::host::environment::Environment;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 

@@ -1,5 +1,6 @@
-use capt_hook::host::fact::{Environment, Fact};
+use capt_hook::host::environment::Environment;
 use capt_hook::host::orca::{self, Orca};
+use capt_hook::value::Fact;
 use serde_json::{Value, json};
 
 use super::orca_stand_in::OrcaStandIn;

@@ -1,4 +1,4 @@
-use capt_hook::host::fact::Environment;
+use capt_hook::host::environment::Environment;
 use capt_hook::host::tasks;
 use serde_json::{Value, json};
 

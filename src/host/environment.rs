@@ -1,13 +1,8 @@
-//! What the providers of facts share: the shape of an answer, and the environment they read and pass on.
+//! The environment that the providers of facts read and pass on.
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::program::{self, Failure, Output, Run};
-
-/// `Ok(None)` is merely absent. `Err` is "could not tell", with its cause.
-pub type Fact = Result<Option<Value>, String>;
 
 /// This process's environment with some changes. The default has none.
 #[derive(Debug, Clone, Default)]
