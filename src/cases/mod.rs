@@ -7,13 +7,10 @@ mod world;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::json;
-
 use crate::compile::Unit;
 use crate::eval::{self, Evaluator, Options, Step};
-use crate::event::{Event, EventKind};
+use crate::event::Event;
 use crate::graph::{Graph, Hook, Origin};
-use crate::syntax::Short;
 use crate::syntax::case::Case;
 pub use world::World;
 
@@ -77,15 +74,9 @@ impl Runner<'_> {
     }
 
     fn examples(&mut self, hook: &Hook, examples: &crate::syntax::hook::Examples, path: &str) {
-        let kind = hook.on.iter().copied().find(|event| event.has_tool()).unwrap_or(EventKind::PreToolUse);
         for (key, list, wanted) in [("match", &examples.matching, true), ("ignore", &examples.ignore, false)] {
             for (position, example) in list.positioned() {
-                let (tool, input) = match example {
-                    Short::Text(command) => ("Bash", json!({ "command": command })),
-                    Short::Full(call) => (call.tool.as_str(), call.input.clone().into()),
-                };
-                let mut event = setup::blank_event(kind);
-                setup::set_call(&mut event, tool, input);
+                let event = setup::example_event(&hook.on, example);
                 let world = World::new();
                 let (matched, trace) = Evaluator::new(self.graph, &event, &world, TRACED).hook_matches(hook);
                 let origin = self.origin(&item_path(&format!("{path}/examples/{key}"), position));

@@ -13,10 +13,11 @@ use crate::host::transcript::{Files, Session};
 use crate::pattern::path::normalize;
 use crate::syntax::Short;
 use crate::syntax::case::{CallOutcome, Case, EarlierCall, GivenAnswer, GivenRuling, ProgramStub, SeededTicket};
+use crate::syntax::hook::Example;
 use crate::ticket::{Action, Change, Reach, Ticket};
 use crate::value::duration;
 
-pub fn blank_event(kind: EventKind) -> Event {
+fn blank_event(kind: EventKind) -> Event {
     let payload =
         json!({ "hook_event_name": kind.name(), "session_id": SESSION, "cwd": PROJECT, "permission_mode": "default" });
     Event { kind, payload }
@@ -28,14 +29,33 @@ fn set(event: &mut Event, field: &str, value: Value) {
     }
 }
 
-pub fn set_call(event: &mut Event, tool: &str, input: Value) {
+/// A string is a Bash command, or the prompt for a hook that sees prompts and no tool.
+pub fn example_event(on: &[EventKind], example: &Short<Example>) -> Event {
+    let tool_event = on.iter().copied().find(|event| event.has_tool());
+    let mut event = blank_event(tool_event.unwrap_or(EventKind::PreToolUse));
+    match example {
+        Short::Text(prompt) if tool_event.is_none() && on.contains(&EventKind::UserPromptSubmit) => {
+            event = blank_event(EventKind::UserPromptSubmit);
+            set(&mut event, "prompt", prompt.as_str().into());
+        }
+        Short::Text(command) => set_call(&mut event, "Bash", json!({ "command": command })),
+        Short::Full(call) => set_call(&mut event, &call.tool, call.input.clone().into()),
+    }
+    event
+}
+
+fn set_call(event: &mut Event, tool: &str, input: Value) {
     set(event, "tool_name", tool.into());
     set(event, "tool_input", input);
 }
 
+fn names_call(step: &Case) -> bool {
+    step.tool.is_some() || step.command.is_some() || step.input.is_some()
+}
+
 /// A step takes from the one before it whatever it does not give itself.
 pub fn event(step: &Case, previous: Option<&Event>, new_call: String) -> Event {
-    let names_call = step.tool.is_some() || step.command.is_some() || step.input.is_some();
+    let names_call = names_call(step);
     let kind =
         step.on.or(previous.filter(|_| !names_call).map(|previous| previous.kind)).unwrap_or(EventKind::PreToolUse);
     let mut event = Event { kind, ..previous.cloned().unwrap_or_else(|| blank_event(kind)) };
@@ -192,11 +212,14 @@ fn add_ticket(world: &mut World, seeded: &SeededTicket, event: &Event, began: Da
     world.ledger.get_mut().insert(ticket);
 }
 
-/// Puts the step's own call into the history that later steps see.
+/// Puts the step's own prompt or call into the history that later steps see.
 pub fn conclude(world: &mut World, step: &Case, event: &Event, decision: &Decision) {
-    let Some((tool, id)) = event.tool().zip(event.call_id()).filter(|_| event.kind == EventKind::PreToolUse) else {
-        return;
-    };
+    if let Some(prompt) = event.text("prompt").filter(|_| event.kind == EventKind::UserPromptSubmit) {
+        let at = world.tick();
+        world.script.push_said(prompt, at);
+    }
+    let is_new_call = event.kind == EventKind::PreToolUse || event.kind == EventKind::PostToolUse && names_call(step);
+    let Some((tool, id)) = event.tool().zip(event.call_id()).filter(|_| is_new_call) else { return };
     let outcome = if decision.reply.is_blocked() { Outcome::NeverRan } else { outcome(step.outcome) };
     if outcome == Outcome::Failed {
         let _ = world.ledger.get_mut().apply(&[Change::CallFailed { call: id.to_owned() }]);
@@ -206,6 +229,7 @@ pub fn conclude(world: &mut World, step: &Case, event: &Event, decision: &Decisi
         id: id.to_owned(),
         tool: tool.to_owned(),
         input: decision.reply.rewritten.clone().unwrap_or_else(|| event.raw_input().clone()),
+        response: step.payload.get("tool_response").cloned().unwrap_or_default(),
         outcome,
         cwd: event.cwd().unwrap_or(PROJECT).to_owned(),
         agent: event.subagent().map(str::to_owned),

@@ -3,7 +3,7 @@
 use super::needs::Need;
 use super::nodes::{Lowered, Nodes};
 use crate::graph::{Approves, Edge, Node};
-use crate::value::pointer::Mount;
+use crate::value::pointer::{self, Mount, Pointer};
 
 impl Nodes {
     pub fn approves(&self, when: &Lowered) -> Approves {
@@ -38,8 +38,15 @@ impl Nodes {
             Some(Node::Any(parts)) => parts.iter().all(|part| self.names_call(*part)),
             Some(Node::Named(_, inner)) => self.names_call(*inner),
             Some(Node::Runs(_)) => true,
-            Some(Node::Field(pointer, _) | Node::SomeItem(pointer, _)) => pointer.mount() == Some(Mount::Call),
+            Some(Node::Field(pointer, tests)) => is_wording(pointer) && tests.iter().all(|test| test.exists.is_none()),
+            Some(Node::SomeItem(pointer, _)) => is_wording(pointer),
             _ => false,
         }
     }
+}
+
+/// Whether it reads the call's own words. Such facts as `/call/literal` hold for harmless and harmful calls alike.
+fn is_wording(pointer: &Pointer) -> bool {
+    let (field, _) = pointer::split(pointer::split(pointer.as_str()).1);
+    pointer.mount() == Some(Mount::Call) && ["text", "program", "words", "args", "line"].contains(&field)
 }

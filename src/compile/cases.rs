@@ -5,7 +5,7 @@ use super::diagnostic::{At, nearest};
 use super::validate::SCHEMA;
 use crate::event::EventKind;
 use crate::syntax::Short;
-use crate::syntax::case::Case;
+use crate::syntax::case::{Case, SeededTicket};
 use crate::value::pointer::Pointer;
 
 impl Compiler<'_> {
@@ -36,6 +36,25 @@ impl Compiler<'_> {
                     self.report.error("missing_key", format!("this test needs {missing}"), &at, "incomplete").on_key();
                 }
             }
+        }
+    }
+
+    /// A ticket with a misspelt kind or key covers nothing, so a test that expects a block would pass for that reason.
+    fn check_seeded_ticket(&mut self, ticket: &SeededTicket, at: &At) {
+        let kind = ticket.kind.as_str();
+        let Some(declared) = self.kinds.get(kind).map(|declared| declared.written) else {
+            if !self.report.dropped_a_file() && !self.report.dropped_inside(at) {
+                let message = format!("there is no ticket kind `{kind}`");
+                let draft = self.report.warning("unknown_kind", message, &at.key("kind"), "covers nothing");
+                draft.suggest(kind, self.kinds.keys().copied());
+            }
+            return;
+        };
+        let keys = || declared.place.iter().map(|(key, _)| key);
+        for (key, _) in ticket.place.iter().filter(|(key, _)| !keys().any(|known| known == *key)) {
+            let message = format!("ticket `{kind}` does not declare place key `{key}`");
+            let draft = self.report.warning("unknown_place_key", message, &at.key("place").key(key), "covers nothing");
+            draft.on_key().suggest(key, keys());
         }
     }
 
@@ -73,6 +92,7 @@ impl Compiler<'_> {
         }
         let mut times = vec![(at.key("now"), &step.now)];
         for (at, ticket) in at.items("tickets", &step.tickets) {
+            self.check_seeded_ticket(ticket, &at);
             times.extend([
                 (at.key("created"), &ticket.created),
                 (at.key("expires"), &ticket.expires),

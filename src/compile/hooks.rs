@@ -232,7 +232,7 @@ impl Compiler<'_> {
             );
             // The declaration's own values are read for whatever the hook leaves out.
             let inherited = written.place.iter().filter(|(key, _)| !place.iter().any(|(given, _)| given == key));
-            let mut read = Needs::default();
+            let mut read = kind.as_ref().map(|kind| kind.only_if_needs.clone()).unwrap_or_default();
             for (table, entries) in
                 [("place", inherited.collect::<Vec<_>>()), ("payload", written.payload.iter().collect())]
             {
@@ -240,7 +240,9 @@ impl Compiler<'_> {
                     .into_iter()
                     .for_each(|(key, source)| _ = self.value_source(source, &at_kind.key(table).key(key), &mut read));
             }
-            needs.merge(&read.map(|need| (!matches!(need, Need::Place(_) | Need::Payload(_))).then_some(need)));
+            needs.merge(
+                &read.map(|need| (!matches!(need, Need::Place(_) | Need::Payload(_) | Need::Judge)).then_some(need)),
+            );
         }
         Effect::Mint { kind: kind.map_or(0, |kind| kind.id), rule: mint.rule.clone(), place }
     }

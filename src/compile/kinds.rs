@@ -19,18 +19,17 @@ pub struct LoweredKind {
     pub id: u32,
     /// What a hook that checks this kind must supply.
     pub needs: Needs,
+    /// What its `only_if` reads, which a hook that mints this kind must supply.
+    pub only_if_needs: Needs,
 }
 
 impl Compiler<'_> {
     pub(super) fn lower_kinds(&mut self) {
         let declared: Vec<_> = self.kinds.iter().map(|(name, it)| (*name, it.written, it.at.clone())).collect();
         for (id, (name, written, at)) in (0..).zip(declared) {
-            let (kind, needs) = self.kind(written, &at);
+            let (kind, lowered) = self.kind(id, written, &at);
             self.lowered_kinds.push(kind);
-            self.kinds
-                .get_mut(name)
-                .into_iter()
-                .for_each(|it| it.state = State::Done(LoweredKind { id, needs: needs.clone() }));
+            self.kinds.get_mut(name).into_iter().for_each(|it| it.state = State::Done(lowered.clone()));
         }
     }
 
@@ -49,7 +48,7 @@ impl Compiler<'_> {
         None
     }
 
-    fn kind(&mut self, written: &Tickets, at: &At) -> (Kind, Needs) {
+    fn kind(&mut self, id: u32, written: &Tickets, at: &At) -> (Kind, LoweredKind) {
         let place_keys: Vec<&str> = written.place.iter().map(|(key, _)| key).collect();
         let payload_keys: Vec<&str> = written.payload.iter().map(|(key, _)| key).collect();
         let offered = Offered { kind: &written.kind, at, place: &place_keys, payload: &payload_keys, rule: None };
@@ -65,13 +64,13 @@ impl Compiler<'_> {
         let mut condition = |compiler: &mut Self, key: &str, list, at: &At| {
             let lowered = compiler.all_of(key, list, at);
             inside.merge(&lowered.needs);
-            lowered.edge
+            lowered
         };
         let only_if = written.only_if.is_written().then(|| condition(self, "only_if", &written.only_if, at));
         let recheck =
             written.recheck.as_ref().map(|it| (condition(self, "when", &it.when, &at.key("recheck")), &it.message));
         let recheck = recheck
-            .map(|(when, message)| (when, self.template(message, &at.key("recheck").key("message"), &mut inside)));
+            .map(|(when, message)| (when.edge, self.template(message, &at.key("recheck").key("message"), &mut inside)));
         let until = written.until.as_ref().map(|until| self.condition(until, &at.key("until")));
         until.iter().for_each(|until| inside.merge(&until.needs));
         let [summary, deny] = [("summary", &written.summary), ("deny", &written.deny)]
@@ -102,13 +101,13 @@ impl Compiler<'_> {
             payload,
             summary,
             deny,
-            only_if,
+            only_if: only_if.as_ref().map(|only_if| only_if.edge),
             recheck,
         };
         if kind.ttl.is_some_and(|ttl| ttl.is_zero()) {
             self.report.error("bad_duration", "a ticket with no lifetime covers nothing", &at.key("ttl"), "zero");
         }
-        (kind, needs)
+        (kind, LoweredKind { id, needs, only_if_needs: only_if.map(|only_if| only_if.needs).unwrap_or_default() })
     }
 
     fn rules(&mut self, written: &Tickets, offered: &Offered, needs: &mut Needs) -> Vec<Rule> {

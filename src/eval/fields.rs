@@ -40,7 +40,7 @@ impl Evaluator<'_> {
             })
         };
         let fits = |item: &Value| {
-            equals.as_ref().is_none_or(|literal| is_equal(item, literal))
+            equals.as_ref().is_none_or(|literal| is_equal(item, literal) || spells(item, literal))
                 && other.as_ref().is_none_or(|other| {
                     other.as_ref().is_some_and(|other| is_equal(item, other) || as_text(item) == as_text(other))
                 })
@@ -72,6 +72,11 @@ impl Evaluator<'_> {
 fn is_equal(left: &Value, right: &Value) -> bool {
     let has_fraction = left.is_f64() || right.is_f64();
     left == right || has_fraction && left.as_f64() == right.as_f64()
+}
+
+/// Operands, variables and a program's output are always strings, which `1` or `true` would otherwise never fit.
+fn spells(value: &Value, literal: &Value) -> bool {
+    value.as_str().is_some_and(|text| text == as_text(literal))
 }
 
 /// A command's option values are strings, so a string that spells a number counts.

@@ -204,7 +204,7 @@ impl Evaluator<'_> {
                 return Err(format!("part of the path `{}` is known only at run time", file.spelled));
             }
             Certainty::Partial { .. } => false,
-            _ if scope.reading.opens => globs.matches(&file.resolved, roots),
+            _ if scope.reading.opens => self.fits_whole(globs, file, roots)?,
             _ => file.names().any(|name| globs.matches(name, roots)) || self.fits_below(globs, file, roots)?,
         };
         if fits && file.certainty == Certainty::Guessed {
@@ -213,20 +213,32 @@ impl Evaluator<'_> {
         Ok(Finding::when(fits))
     }
 
+    fn reaches_below(&self, file: &File) -> bool {
+        file.recursive && self.sources.disk().is_folder(&file.resolved) != Some(false)
+    }
+
+    fn fits_whole(&self, globs: &PathGlobs, file: &File, roots: &Roots) -> Result<bool, String> {
+        let has_exception = || self.any_below(&globs.exceptions_in(&file.resolved, roots), file, roots);
+        Ok(globs.matches(&file.resolved, roots) && !(self.reaches_below(file) && has_exception()?))
+    }
+
     fn fits_below(&self, globs: &PathGlobs, file: &File, roots: &Roots) -> Result<bool, String> {
-        let disk = self.sources.disk();
-        if !file.recursive || disk.is_folder(&file.resolved) == Some(false) {
+        if !self.reaches_below(file) {
             return Ok(false);
         }
         if file.access == Access::Read {
             // Searching the whole project is ordinary work, so only a folder that is guarded throughout counts.
             return Ok(file.names().any(|name| globs.matches(&format!("{}/\u{1}", name.trim_end_matches('/')), roots)));
         }
+        self.any_below(globs, file, roots)
+    }
+
+    fn any_below(&self, globs: &PathGlobs, file: &File, roots: &Roots) -> Result<bool, String> {
         match file.names().map(|name| globs.could_match_below(name, roots)).max() {
             Some(Below::Yes) => Ok(true),
             Some(Below::Depends) => {
                 let mut found = false;
-                disk.below(&file.resolved, &mut |path| {
+                self.sources.disk().below(&file.resolved, &mut |path| {
                     found = globs.matches(path, roots);
                     if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 })?;

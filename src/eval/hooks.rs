@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn matches<'s>(&self, hook: &Hook, view: &'s View<'s>) -> Vec<Match<'s>> {
-        let opens = matches!(hook.effect, Effect::Allow | Effect::Mint { .. });
+        let opens = self.approves(hook) || matches!(hook.effect, Effect::Mint { .. });
         let subjects = view.subjects(hook.grain, Scope::of(view, Reading { opens, ..Reading::default() }));
         let judge_all = || subjects.into_iter().flat_map(|scope| self.match_subject(hook, scope)).collect::<Vec<_>>();
         let mark = |matches: &Vec<Match>| match matches.iter().map(|found| found.doubt.is_none()).max() {
@@ -178,7 +178,15 @@ impl<'a> Evaluator<'a> {
         let matches: Vec<Match> = items.into_iter().filter_map(judge_item).collect();
         // An approval is for the whole call, so it needs every item.
         let partial = matches.len() < count || matches.iter().any(|found| found.doubt.is_some());
-        if matches!(hook.effect, Effect::Allow) && partial { Vec::new() } else { matches }
+        if self.approves(hook) && partial { Vec::new() } else { matches }
+    }
+
+    fn approves(&self, hook: &Hook) -> bool {
+        match hook.effect {
+            Effect::Allow => true,
+            Effect::Rewrite(_) => self.event.kind == EventKind::PermissionRequest,
+            _ => false,
+        }
     }
 
     /// "Could not tell" never allows, rewrites, warns, runs or mints.
@@ -351,6 +359,11 @@ impl<'a> Evaluator<'a> {
     ) -> Result<(), String> {
         let kind = self.graph.kinds.get(kind)?;
         let action = self.action(kind, given, scope)?;
+        match self.applies(kind, Scope { ticket: Some((kind, &action)), ..scope }) {
+            Finding::Holds(_) => {}
+            Finding::Nothing => return Ok(()),
+            Finding::Undecided(cause) => return Err(cause.text),
+        }
         let proved =
             action.place.0.iter().filter(|(key, _)| given.is_empty() || given.iter().any(|(name, _)| name == key));
         let quote = proved.map(|(_, value)| value.as_str()).collect::<Vec<_>>().join("/");

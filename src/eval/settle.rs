@@ -79,8 +79,13 @@ fn committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, S
     }
 }
 
-/// A lift that cannot be recorded is no lift. Anything else stands, and the user hears what was lost.
+/// A lift that cannot be recorded is no lift, and an approval that cannot be counted against `max_fires` is none.
+/// Anything else stands, and the user hears what was lost.
 fn unrecorded(mut decision: Decision, cause: &str) -> Decision {
+    let is_counted = decision.changes.iter().any(|change| matches!(change, Change::Count { .. }));
+    if is_counted && decision.reply.permission == Some(Permission::Allow) {
+        decision.reply.permission = None;
+    }
     let tickets = std::mem::take(&mut decision.tickets);
     match tickets.iter().find(|used| used.lifts) {
         Some(used) => {

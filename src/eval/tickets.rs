@@ -75,13 +75,12 @@ impl Evaluator<'_> {
             let action = self.action(kind, &[], scope);
             let blank = Action::default();
             let scope = Scope { ticket: Some((kind, action.as_ref().unwrap_or(&blank))), ..scope };
-            let attempt =
-                || match (kind.only_if.map_or(Finding::when(true), |only_if| self.find(only_if, scope)), &action) {
-                    (Finding::Nothing, _) => None,
-                    (_, Err(cause)) => Some(Attempt::Ended(check_failed(cause))),
-                    (Finding::Undecided(cause), _) => Some(Attempt::Ended(check_failed(&cause.text))),
-                    (Finding::Holds(_), Ok(action)) => Some(self.attempt(hook, kind, action, scope, checks)),
-                };
+            let attempt = || match (self.applies(kind, scope), &action) {
+                (Finding::Nothing, _) => None,
+                (_, Err(cause)) => Some(Attempt::Ended(check_failed(cause))),
+                (Finding::Undecided(cause), _) => Some(Attempt::Ended(check_failed(&cause.text))),
+                (Finding::Holds(_), Ok(action)) => Some(self.attempt(hook, kind, action, scope, checks)),
+            };
             let mark = |attempt: &Option<Attempt>| {
                 if matches!(attempt, Some(Attempt::Lifted)) { Mark::Holds } else { Mark::Nothing }
             };
@@ -105,6 +104,10 @@ impl Evaluator<'_> {
         let detail =
             if details.is_empty() { "no kind of ticket applies to this call".to_owned() } else { details.join("; ") };
         Ok(Some(Denial { message, detail: format!("{hook}: {detail}") }))
+    }
+
+    pub(super) fn applies(&self, kind: &Kind, scope: Scope) -> Finding {
+        kind.only_if.map_or(Finding::when(true), |only_if| self.find(only_if, scope))
     }
 
     pub(super) fn could_ask_judge(&self, kinds: &[u32]) -> Result<bool, String> {
@@ -137,6 +140,9 @@ impl Evaluator<'_> {
     fn attempt(&self, hook: &str, kind: &Kind, action: &Action, scope: Scope, checks: &mut Checks) -> Attempt {
         self.trace.note(|| format!("action: {} (fingerprint {})", action.summary, action.fingerprint()));
         self.memo.no_verdict.set(false);
+        if kind.single_use && scope.shell_call().is_some_and(|call| call.in_loop) {
+            return Attempt::Refused("one permission covers one call, and this one is in a loop".to_owned());
+        }
         let subject = (checks.rewritten, scope.call);
         let here = || {
             checks
@@ -163,7 +169,7 @@ impl Evaluator<'_> {
                     let ended = self.memo.no_verdict.get().then(|| self.failed_recheck(kind, scope)).flatten();
                     return ended.unwrap_or(Attempt::Refused(detail));
                 }
-                Err(cause) => match self.unchecked(hook, kind, action, &cause) {
+                Err(cause) => match self.unchecked(hook, kind, action, &cause, scope) {
                     Some(cover) => Some(cover),
                     None => return Attempt::Ended(check_failed(&cause)),
                 },
@@ -302,15 +308,20 @@ impl Evaluator<'_> {
         Ok(Err(details))
     }
 
-    fn unchecked(&self, hook: &str, kind: &Kind, action: &Action, cause: &str) -> Option<Cover> {
+    fn unchecked(&self, hook: &str, kind: &Kind, action: &Action, cause: &str, scope: Scope) -> Option<Cover> {
+        // The agent chooses its own words, so a doubt that they may have caused is no failure of a source.
+        if !kind.lifts_unchecked || !scope.is_literal() {
+            return None;
+        }
         let (id, source) = (format!("hook:{}", digest(cause, 12)), "hook".to_owned());
         let evidence =
             Evidence { id, source, quote: cause.to_owned(), said_at: Some(self.now()), detail: String::new() };
-        let ticket =
-            self.new_ticket(hook, kind, action, "unchecked", vec![evidence]).ok().filter(|_| kind.lifts_unchecked)?;
+        let ticket = self.new_ticket(hook, kind, action, "unchecked", vec![evidence]).ok()?;
         let expires = Some(ticket.created + UNCHECKED_LIFETIME);
         let ticket = Ticket { reach: Reach::Once, fingerprint: Some(action.fingerprint()), expires, ..ticket };
-        Some((ticket.clone(), vec![Change::Record(ticket)]))
+        let changes =
+            std::iter::once(Change::Record(ticket.clone())).chain(self.reserve(kind, &ticket, scope)).collect();
+        Some((ticket, changes))
     }
 
     pub(super) fn new_ticket(

@@ -32,6 +32,8 @@ pub struct Call {
     /// If the line failed, this call failed or never ran.
     pub decides_exit: bool,
     pub runs_once: bool,
+    /// A loop may run it more often than the line lists it.
+    pub in_loop: bool,
     /// The call is a guess from the words of text that was not understood.
     pub guessed: bool,
     pub background: bool,
@@ -150,7 +152,7 @@ impl Call {
         is_usual && self.env.is_empty() && !self.tainted && !self.guessed && !self.words.iter().any(Word::has_gap)
     }
 
-    pub(super) fn is_literal(&self) -> bool {
+    pub fn is_literal(&self) -> bool {
         !self.guessed && self.words.iter().all(|word| word.literal().is_some())
     }
 

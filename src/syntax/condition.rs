@@ -48,7 +48,7 @@ pub struct Condition {
     /// Whether background work or a scheduled prompt holds the session open.
     pub waiting: Option<bool>,
     /// Pointers and what each must hold: a literal, a table of tests, or a list of which any will do. When the value is
-    /// a list, one fitting item is enough.
+    /// a list, one fitting item is enough. A number or `true` also fits a string that spells it.
     pub field: Table<List<Expected>>,
     /// The shell call runs one of these commands, however it is spelled.
     pub runs: List<Short<Runs>>,

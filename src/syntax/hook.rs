@@ -66,7 +66,7 @@ pub enum Replacement {
     Items(Vec<Value>),
 }
 
-/// Calls that a hook must match and must ignore. A string is a Bash command.
+/// Calls that a hook must match and must ignore. A string is a Bash command, or the prompt for a `UserPromptSubmit` hook.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields)]

@@ -40,7 +40,7 @@ pub struct Tickets {
     /// A test that is read afresh after a lift.
     pub recheck: Option<Recheck>,
     /// `"unchecked"` lets the call through, on a ten-minute ticket that records why, when a source fails. A judge's
-    /// failure never does. `"deny"` by default.
+    /// failure never does, nor does a call with a part known only at run time. `"deny"` by default.
     pub on_error: Option<OnError>,
     /// Each ticket lifts one call, and uses up all earlier evidence for its place. It is freed if the call failed or
     /// never ran.

@@ -90,3 +90,13 @@ fn a_case_sees_its_own_files_hooks_and_touches_nothing_real() {
     assert!(!sandbox.project.join("marked").exists());
     assert_eq!(std::fs::read_dir(&sandbox.state).unwrap().count(), 0);
 }
+
+#[test]
+fn a_seeded_ticket_that_could_cover_nothing_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let seeded = "tickets = [{ kind = 'psuh' }, { kind = 'push', place.branch = 'main' }]";
+    sandbox.write("policies/push.toml", format!("{FAILING}{seeded}"));
+    let finished = sandbox.cli(&["check"]);
+    let told = finished.stdout + &finished.stderr;
+    assert!(told.contains("did you mean `push`?") && told.contains("does not declare place key `branch`"), "{told}");
+}

@@ -105,6 +105,16 @@ impl PathGlobs {
         self.entries.iter().rev().find(fits).is_some_and(|entry| !entry.negated)
     }
 
+    /// The globs for what is taken away again from a folder that matches.
+    pub fn exceptions_in(&self, folder: &str, roots: &Roots) -> Self {
+        let folder = fold(folder, self.case_blind);
+        let fits = |entry: &Entry| self.inside(entry, &folder, roots).any(|rest| entry.matches(rest));
+        let deciding = self.entries.iter().rposition(fits).unwrap_or_default();
+        let mut entries: Vec<Entry> = self.entries.iter().skip(deciding + 1).cloned().collect();
+        entries.iter_mut().for_each(|entry| entry.negated = !entry.negated);
+        Self { entries, case_blind: self.case_blind }
+    }
+
     /// Removing or searching a folder touches everything in it.
     pub fn could_match_below(&self, folder: &str, roots: &Roots) -> Below {
         let folder = fold(folder, self.case_blind);

@@ -83,10 +83,12 @@ impl Walker<'_> {
                 self.list(test, &context.aside());
                 self.branches(branches, context);
             }
-            Kind::While { test, body } => self.perhaps(&context.aside(), |walker, context| {
-                walker.list(test, context);
-                walker.list(body, context);
-            }),
+            Kind::While { test, body } => {
+                self.perhaps(&Context { in_loop: true, ..context.aside() }, |walker, context| {
+                    walker.list(test, context);
+                    walker.list(body, context);
+                })
+            }
             Kind::For { name, values, body } => self.for_loop(name, values.as_deref(), body, &context.aside()),
             Kind::Function { name, body } => {
                 self.tainted = true;
@@ -140,7 +142,8 @@ impl Walker<'_> {
         self.tainted |= name.is_empty() || name == "path" || name.contains(char::is_uppercase);
         let outer = self.combinations;
         self.combinations *= values.len();
-        self.perhaps(context, |walker, context| {
+        let in_loop = context.in_loop || values.iter().any(|value| value.literal().is_none());
+        self.perhaps(&Context { in_loop, ..context.clone() }, |walker, context| {
             for value in values {
                 walker.bind(name, Rc::new([Value::from([value])]));
                 walker.list(body, context);

@@ -205,6 +205,8 @@ impl Walker<'_> {
             items = vec![Word::new("${NAME}", Nature::Unknown(Gap::Operand))];
         }
         items.iter_mut().for_each(|item| (item.start, item.end, item.respelled) = (None, None, true));
+        let in_loop = context.in_loop || items.iter().any(|item| item.literal().is_none());
+        let context = &Context { in_loop, ..context.clone() };
         let commands = match placeholder {
             Some(placeholder) => items.iter().map_while(|item| self.fill(template, placeholder, item)).collect(),
             None if template.is_empty() => items.into_iter().map(|item| vec![item]).collect(),

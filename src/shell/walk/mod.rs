@@ -81,6 +81,7 @@ struct Context {
     decides_exit: bool,
     /// The command may not run, so a variable that it sets may keep its old value.
     conditional: bool,
+    in_loop: bool,
     background: bool,
     guessed: bool,
 }

@@ -197,6 +197,7 @@ impl Walker<'_> {
             decides_exit: context.decides_exit && !context.guessed,
             guessed: context.guessed,
             background: context.background,
+            in_loop: context.in_loop,
             wrappers: context.wrappers.clone(),
             env: context.env.to_vec(),
             fed_by: context.fed_by.clone(),
