@@ -182,7 +182,7 @@ fn an_approval_is_found_behind_much_work_in_a_transcript_that_lags() {
     for _ in 0..300 {
         session.start("Bash", json!({"command": "ls"})).succeed("ok", json!({}));
     }
-    session.append(r#"{"type":"assistant","message":{"content":[{"type":"tool_"#);
+    session.transcript.append(r#"{"type":"assistant","message":{"content":[{"type":"tool_"#);
     let call = |command| json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "toolu_late"});
     session.event("PreToolUse", call("git push origin dev")).assert_denied(NEEDS_PERMISSION);
     session.event("PreToolUse", call(PUSH)).assert_lifted("current-branch");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::host::Session;
+use crate::host::Host;
 use crate::support::{Sandbox, files_in, repository};
 
 fn report(sandbox: &Sandbox) -> Value {
@@ -55,7 +55,7 @@ fn nothing_to_check_is_an_error() {
 #[test]
 fn a_policy_means_the_same_however_it_was_saved() {
     let policy = "[[hook]]\nname = 'охрана'\non = 'PreToolUse'\nonly_if.writes = '資料 夾/**'\nblock = '''\nلا\n{/file/relative}'''\n";
-    let session = Session::new("");
+    let session = Host::new("");
     for text in [policy, &format!("\u{feff}{policy}"), &policy.replace('\n', "\r\n"), policy.trim_end()] {
         session.sandbox.write("policies/my rules.toml", text);
         let reply = session.send(&session.bash("toolu_1", "touch '資料 夾/é.txt'"));

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::host::{Session, context, recorded, with};
+use crate::host::{Host, context, recorded};
 use crate::judge_back_ends::server::{Reply, Server};
 use crate::support::{files_in, finish};
+use crate::transcript_writer::with;
 
 /// One recorded payload for each of the twelve events.
 const SAMPLES: [&str; 12] = [
@@ -36,7 +37,7 @@ fn specific(event: &str, fields: Value) -> Value {
 
 #[test]
 fn a_warning_reaches_the_agent_or_else_the_user_on_every_recorded_payload() {
-    let session = Session::new(&hook(&SAMPLES.map(event_of), "warn = 'On {/hook_event_name}.'"));
+    let session = Host::new(&hook(&SAMPLES.map(event_of), "warn = 'On {/hook_event_name}.'"));
     let payloads = files_in("tests/data/payloads");
     assert!(payloads.len() > 60);
     for path in payloads {
@@ -88,7 +89,7 @@ fn each_effect_has_its_reply_where_it_works_and_is_refused_elsewhere() {
         ),
     ];
     for (effect, replies) in effects {
-        let session = Session::new(&hook(&replies.iter().map(|(event, _)| *event).collect::<Vec<_>>(), effect));
+        let session = Host::new(&hook(&replies.iter().map(|(event, _)| *event).collect::<Vec<_>>(), effect));
         for sample in SAMPLES {
             let event = with(recorded(sample), json!({ "tool_input": { "command": "ls", "description": "List" } }));
             let expected = replies.iter().find(|(event, _)| *event == event_of(sample)).map(|(_, reply)| reply);
@@ -102,7 +103,7 @@ fn each_effect_has_its_reply_where_it_works_and_is_refused_elsewhere() {
 
 #[test]
 fn unknown_fields_and_odd_inputs_never_disarm_a_guard() {
-    let session = Session::new(&hook(&["PreToolUse"], "only_if.runs = 'git push'\nblock = 'No.'"));
+    let session = Host::new(&hook(&["PreToolUse"], "only_if.runs = 'git push'\nblock = 'No.'"));
     for fields in [
         json!({ "novel": [null], "permission_mode": "novel", "effort": 7 }),
         json!({ "hook_event_name": "preToolUse" }),
@@ -117,7 +118,7 @@ fn unknown_fields_and_odd_inputs_never_disarm_a_guard() {
 
 #[test]
 fn max_fires_is_counted_across_processes() {
-    let session = Session::new(&hook(&["PreToolUse"], "max_fires = 2\nwarn = 'Hello.'"));
+    let session = Host::new(&hook(&["PreToolUse"], "max_fires = 2\nwarn = 'Hello.'"));
     let heard = |name| context(&session.send(&session.event(name))) == "Hello.";
     let order = ["PreToolUse.bash", "PreToolUse.read", "PreToolUse.bash", "PreToolUse.bash-in-subagent"];
     assert_eq!(order.map(heard), [true, true, false, true]);
@@ -125,7 +126,7 @@ fn max_fires_is_counted_across_processes() {
 
 #[test]
 fn a_pack_loads_once_and_loses_only_the_hook_that_is_disabled() {
-    let session = Session::new("use = 'safety'");
+    let session = Host::new("use = 'safety'");
     let (reset, force) = (session.bash("toolu_1", "git reset --hard"), session.bash("toolu_2", "git push --force"));
     let alone = session.send(&force);
     session.sandbox.write("policies/again.toml", "use = ['safety', 'safety']");
@@ -139,7 +140,7 @@ fn a_pack_loads_once_and_loses_only_the_hook_that_is_disabled() {
 
 #[test]
 fn waiting_means_work_other_than_the_agents_own() {
-    let session = Session::new(&hook(&["Stop", "SubagentStop"], "skip_if.waiting = true\nblock = 'Go on.'"));
+    let session = Host::new(&hook(&["Stop", "SubagentStop"], "skip_if.waiting = true\nblock = 'Go on.'"));
     let stops = ["Stop.plain", "Stop.background-task", "Stop.cron", "SubagentStop.plain", "SubagentStop.compaction"];
     assert_eq!(
         stops.map(|name| session.send(&recorded(name))["decision"] == "block"),
@@ -151,7 +152,7 @@ fn waiting_means_work_other_than_the_agents_own() {
 fn the_mounts_read_the_real_world() {
     let template = "{/git/branch} {/git/dirty} {/tasks/open_count} {/tasks/open/0/subject} {/env/STAGE} \
                     {/session/tree} {/session/agent} {/session/lane} {/session/parent_agent_type}";
-    let mut session = Session::new(&hook(&["PreToolUse"], &format!("warn = '{template}'")));
+    let mut session = Host::new(&hook(&["PreToolUse"], &format!("warn = '{template}'")));
     let outside_git = with(session.event("PreToolUse.bash"), json!({ "cwd": "/" }));
     assert_eq!(context(&session.send(&outside_git)), "  0   root main false ");
 
@@ -165,7 +166,7 @@ fn the_mounts_read_the_real_world() {
 
 #[test]
 fn skip_permissions_is_read_from_the_clients_command_line() {
-    let session = Session::new(&hook(&["PreToolUse"], "only_if.skip_permissions = true\nwarn = 'Unattended.'"));
+    let session = Host::new(&hook(&["PreToolUse"], "only_if.skip_permissions = true\nwarn = 'Unattended.'"));
     // A shell under the client's name. The `exit` keeps it from replacing itself with the hook.
     let client = session.sandbox.bin.join("claude");
     std::os::unix::fs::symlink("/bin/sh", &client).unwrap();
@@ -181,7 +182,7 @@ fn skip_permissions_is_read_from_the_clients_command_line() {
 #[test]
 fn lookups_are_fetched_once_when_needed_and_their_arguments_stay_text() {
     let server = Server::playing([Reply::json(200, json!({ "owner": "ops" }))]);
-    let session = Session::new(&format!(
+    let session = Host::new(&format!(
         r#"
         lookup = [
             {{ name = "program", run = ["describe", "{{/tool_input/name}}"] }},
@@ -209,7 +210,7 @@ fn lookups_are_fetched_once_when_needed_and_their_arguments_stay_text() {
 
 #[test]
 fn a_program_gets_the_event_and_only_its_failure_is_reported() {
-    let session = Session::new(&hook(&["PostToolUse", "Stop"], "run = 'verify'"));
+    let session = Host::new(&hook(&["PostToolUse", "Stop"], "run = 'verify'"));
     let (edit, stop) = (session.event("PostToolUse.edit"), session.event("Stop.plain"));
     let reply = session.send(&stop);
     assert_eq!(reply.as_object().unwrap().len(), 1);
@@ -229,11 +230,25 @@ fn a_program_gets_the_event_and_only_its_failure_is_reported() {
 #[test]
 fn a_value_in_a_shells_script_stays_text_and_a_missing_one_starts_nothing() {
     let script = r#"printf '%s|' {/tool_input/text} "<{/tool_input/text}>" '[{/tool_input/text}]' > seen"#;
-    let session = Session::new(&hook(&["PostToolUse"], &format!("run = ['sh', '-c', {script:?}]")));
+    let session = Host::new(&hook(&["PostToolUse"], &format!("run = ['sh', '-c', {script:?}]")));
     let seen = session.sandbox.project.join("seen");
     assert_eq!(session.send(&session.event("PostToolUse.bash")), Value::Null);
     assert!(!seen.exists());
     let text = r#"it's "$(echo a)" `echo b` \ * {/cwd}"#;
     session.send(&with(session.event("PostToolUse.mcp"), json!({ "tool_input": { "text": text } })));
     assert_eq!(std::fs::read_to_string(seen).unwrap(), format!("{text}|<{text}>|[{text}]|"));
+}
+
+#[test]
+fn an_approval_that_cannot_be_counted_is_not_given() {
+    let session = Host::new("hook = { name = 'few', on = 'PreToolUse', allow = true, max_fires = 5 }");
+    let call = session.bash("toolu_1", "make");
+    assert_eq!(session.send(&call)["hookSpecificOutput"]["permissionDecision"], "allow");
+
+    let lock = session.sandbox.state.join("capt-hook/counters/lock");
+    std::fs::remove_file(&lock).unwrap();
+    std::fs::create_dir(&lock).unwrap();
+    let reply = session.send(&call);
+    assert_eq!(reply["hookSpecificOutput"].get("permissionDecision"), None, "{reply}");
+    assert!(reply["systemMessage"].as_str().unwrap().contains("could not record"), "{reply}");
 }

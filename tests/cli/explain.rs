@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::host::Session;
+use crate::host::Host;
 use crate::support::finish;
 
 const POLICY: &str = r#"[[hook]]
@@ -31,13 +31,13 @@ command = "ls"
 expect = "pass"
 "#;
 
-fn session() -> Session {
-    let mut session = Session::new(POLICY);
+fn session() -> Host {
+    let mut session = Host::new(POLICY);
     session.variables.push(("TOKEN", "made-up-token".to_owned()));
     session
 }
 
-fn explain(session: &Session, args: &[&str], stdin: &str) -> String {
+fn explain(session: &Host, args: &[&str], stdin: &str) -> String {
     let finished = finish(session.sandbox.command(&["explain"]).args(args).envs(session.variables.clone()), stdin);
     assert_eq!(finished.code, Some(0), "{finished:?}");
     finished.stdout
@@ -58,7 +58,7 @@ fn a_command_an_event_and_a_logged_decision_are_explained_alike() {
 fn it_mints_runs_and_writes_nothing() {
     let mut session = session();
     session.say("Push to origin.");
-    let args = ["--command", "git push origin", "--transcript", session.transcript.to_str().unwrap()];
+    let args = ["--command", "git push origin", "--transcript", session.transcript.path.to_str().unwrap()];
     assert!(explain(&session, &args, "").ends_with("would run: touch marked\nwould mint: push at remote=origin\n"));
     let report: Value = serde_json::from_str(&explain(&session, &[&args[..], &["--json"]].concat(), "")).unwrap();
     assert_eq!([&report["decision"], &report["hooks"]], [&json!("lift"), &json!(["push", "mark"])]);

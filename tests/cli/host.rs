@@ -1,88 +1,51 @@
-//! A session as Claude Code would run it: a transcript that grows, and events sent to `capt-hook run`.
-
-use std::io::Write;
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+//! Claude Code's side of the hook: recorded payloads sent to `capt-hook run`, under one policy. To play out a
+//! conversation, see `session`.
 
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, finish, repository};
+use crate::transcript_writer::{Transcript, with};
 
-pub struct Session {
+pub struct Host {
     pub sandbox: Sandbox,
-    pub transcript: PathBuf,
+    pub transcript: Transcript,
     pub variables: Vec<(&'static str, String)>,
-    lines: u32,
 }
 
 pub fn recorded(name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(repository(&format!("tests/data/payloads/{name}.json"))).unwrap()).unwrap()
 }
 
-pub fn with(mut base: Value, fields: Value) -> Value {
-    base.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    base
-}
-
-impl Session {
+impl Host {
     pub fn new(policy: &str) -> Self {
         let sandbox = Sandbox::new();
         sandbox.write("policies/policy.toml", policy);
-        let transcript = sandbox.write(sandbox.home.join("root.jsonl"), "");
-        let session = Self { sandbox, transcript, variables: Vec::new(), lines: 0 };
-        session.settle();
-        session
-    }
-
-    /// Makes the transcript look finished, so that a denial does not wait for more of it.
-    fn settle(&self) {
-        let file = std::fs::File::options().append(true).open(&self.transcript).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
-    }
-
-    /// The next line of the transcript, which the caller must write.
-    pub fn line(&mut self, kind: &str, content: Value, fields: Value) -> String {
-        let parent = (self.lines > 0).then(|| format!("line-{}", self.lines));
-        self.lines += 1;
-        let line = json!({
-            "parentUuid": parent, "type": kind, "uuid": format!("line-{}", self.lines), "cwd": self.sandbox.project,
-            "timestamp": chrono::Utc::now(), "message": { "role": kind, "content": content },
-        });
-        format!("{}\n", with(line, fields))
-    }
-
-    pub fn prompt_line(&mut self, text: &str) -> String {
-        self.line("user", text.into(), json!({ "origin": { "kind": "human" }, "promptSource": "typed" }))
-    }
-
-    fn append(&self, line: &str) {
-        std::fs::File::options().append(true).open(&self.transcript).unwrap().write_all(line.as_bytes()).unwrap();
-        self.settle();
+        let transcript = Transcript::new(&sandbox, "root");
+        transcript.settle();
+        Self { sandbox, transcript, variables: Vec::new() }
     }
 
     pub fn say(&mut self, text: &str) {
-        let line = self.prompt_line(text);
-        self.append(&line);
+        self.transcript.prompt(text);
+        self.transcript.settle();
     }
 
     /// Records the agent making the call of this event.
     pub fn begin(&mut self, call: &Value) {
-        let block = json!({ "type": "tool_use", "id": call["tool_use_id"], "name": call["tool_name"], "input": call["tool_input"] });
-        let line = self.line("assistant", json!([block]), json!({}));
-        self.append(&line);
+        self.transcript.call(call);
+        self.transcript.settle();
     }
 
     pub fn end(&mut self, call: &Value, is_error: bool, fields: Value) {
-        let block = json!({ "type": "tool_result", "tool_use_id": call["tool_use_id"], "content": "Done.", "is_error": is_error });
-        let line = self.line("user", json!([block]), fields);
-        self.append(&line);
+        self.transcript.result(call, "Done.", is_error, fields);
+        self.transcript.settle();
     }
 
     /// A recorded payload, moved into this session.
     pub fn event(&self, name: &str) -> Value {
         with(
             recorded(name),
-            json!({ "session_id": "root", "transcript_path": self.transcript, "cwd": self.sandbox.project }),
+            json!({ "session_id": "root", "transcript_path": self.transcript.path, "cwd": self.sandbox.project }),
         )
     }
 

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, repository};
+use crate::transcript_writer::Transcript;
 
 const PUSHES: &str = r#"
 [[hook]]
@@ -27,26 +28,18 @@ block = "No."
 "#;
 
 /// A string is a prompt, and a list of one is a Bash call that succeeds.
-fn session(steps: Value) -> String {
-    let mut lines = Vec::new();
+fn record(sandbox: &Sandbox, steps: Value) {
+    let mut transcript = Transcript::new(sandbox, "s1");
     for (number, step) in steps.as_array().unwrap().iter().enumerate() {
-        let id = format!("toolu_{number}");
-        match step.get(0) {
-            None => lines.push(json!({"type": "user", "origin": {"kind": "human"}, "message": {"role": "user", "content": step}})),
-            Some(command) => lines.extend([
-                json!({"type": "assistant", "message": {"content": [{"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}]}}),
-                json!({"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": id, "content": "ok"}]}}),
-            ]),
-        }
+        let Some(command) = step.get(0) else {
+            transcript.prompt(step.as_str().unwrap());
+            continue;
+        };
+        let call =
+            json!({"tool_use_id": format!("toolu_{number}"), "tool_name": "Bash", "tool_input": {"command": command}});
+        transcript.call(&call);
+        transcript.result(&call, "ok", false, json!({}));
     }
-    let stamp = |(number, mut line): (usize, Value)| {
-        line["uuid"] = format!("u{number}").into();
-        line["parentUuid"] = number.checked_sub(1).map(|parent| format!("u{parent}")).into();
-        line["timestamp"] = format!("2026-01-01T09:00:{number:02}.000Z").into();
-        line["sessionId"] = "s1".into();
-        format!("{line}\n")
-    };
-    lines.into_iter().enumerate().map(stamp).collect()
 }
 
 fn replay(sandbox: &Sandbox, args: &[&str]) -> (Vec<Value>, Value) {
@@ -62,9 +55,8 @@ fn each_call_sees_only_what_came_before_it() {
     let sandbox = Sandbox::new();
     sandbox.write("policies/p.toml", PUSHES);
     let push = ["git push origin main"];
-    let dashed: String = sandbox.project.to_str().unwrap().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
     let steps = json!(["fix the typo", ["ls"], push, "push it to main", push, push]);
-    sandbox.write(sandbox.home.join(format!(".claude/projects/{dashed}/s1.jsonl")), session(steps));
+    record(&sandbox, steps);
 
     let (listed, totals) = replay(&sandbox, &[]);
     assert_eq!(listed.iter().map(|line| &line["decision"]).collect::<Vec<_>>(), ["block", "lift", "block"]);
@@ -78,8 +70,8 @@ fn against_lists_only_the_differences() {
     let sandbox = Sandbox::new();
     sandbox.write("policies/p.toml", PUSHES);
     sandbox.write("old.toml", PUSHES.replace("terraform destroy", "ls"));
-    sandbox.write("s.jsonl", session(json!(["go", ["ls"], ["git push origin main"]])));
-    let text = sandbox.cli(&["replay", "s.jsonl", "--against", "old.toml"]).stdout;
+    record(&sandbox, json!(["go", ["ls"], ["git push origin main"]]));
+    let text = sandbox.cli(&["replay", "--against", "old.toml"]).stdout;
     assert!(text.contains("block by idle → pass  Bash ls") && !text.contains("git push"), "{text}");
 }
 
@@ -94,10 +86,10 @@ fn starts_nothing_and_marks_what_it_cannot_tell() {
           { name = "runner", on = "PreToolUse", run = ["probe"] },
         ]"#;
     sandbox.write("policies/p.toml", policy);
-    sandbox.write("s.jsonl", session(json!(["go", ["ls \u{1b}[2J"]])));
-    let (listed, totals) = replay(&sandbox, &["s.jsonl"]);
+    record(&sandbox, json!(["go", ["ls \u{1b}[2J"]]));
+    let (listed, totals) = replay(&sandbox, &[]);
     assert_eq!((&listed[0]["unknown"], &totals["unsure"]), (&json!(["a lookup's result"]), &json!(1)));
-    assert!(!sandbox.cli(&["replay", "s.jsonl"]).stdout.contains('\u{1b}'));
+    assert!(!sandbox.cli(&["replay"]).stdout.contains('\u{1b}'));
     assert!(!sandbox.home.join("started").exists());
 }
 
@@ -123,7 +115,7 @@ fn a_repeated_call_is_judged_again_when_history_matters() {
     let sandbox = Sandbox::new();
     let policy = "[[hook]]\nname = 'h'\non = 'PreToolUse'\nonly_if = { runs = 'ls', ran = 'make' }\nblock = 'No.'";
     sandbox.write("policies/p.toml", policy);
-    sandbox.write("s.jsonl", session(json!(["go", ["ls"], ["make"], ["ls"]])));
-    let (listed, _) = replay(&sandbox, &["s.jsonl"]);
+    record(&sandbox, json!(["go", ["ls"], ["make"], ["ls"]]));
+    let (listed, _) = replay(&sandbox, &[]);
     assert_eq!(listed.iter().map(|line| &line["call"]).collect::<Vec<_>>(), ["toolu_3"]);
 }

@@ -1,19 +1,15 @@
-//! A session in progress: a transcript that grows by lines in Claude Code's shapes, and the hook run on its calls.
+//! A conversation played out turn by turn, with the hook run on its calls. Several can share a sandbox.
 
-use std::io::Write;
-use std::path::PathBuf;
-
-use chrono::{SecondsFormat, Utc};
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, finish};
+use crate::transcript_writer::{Transcript, with};
 
 pub struct Session<'s> {
     sandbox: &'s Sandbox,
     id: &'static str,
-    pub transcript: PathBuf,
+    pub transcript: Transcript,
     pub variables: Vec<(&'static str, String)>,
-    lines: u32,
     /// The newest call, as its `PreToolUse` event.
     call: Value,
 }
@@ -53,44 +49,23 @@ impl Reply {
     }
 }
 
-fn merged(mut value: Value, fields: Value) -> Value {
-    value.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    value
-}
-
 impl<'s> Session<'s> {
     pub fn new(sandbox: &'s Sandbox, id: &'static str) -> Self {
-        let transcript = sandbox.write(sandbox.home.join(format!(".claude/projects/project/{id}.jsonl")), "");
+        let transcript = Transcript::new(sandbox, id);
         let variables = vec![("CAPT_HOOK_JUDGE", "off".to_owned())];
-        let mut session = Self { sandbox, id, transcript, variables, lines: 0, call: Value::Null };
+        let mut session = Self { sandbox, id, transcript, variables, call: Value::Null };
         session.user("Have a look at the project.");
         session
     }
 
-    pub fn append(&self, text: &str) {
-        std::fs::File::options().append(true).open(&self.transcript).unwrap().write_all(text.as_bytes()).unwrap();
-    }
-
-    fn line(&mut self, kind: &str, content: Value, fields: Value) -> &mut Self {
-        let parent = (self.lines > 0).then(|| format!("line-{}", self.lines));
-        self.lines += 1;
-        let line = json!({
-            "parentUuid": parent, "isSidechain": false, "type": kind, "message": {"role": kind, "content": content},
-            "uuid": format!("line-{}", self.lines), "timestamp": Utc::now().to_rfc3339_opts(SecondsFormat::Micros, true),
-            "userType": "external", "entrypoint": "cli", "cwd": self.sandbox.project, "sessionId": self.id,
-            "version": "2.1.358",
-        });
-        self.append(&format!("{}\n", merged(line, fields)));
+    pub fn user(&mut self, text: &str) -> &mut Self {
+        self.transcript.prompt(text);
         self
     }
 
-    pub fn user(&mut self, text: &str) -> &mut Self {
-        let typed = json!({"origin": {"kind": "human"}, "promptSource": "typed", "turnOrigin": "human"});
-        self.line("user", text.into(), typed)
-    }
-
     pub fn agent(&mut self, text: &str) -> &mut Self {
-        self.line("assistant", json!([{"type": "text", "text": text}]), json!({}))
+        self.transcript.line("assistant", json!([{"type": "text", "text": text}]), json!({}));
+        self
     }
 
     /// A background task's report, which is stored as a user line.
@@ -98,7 +73,8 @@ impl<'s> Session<'s> {
         let text =
             format!("<task-notification>\n<status>completed</status>\n<result>{result}</result>\n</task-notification>");
         let origin = json!({"origin": {"kind": "task-notification"}, "promptSource": "system", "turnOrigin": "task_notification"});
-        self.line("user", text.into(), origin)
+        self.transcript.line("user", text.into(), origin);
+        self
     }
 
     /// An `AskUserQuestion` dialog, which `None` leaves unanswered.
@@ -112,36 +88,34 @@ impl<'s> Session<'s> {
 
     /// Records a call without running the hook.
     pub fn start(&mut self, tool: &str, input: Value) -> &mut Self {
-        let id = format!("toolu_{}_{}", self.id, self.lines);
-        self.call = json!({"tool_name": tool, "tool_input": input, "tool_use_id": id});
-        self.line("assistant", json!([{"type": "tool_use", "id": id, "name": tool, "input": input}]), json!({}))
-    }
-
-    fn result(&mut self, text: &str, is_error: bool, fields: Value) -> &mut Self {
-        let id = &self.call["tool_use_id"];
-        self.line(
-            "user",
-            json!([{"type": "tool_result", "tool_use_id": id, "content": text, "is_error": is_error}]),
-            fields,
-        )
+        self.call = json!({"tool_name": tool, "tool_input": input, "tool_use_id": self.transcript.next_call_id()});
+        self.transcript.call(&self.call);
+        self
     }
 
     pub fn succeed(&mut self, text: &str, response: Value) -> &mut Self {
         let accepted = json!({"decision": "accept", "source": "user_temporary"});
-        self.result(text, false, json!({"toolUseResult": response, "permissionDecision": accepted}))
+        self.transcript.result(
+            &self.call,
+            text,
+            false,
+            json!({"toolUseResult": response, "permissionDecision": accepted}),
+        );
+        self
     }
 
     pub fn fail(&mut self, text: &str) -> &mut Self {
         let error = format!("Exit code 1\n{text}");
-        self.event("PostToolUseFailure", merged(self.call.clone(), json!({"error": error}))).assert_silent();
-        self.result(&error, true, json!({"toolUseResult": format!("Error: {error}")}))
+        self.event("PostToolUseFailure", with(self.call.clone(), json!({"error": error}))).assert_silent();
+        self.transcript.result(&self.call, &error, true, json!({"toolUseResult": format!("Error: {error}")}));
+        self
     }
 
     pub fn event(&self, name: &str, fields: Value) -> Reply {
-        let event = json!({"hook_event_name": name, "session_id": self.id, "transcript_path": self.transcript,
+        let event = json!({"hook_event_name": name, "session_id": self.id, "transcript_path": self.transcript.path,
             "cwd": self.sandbox.project, "permission_mode": "default"});
         let mut command = self.sandbox.command(&["run"]);
-        let finished = finish(command.envs(self.variables.clone()), merged(event, fields).to_string());
+        let finished = finish(command.envs(self.variables.clone()), with(event, fields).to_string());
         assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
         Reply(if finished.stdout.is_empty() { Value::Null } else { serde_json::from_str(&finished.stdout).unwrap() })
     }

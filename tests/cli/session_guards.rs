@@ -184,7 +184,7 @@ fn a_lane_joins_its_coordinators_tree() {
     sandbox.write("policies/approvals.toml", "use = \"approvals\"");
     let orca = OrcaStandIn::install(&sandbox);
     let (mut boss, mut lane) = (Session::new(&sandbox, "boss"), Session::new(&sandbox, "lane"));
-    lane.variables.extend(orca.lane("term_lane", &boss.transcript));
+    lane.variables.extend(orca.lane("term_lane", &boss.transcript.path));
 
     lane.tool("TaskStop", stop("b7k2")).assert_denied(NOT_YOUR_TASK);
     let started = json!({"tool_name": "Bash", "tool_input": {}, "tool_response": {"backgroundTaskId": "b7k2"}});
@@ -214,8 +214,8 @@ fn any_failed_step_leaves_a_session_in_its_own_tree() {
         let sandbox = project();
         let orca = OrcaStandIn::install(&sandbox);
         let (boss, mut lane) = (Session::new(&sandbox, "boss"), Session::new(&sandbox, "lane"));
-        lane.variables.extend(orca.lane("term_lane", &boss.transcript));
-        fault(&orca, &mut lane, &boss.transcript);
+        lane.variables.extend(orca.lane("term_lane", &boss.transcript.path));
+        fault(&orca, &mut lane, &boss.transcript.path);
         // Only a root may stop a task that it did not start.
         lane.tool("TaskStop", stop("b7k2")).assert_silent();
     }

@@ -6,26 +6,27 @@ mod single_use;
 
 use serde_json::{Value, json};
 
-use crate::host::{Session, recorded, with};
+use crate::host::{Host, recorded};
 use crate::support::{files_in, repository};
+use crate::transcript_writer::with;
 
 const ASKED: &str = "Reply \"Deploy finished.\" in that thread.";
 const NOTHING: &str =
     "slack_replies: verbatim: nothing found; answered: nothing found; ruled: nothing found; judged: nothing found";
 
 /// The shipped example, with no judge to be had.
-fn slack() -> Session {
-    let mut session = Session::new(&std::fs::read_to_string(repository("policies/slack_replies.toml")).unwrap());
+fn slack() -> Host {
+    let mut session = Host::new(&std::fs::read_to_string(repository("policies/slack_replies.toml")).unwrap());
     session.variables.push(("CAPT_HOOK_JUDGE", "off".to_owned()));
     session
 }
 
-fn reply(session: &Session) -> Value {
+fn reply(session: &Host) -> Value {
     session.event("PreToolUse.mcp")
 }
 
 /// A recorded payload whose session is the first `lines` of a recorded transcript.
-fn replayed(session: &Session, payload: &str, folder: &str, lines: usize) -> Value {
+fn replayed(session: &Host, payload: &str, folder: &str, lines: usize) -> Value {
     let files = files_in(&format!("tests/data/transcripts/{folder}"));
     let file = files.iter().find(|path| path.is_file()).unwrap();
     let text: String = std::fs::read_to_string(file).unwrap().split_inclusive('\n').take(lines).collect();
@@ -72,7 +73,7 @@ fn recorded_words_mint_a_ticket_that_a_retry_finds() {
 
 #[test]
 fn rewound_words_mint_nothing() {
-    let session = Session::new(single_use::POLICY);
+    let session = Host::new(single_use::POLICY);
     let push = |lines| {
         let input = json!({ "tool_input": { "command": "git push origin main" }, "session_id": format!("at-{lines}") });
         with(replayed(&session, "PreToolUse.bash", "rewind-compact-clear", lines), input)
@@ -124,17 +125,17 @@ fn a_revocation_sticks_until_there_are_new_words() {
 #[test]
 fn words_that_are_written_while_the_hook_waits_still_count() {
     let mut session = slack();
-    let words = session.prompt_line(ASKED);
+    let words = session.transcript.prompt_line(ASKED);
     session.sandbox.write("late.jsonl", words);
     // The `ruled` rule runs after the words were first looked for, so this write always comes late.
-    let transcript = session.transcript.display();
+    let transcript = session.transcript.path.display();
     session.sandbox.stand_in("ccn", &format!("[ -s '{transcript}' ] || cat late.jsonl >> '{transcript}'"));
     assert_eq!(session.lifted(&reply(&session))["rule"], "verbatim");
 }
 
 #[test]
 fn a_recorded_pick_mints_and_one_that_a_hook_gave_does_not() {
-    let session = Session::new(
+    let session = Host::new(
         r#"
         hook = { name = "reply", on = "PreToolUse", block = "No.", tickets = "reply" }
         tickets = { kind = "reply", reach = "place", rule = { name = "answered", when.user_answered = true } }

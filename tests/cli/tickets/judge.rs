@@ -5,7 +5,7 @@ use crate::judge_back_ends::server::{Reply, Request, Server};
 
 const VAGUE: &str = "Let the thread know how the deploy went.";
 
-fn heard_by(server: &Server, mut session: Session) -> Session {
+fn heard_by(server: &Server, mut session: Host) -> Host {
     session.variables =
         vec![("ANTHROPIC_BASE_URL", server.url.clone()), ("ANTHROPIC_API_KEY", "made-up-key".to_owned())];
     session
@@ -58,7 +58,7 @@ fn no_verdict_is_reported_and_the_next_rule_runs() {
         reach = "once"
         rule = [{ name = "judged", when.decide = "Allow what was asked for." }, { name = "said", when.user_said = "send it" }]
     "#;
-    let mut session = heard_by(&server, Session::new(policy));
+    let mut session = heard_by(&server, Host::new(policy));
     session.say(VAGUE);
     let detail = session.denied(&reply(&session));
     assert!(detail.starts_with("reply: judged: the judge gave no verdict ("), "{detail}");

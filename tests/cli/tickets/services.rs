@@ -47,7 +47,7 @@ fn a_service_that_prints_garbage_or_hangs_is_named() {
 
 #[test]
 fn a_lookups_output_is_evidence() {
-    let session = Session::new(
+    let session = Host::new(
         r#"
         lookup = { name = "approvals", run = ["approvals", "{/place/channel}"], timeout = "3s" }
         hook = { name = "reply", on = "PreToolUse", block = "No.", tickets = "reply" }

@@ -18,8 +18,8 @@ pub const POLICY: &str = r#"
 "#;
 
 /// A session in which the user's permission has just lifted this command.
-fn lifted(policy: &str, command: &str) -> (Session, Value) {
-    let mut session = Session::new(policy);
+fn lifted(policy: &str, command: &str) -> (Host, Value) {
+    let mut session = Host::new(policy);
     session.say("Push it.");
     let call = session.bash("toolu_1", command);
     session.begin(&call);
@@ -27,12 +27,12 @@ fn lifted(policy: &str, command: &str) -> (Session, Value) {
     (session, call)
 }
 
-fn dialog_is_denied(session: &Session, command: &str) -> bool {
+fn dialog_is_denied(session: &Host, command: &str) -> bool {
     let event = with(session.event("PermissionRequest.bash"), json!({ "tool_input": { "command": command } }));
     session.send(&event)["hookSpecificOutput"]["decision"]["behavior"] == "deny"
 }
 
-fn fail(session: &mut Session, call: &Value) {
+fn fail(session: &mut Host, call: &Value) {
     let failure = json!({ "hook_event_name": "PostToolUseFailure", "error": "Exit code 1", "is_interrupt": false });
     assert_eq!(session.send(&with(call.clone(), failure)), Value::Null);
     session.end(call, true, json!({ "toolUseResult": "Error: Exit code 1" }));
@@ -93,7 +93,7 @@ fn a_call_that_another_hook_denied_never_ran() {
 
 #[test]
 fn two_calls_in_a_line_are_denied_and_use_nothing_up() {
-    let mut session = Session::new(POLICY);
+    let mut session = Host::new(POLICY);
     session.say("Push it.");
     assert!(session.denied(&session.bash("toolu_1", "git push; git push")).contains("this line makes two"));
     session.lifted(&session.bash("toolu_2", "git push"));

@@ -1,0 +1,62 @@
+//! The layers of `docs/architecture.md`, checked against the source text.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use crate::support::{files_in, repository};
+
+/// Within a row, each module comes after those that it uses, so this order also rules out cycles.
+const ROWS: [&[&str]; 5] = [
+    &["value", "pattern", "shell", "event", "ticket", "evidence"],
+    &["syntax", "graph"],
+    &["compile", "eval"],
+    &["store", "load", "host", "judge"],
+    &["cases", "cli"],
+];
+const ROWS_WITHOUT_IO: usize = 3;
+
+/// Every file at or below the path, with its text.
+fn sources(path: &Path) -> Vec<(PathBuf, String)> {
+    if path.is_dir() {
+        return files_in(path.to_str().unwrap()).iter().flat_map(|inner| sources(inner)).collect();
+    }
+    vec![(path.to_owned(), std::fs::read_to_string(path).unwrap())]
+}
+
+fn sources_of(module: &str) -> Vec<(PathBuf, String)> {
+    sources(&repository("src").join(module))
+}
+
+#[test]
+fn every_module_has_a_row() {
+    let folders = files_in("src").into_iter().filter(|path| path.is_dir());
+    let found: BTreeSet<String> = folders.map(|path| path.file_name().unwrap().display().to_string()).collect();
+    assert_eq!(found, ROWS.concat().into_iter().map(str::to_owned).collect());
+}
+
+#[test]
+fn a_module_uses_only_those_before_it() {
+    // A `crate::{…}` group would hide its modules, so it counts as an unknown one.
+    let import = Regex::new(r"\bcrate::(\w+|\{)").unwrap();
+    let order = ROWS.concat();
+    for (position, module) in order.iter().enumerate() {
+        for (path, text) in sources_of(module) {
+            for found in import.captures_iter(&text) {
+                assert!(order[..=position].contains(&&found[1]), "{} uses `{}`", path.display(), &found[0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_rows_do_no_io() {
+    let modules = r"std::(\{[^}]*)?\b(fs|env|process|net|io|os|thread)\b";
+    let clocks = r"\b(Utc|Local|SystemTime|Instant)::now\b";
+    let crates = r"\b(getrandom|libc|rusqlite|rustix|tempfile)::|reqwest::blocking";
+    let io = Regex::new(&[modules, clocks, crates].join("|")).unwrap();
+    for (path, text) in ROWS[..ROWS_WITHOUT_IO].concat().into_iter().flat_map(sources_of) {
+        assert_eq!(io.find(&text).map(|found| found.as_str()), None, "in {}", path.display());
+    }
+}
