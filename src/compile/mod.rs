@@ -22,6 +22,9 @@ use crate::graph::{self, Graph, IndexBuilder, TableBuilder};
 use crate::syntax::document::Document;
 use crate::syntax::{self, List, Policy};
 
+/// How the name of an embedded file starts.
+pub const BUILT_IN: &str = "<built-in>/";
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Source {
     /// What diagnostics and traces call it.
@@ -83,7 +86,7 @@ fn read_units(sources: Vec<Source>, library: Library, report: &mut Report) -> Ve
     for source in sources {
         units.push(validate::read(source, units.len(), false, report));
     }
-    let programs = Source { name: "(built in) programs.toml".to_owned(), text: library.programs.to_owned() };
+    let programs = Source { name: format!("{BUILT_IN}programs.toml"), text: library.programs.to_owned() };
     units.push(validate::read(programs, units.len(), true, report));
     units
 }
@@ -103,7 +106,7 @@ fn load_packs(units: &mut Vec<Unit>, library: Library, report: &mut Report) {
             };
             // A pack's own file may be among the sources, as it is in this repository.
             let pack = units.iter().position(|unit| unit.source.text == *text).unwrap_or_else(|| {
-                let source = Source { name: format!("(built in) {name}.toml"), text: (*text).to_owned() };
+                let source = Source { name: format!("{BUILT_IN}{name}.toml"), text: (*text).to_owned() };
                 units.push(validate::read(source, units.len(), true, report));
                 units.len() - 1
             });

@@ -29,7 +29,7 @@ pub struct Policy {
     /// Built-in packs to load, such as `"safety"`. A pack loads once however often it is named.
     #[serde(rename = "use")]
     pub packs: List<String>,
-    /// Names of hooks from the packs to drop.
+    /// Names of hooks to drop, from the packs or from any policy that loads with this one.
     pub disable: List<String>,
     /// Settings for all the policies that load together.
     pub settings: Settings,

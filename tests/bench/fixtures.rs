@@ -84,7 +84,8 @@ impl Project {
         assert_eq!(store.execute(copies, [count]).unwrap(), count as usize);
     }
 
-    /// Turns of a prompt, a 20 KB request record, five calls with 2 KB results and a reply. It ends in a request to
+    /// Turns of a prompt, a 20 KB request record, five calls (three never seen before) with 2 KB results, and a reply.
+    /// It ends in a request to
     /// post "Deploy finished.".
     pub fn transcript(&self, size: u64) -> PathBuf {
         let path = self.home.path().join(format!("{size}.jsonl"));
@@ -97,7 +98,7 @@ impl Project {
             file.prompt("Look at the next failing test and fix it.");
             file.write(&record);
             for step in 0..5 {
-                let (id, number) = (format!("toolu_{}", file.lines), file.lines % 200);
+                let (id, number) = (format!("toolu_{}", file.lines), file.lines);
                 let (tool, input) = match step {
                     0 => ("Read", format!(r#"{{"file_path":"src/part{number}.rs"}}"#)),
                     1 => {

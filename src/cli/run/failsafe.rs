@@ -74,7 +74,7 @@ pub fn finish(reply: Option<Value>) -> ! {
 fn write_and_exit(reply: Option<Value>) -> ! {
     let mut stdout = std::io::stdout();
     let _ = reply.map(|reply| stdout.write_all(format!("{reply}\n").as_bytes()).and_then(|()| stdout.flush()));
-    std::process::exit(0)
+    super::fatal::exit_at_once(0)
 }
 
 pub fn fail(cause: &str) -> ! {

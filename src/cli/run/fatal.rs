@@ -87,6 +87,12 @@ fn answer(words: &LastWords) {
     // SAFETY: the pointer and the length are those of a static string.
     unsafe { libc::write(descriptor, text.as_ptr().cast(), text.len()) };
     program::kill_running();
+    exit_at_once(status)
+}
+
+/// Without the C library's exit handlers, which are unsafe in a signal handler and have nothing of ours to flush.
+#[allow(unsafe_code)]
+pub fn exit_at_once(status: c_int) -> ! {
     // SAFETY: it ends the process without running anything else.
     unsafe { libc::_exit(status) }
 }

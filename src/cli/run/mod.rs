@@ -111,7 +111,7 @@ fn probe(event: &Event, arguments: &Arguments, loaded: Option<&Loaded>) -> Resul
     let mut probe = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "event": event.kind.name(),
-        "files": graph.iter().flat_map(|graph| &graph.files).filter(|file| !file.starts_with('(')).collect::<Vec<_>>(),
+        "files": graph.iter().flat_map(|graph| &graph.files).filter(|file| !file.starts_with(crate::compile::BUILT_IN)).collect::<Vec<_>>(),
         "hooks": graph.as_ref().map_or(0, |graph| graph.hooks.ids().len()),
     });
     let problem = loaded
