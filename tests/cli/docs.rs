@@ -66,7 +66,6 @@ fn fault_in(sandbox: &Sandbox, policy: &str, is_fragment: bool) -> Option<String
 }
 
 #[test]
-#[ignore = "docs/performance.md is not written yet"]
 fn every_relative_link_resolves() {
     let pages = Page::all();
     let (mut tried, mut broken) = (0, Vec::new());
