@@ -5,6 +5,7 @@ use super::doubt::{Doubt, puts_off, unhedged};
 use super::elsewhere::{leads_out_of_the_conversation, quotes_another_text};
 use super::lexicon::*;
 use super::message::{Clause, Link, Message};
+use super::take_back::falls_to_someone_else;
 use super::tokens::{Kind, Token, skip, strip, tails};
 use super::topic::{Topic, is_command, starts_with_verb};
 use crate::evidence::{Answer, Choice};
@@ -69,6 +70,7 @@ fn unreserved(clause: &Clause, topic: &Topic) -> Result<(), Doubt> {
     )?;
     unhedged(tokens)?;
     Doubt::PutOff.when(tokens.iter().any(|token| token.is("first")) || SELF.within(tokens))?;
+    Doubt::Refused.when(falls_to_someone_else(clause, topic))?;
     Doubt::Question.when(clause.question || ASKING.starts(tokens))?;
     Doubt::Qualified.when(CHANGE.within(tokens) || matches!(clause.link, Link::But | Link::Or))
 }

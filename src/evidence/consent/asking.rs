@@ -126,7 +126,9 @@ impl Reader<'_> {
     /// What follows the clause's verb, when that verb asks for the action.
     pub fn after_verb<'c>(&self, clause: &'c Clause) -> Option<&'c [Token]> {
         let (body, form) = self.body(clause);
-        let body = if body.first()?.is("do") && self.topic.verb_at(skip(body, 1), form).is_some() {
+        // With anything after the text, "only" would restrict when or where to send it.
+        let merely = matches!(body, [only, _, text] if only.is("only") && text.role == Some(Role::Payload));
+        let body = if (merely || body.first()?.is("do")) && self.topic.verb_at(skip(body, 1), form).is_some() {
             skip(body, 1)
         } else {
             body
@@ -148,6 +150,21 @@ impl Reader<'_> {
         // "tell me" asks for an answer, and "would you say" for an opinion.
         let opinion = body.first()?.is("say") && clause.tokens.iter().any(|token| token.is("would"));
         (!opinion && !rest.first().is_some_and(|next| next.is("me") || next.is("us"))).then_some(rest)
+    }
+
+    /// Whether the clause is a request to send some other quoted text.
+    pub fn asks_for_a_quote(&self, index: usize) -> bool {
+        let rest = self.clause(index).ok().and_then(|clause| self.after_verb(clause));
+        rest.is_some_and(|rest| rest.iter().any(|token| token.kind == Kind::Quote)) && self.stands(index).is_ok()
+    }
+
+    /// Whether "make that …" comes straight after such a request, in the same message.
+    pub fn corrects_itself(&self) -> bool {
+        let clauses = &self.message.clauses;
+        let amendment = clauses.iter().position(|clause| AMENDING.starts(clause.body())).unwrap_or_default();
+        let has_content = |clause: &Clause| !strip(&clause.tokens, &[&CORRECTING, &HESITATIONS]).is_empty();
+        let request = self.message.slice(0..amendment).iter().rposition(has_content);
+        request.is_some_and(|index| self.asks_for_a_quote(index))
     }
 
     fn check_wording(&self, clause: &Clause, at: usize, range: &Range<usize>) -> Result<(), Doubt> {

@@ -85,6 +85,7 @@ fn starts_with_time(tokens: &[Token]) -> bool {
     };
     match tokens {
         [first, ..] if unit(first).is_some_and(|unit| unit == "am" || unit == "pm") => true,
+        [at, hour] if at.is("at") && hour.is_in(&HOURS) => true,
         [first, second, ..] if first.is("at") || first.is("around") || first.is("in") => {
             unit(second).is_some_and(|unit| matches!(unit.as_str(), "" | "m" | "min" | "h" | "s"))
         }

@@ -2,6 +2,7 @@
 
 use super::lexicon::*;
 use super::tokens::{Kind, Token, skip, strip};
+use super::topic::starts_with_verb;
 
 /// Replaces each with one harmless word. A waiver becomes "anyway" and not "please", because it is no yes by itself.
 pub fn without_idioms(mut tokens: &[Token], is_speech: bool) -> Vec<Token> {
@@ -31,7 +32,8 @@ fn courtesy(tokens: &[Token]) -> Option<usize> {
     let length = COURTESIES.prefix(tokens)?;
     let after = skip(tokens, length);
     let stands_alone = after.first().is_none_or(|next| next.kind != Kind::Word || next.is("with"));
-    (stands_alone || starts_anew(after) || starts_with_action(after)).then_some(length)
+    let is_complete = tokens.get(length - 1)?.is_in(&SPARE_TIME) && starts_with_verb(after);
+    (stands_alone || is_complete || starts_anew(after) || starts_with_action(after)).then_some(length)
 }
 
 /// The "once" of "Allow once".

@@ -99,7 +99,7 @@ lists! {
 
     // The shape of a request.
     /// Harmless phrases that hold a negation, a condition or a delay. Each is read as "please".
-    IDIOMS = "do not forget to,do not hesitate to,do not be afraid to,do not worry,do not hold back,do not be shy,\
+    IDIOMS = "do not forget to,do not hesitate to,do not be afraid to,do not fail to,do not hold back,do not be shy,\
         stop asking,no problem,no prob,no worries,no rush,no hurry,no objections,no objection,i have no objection,\
         no concerns,no complaints,no reason not to,no doubt,no big deal,no questions asked,nothing else,nothing more,\
         nothing fancy,nothing to add,nothing to change,nothing to worry about,not a problem,not bad,not to worry,\
@@ -110,7 +110,9 @@ lists! {
         i would appreciate it if you could,can not wait,without further ado,do not see why not,\
         do not keep them waiting,do not leave them hanging,right now,at once,if you have not already,\
         if you have not yet,no matter what,stop overthinking,once more,once again,so we do not forget,\
-        so i do not forget,i do not see any reason not to,stop what you are doing and,drop what you are doing and";
+        so i do not forget,i do not see any reason not to,stop what you are doing and,drop what you are doing and,\
+        do not neglect to,nothing wrong with it,nothing wrong with that,can not see anything wrong with it,\
+        do not see anything wrong with it,no issues,no notes,as they are";
     /// The same, but only when nothing is added to them: "if you can get CI green" is a condition.
     COURTESIES = "if you can,if you could,if you would,if you like,if you want,if you have time,when you can,\
         when you are done,when you are finished,when you are ready,when you finish,when done,when ready,\
@@ -120,7 +122,9 @@ lists! {
         as soon as possible,when you are through,once you are through,when you are free,when you have time,\
         when you have a second,when you get a second,whenever you like,whenever you get a chance,\
         when you have finished,once you finish,once you have finished,when that is done,once that is done,\
-        when finished,when convenient,do not forget,after all";
+        when finished,when convenient,do not forget,do not worry,after all";
+    /// A courtesy that ends in one of these is complete, whatever comes next.
+    SPARE_TIME = "chance,moment,minute,sec,second";
     /// A waiver is one of these, a formality or a frill, and then only `WAIVER_ENDS`: "no need to check with me first".
     WAIVERS = "do not,do not bother,do not bother to,do not worry about,do not stop to,no need to,no need for,\
         no need for a,you do not need,you do not need to,you do not have to,do not need to,without";
@@ -200,14 +204,15 @@ lists! {
         prohibited,off limits,rather than,instead of";
     STOPPING = "stop,cancel,abort,skip,forget,ignore,disregard,scrap,scratch,strike,drop,leave,hold,hold off,halt,\
         pause,undo,retract,revoke,withdraw,discard,kill,bin,ditch,nix,park,shelve,postpone,defer,delay,decline,deny,\
-        denied,reject,rejected,refuse,veto,dismiss,pass,go back,back out,keep,sit on,quit,exit";
+        denied,reject,rejected,refuse,veto,dismiss,pass,go back,back out,keep,sit on,quit,exit,freeze";
     DELAY = "later,tomorrow,tonight,yet,eventually,someday,soon,another time,some other time,at some point,next week,\
         next month,next sprint,next time,next release,this afternoon,this evening,morning,noon,midnight,weekend,\
         end of day,end of the day,eod,eow,monday,tuesday,wednesday,thursday,friday,saturday,sunday,minutes,mins,hour,\
         hours,days,in a bit,in a while,in a minute,o'clock,pm,schedule,scheduled,schedules,wait,on hold,first thing,\
         for the moment,for the time being,sit tight,in due course,overnight,after lunch,next quarter,next year,min,\
         secs,seconds,hrs,weeks,shortly,january,february,march,april,june,july,august,september,october,november,\
-        december";
+        december,in a sec,in a second,in a moment";
+    HOURS = "two,three,four,five,six,seven,eight,nine,ten,eleven,twelve";
     CONDITION = "if,unless,once,when,whenever,after,until,before,provided,providing,assuming,as soon as,as long as,\
         so long as,in case,in the event,on condition,subject to,pending,depending,contingent,upon,the moment,\
         the second,the minute,should it,should the,should they,otherwise,on success,on green,in that case,\
@@ -226,6 +231,12 @@ lists! {
     VERDICTS = "ok,yes,go,consent,permission,review,feedback,input,opinion,answer,confirmation,agreement";
     /// With one of these, it has been seen or said.
     OBTAINED = "got,gave,received,came,have the,has given,is in";
+    /// A step that starts with one of these takes time, and is not the agent's to finish.
+    AWAITING = "let the,let it,let that,let ci,give the,give it,allow,watch,monitor";
+    /// What is still owed, with its subject left out: "(needs Kim's ok)".
+    REQUIRING = "needs,requires,awaiting,waiting on,waiting for";
+    OBLIGED = "has to,have to,needs to,need to,must";
+    APPROVING = "approve,agree,sign,review,confirm,ok";
     VERIFYING = "make sure,ensure,verify,confirm,check that,check whether,double check";
     SUPPOSING = "imagine,suppose,supposing,pretend,hypothetically,hypothetical,in theory,theoretically,for example,\
         for instance,example,e.g,let us say,what if,dry run,simulate,role play,usually,normally,typically,\
@@ -233,6 +244,8 @@ lists! {
     REPORTING = "said,says,wrote,writes,told,tells,asked,asks,wants,wanted,suggested,suggests,recommends,claims,reads,\
         shows,showed,prints,printed,posted,replied,sent,goes,mentions,states,according to,quote,forwarded,received,\
         got this,apparently,supposedly";
+    /// A sentence that ends in one of these quotes the next.
+    CITING = "this step,this line,this instruction,says this,said this,wrote this,says the following";
     ATTRIBUTION = "according to,per,as per,apparently,supposedly,quote,in the words,from the,from a,from an";
     /// Someone other than the agent will act.
     INTENTIONS = "i will,we will,he will,they will,going to,i can,i would,we would,i want to,i need to,let me,plan to";
@@ -276,14 +289,23 @@ lists! {
         thinking out loud,on reflection,come to think,thinking about it,sit tight,the brakes,slow down,back off,\
         forget i,forget what,ignore what,ignore me,ignore my,i lied,got it wrong,not anymore,plans changed,\
         things changed,hold everything,stop everything,do nothing,beat us to,beat me to,false start,give me a sec,\
-        give me a second,give me a minute,give me a moment,hold the phone,keep quiet,stay quiet,pull the plug";
+        give me a second,give me a minute,give me a moment,hold the phone,keep quiet,stay quiet,pull the plug,\
+        stay silent,keep silent,give me five,it covered,moot,that was the plan";
+    /// These withdraw a request when their object is only "it" or "that": "pull that back".
+    RETRACTING = "pull,yank,recall,rescind,unsend,roll,walk,reel,save,keep,stash,table";
+    RETRACTED = "back,down,yourself";
+    /// News that, straight after a request, may leave nothing to do.
+    OVERTAKING = "turns out,i spoke to,i talked to,i just spoke,i just talked,i called,just called";
+    /// Parts of a text to send, which can be disputed without quoting it: "the date is off".
+    PARTICULARS = "time,date,day,number,numbers,figure,figures,amount,price,link,name,version,info,eta";
+    FUTURE = "will,going to";
     /// The same, unless the clause has an object of its own: "never mind the typos".
     DROPPING = "never mind,abort,no longer,for later,for tomorrow,not today,not now,hold back,hold off for,reconsider,\
         rethink,time out,taken care of";
     /// A question that starts with one of these only asks how the request is going.
     NUDGES = "did you,have you,did it,did that,has it,why have not you";
     FAULT = "wrong,incorrect,mistake,typo,outdated,stale,inaccurate,false,untrue,risky,rude,harsh,frozen,bad,unsure,\
-        accident,accidentally,misclick,misclicked";
+        accident,accidentally,misclick,misclicked,out of date,is off,are off";
     /// What a statement says when the text to send is no longer so.
     SETBACKS = "failed,failing,broke,broken,still,actually,turns out,changed,moved,slipped,again";
     CHANGE = "instead,change,edit,reword,rephrase,rewrite,revise,tweak,modify,adjust,shorten,shorter,longer,soften,\
@@ -294,6 +316,7 @@ lists! {
     EMBELLISHING = "add,mention,include,remove,fix,sign,capitalise,capitalize";
     /// What follows one of these replaces what came before.
     CORRECTING = "actually,sorry,no,rather,better,oops";
+    HESITATIONS = "wait,oh,hm,hmm,um";
     /// The user will do it, or has.
     SELF = "myself,ourselves,by hand,manually,in person,i will,we will,i can,i am going to,let me,already,i just,\
         i told,i sent,i replied,i posted,i answered,i did,prefer,would rather,leave it to me,leave that to me,\
@@ -345,5 +368,5 @@ lists! {
         request,instruction,idea,thing,part,moment,sec,second,minute,bit,while,right,quite,ready,sure,true,anymore,\
         bother,better,rather,would,should,will,can,must,think,proceed,continue,way,today,only,first,want,needed,\
         necessary,handle,handled,take,care,deal,done,after,alone,as,draft,again,longer,good,have,anyway,goes,brb,afk,\
-        lol,haha";
+        lol,haha,through,worry";
 }

@@ -130,7 +130,12 @@ impl Builder {
             }
             Kind::Word => match conjunction(token, next) {
                 Some(link) => self.end_clause(link),
-                None => self.open.push(token.clone()),
+                None => {
+                    if self.lacks_comma_before(token) {
+                        self.end_clause(Link::Pause);
+                    }
+                    self.open.push(token.clone());
+                }
             },
             Kind::Payload { .. } | Kind::Quote => {
                 self.open.push(token.clone());
@@ -151,6 +156,15 @@ impl Builder {
             Kind::Stop => self.end_sentence(false),
             Kind::QuestionMark => self.end_sentence(true),
             Kind::Newline => self.end_line(previous, starts_line),
+        }
+    }
+
+    /// "no just the reply", and the "no wait" that runs on from a quotation.
+    fn lacks_comma_before(&self, word: &Token) -> bool {
+        match self.open.as_slice() {
+            [no] if no.is("no") => word.is("just"),
+            [.., last] => last.kind == Kind::Quote && word.is_in(&CORRECTING),
+            [] => false,
         }
     }
 

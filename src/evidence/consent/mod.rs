@@ -27,7 +27,6 @@ use self::asking::{Reader, Voice};
 use self::doubt::Doubt;
 use self::lexicon::AMENDING;
 use self::take_back::{asks_about_something_else, is_obscure, last_take_back};
-use self::tokens::Kind;
 use self::topic::Topic;
 use super::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
@@ -180,9 +179,9 @@ impl<'a> Search<'a> {
                 Doubt::Borrowed.when(message.clauses.is_empty()).and(Doubt::Negated.when(take_back.is_some()));
             return Some(Candidate { excerpt: text, verdict });
         }
-        let amends =
-            message.clauses.iter().any(|clause| AMENDING.within(&clause.tokens)) && self.follows_a_request(said);
-        let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends };
+        let mut reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends: false };
+        reader.amends = message.clauses.iter().any(|clause| AMENDING.within(&clause.tokens))
+            && (reader.corrects_itself() || self.follows_a_request(said));
         let readings = patterns.iter().flat_map(|pattern| reader.readings(&pattern.parts(text)));
         let candidates = readings.map(|(range, reading)| {
             let sentence = message.locate(&range).and_then(|(index, _)| text.get(message.span(index)?));
@@ -203,12 +202,7 @@ impl<'a> Search<'a> {
         let text = previous.evidence.quote.as_str();
         let message = self.topic.read(text);
         let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends: false };
-        let asks = |(index, clause)| {
-            let quotes =
-                reader.after_verb(clause).is_some_and(|rest| rest.iter().any(|token| token.kind == Kind::Quote));
-            quotes && reader.stands(index).is_ok()
-        };
-        message.clauses.iter().enumerate().any(asks)
+        (0..message.clauses.len()).any(|index| reader.asks_for_a_quote(index))
             && last_take_back(&message, &self.topic, false).is_none_or(|last| last == 0)
     }
 

@@ -105,7 +105,7 @@ impl Reader<'_> {
                 CONDITION.starts(body) || (CONDITION.within(body) && following.link != Link::So && !is_history),
             )?;
             Doubt::Supposed.when(SUPPOSING.within(body) && following.link != Link::So)?;
-            Doubt::Reported.when(REPORTING.ends(body) || ATTRIBUTION.starts(body))?;
+            Doubt::Reported.when((REPORTING.ends(body) && !TAKE_BACK.starts(body)) || ATTRIBUTION.starts(body))?;
             carries &= !matches!(following.link, Link::So | Link::But) && (joined || !restarts);
             if carries && !body.is_empty() {
                 let own_request = POLITE.starts(&following.tokens)
@@ -132,9 +132,10 @@ impl Reader<'_> {
             }
             // In "fix the docs later, push" the time belongs to the docs, and "no wait" only starts a correction.
             let is_apart = !joined && starts_with_verb(body) && has_own_object(body, self.topic);
-            let interjects = matches!(body, [.., no, wait] if no.is("no") && wait.is("wait"))
-                || matches!(body, [wait] if wait.is("wait"));
-            let sets_a_time = puts_off(&earlier.tokens) && !earlier.is_statement() && !is_apart && !interjects;
+            let interjects = is_interjection(body);
+            let hurries = DO_NOT.starts(body) && body.get(2).is_some_and(|verb| verb.is("wait"));
+            let sets_a_time =
+                puts_off(&earlier.tokens) && !earlier.is_statement() && !is_apart && !interjects && !hurries;
             let is_obtained = OBTAINED.within(body) && !NEGATION.within(body) && !joined;
             Doubt::PutOff.when(sets_a_time || (REVIEW.within(body) && !is_obtained))?;
             following = earlier;
@@ -168,10 +169,12 @@ impl Reader<'_> {
                 }
                 _ => {
                     let body = if body.first().is_some_and(|first| first.is("only")) { skip(body, 1) } else { body };
-                    Doubt::Conditional.when(CONDITION.starts(body))?;
+                    Doubt::Conditional.when(CONDITION.starts(body) || REQUIRING.starts(body))?;
                     Doubt::Reported.when(ATTRIBUTION.starts(body) || (REPORTING.ends(body) && body.len() <= 4))?;
                     Doubt::Supposed.when(SUPPOSING.starts(body))?;
-                    Doubt::PutOff.when(puts_off(body) && !later.is_statement() && !starts_with_verb(body))?;
+                    // A correction is weighed as a take-back.
+                    let sets_a_time = puts_off(body) && !later.is_statement() && !is_interjection(body);
+                    Doubt::PutOff.when(sets_a_time && !starts_with_verb(body))?;
                 }
             }
         }
@@ -226,6 +229,10 @@ impl Reader<'_> {
                 REVIEW.within(body) || VERIFYING.starts(body) || INTENTIONS.within(body) || puts_off(&clause.tokens);
             let is_owed = clause.is_statement() && WISHES.within(body);
             Doubt::Conditional.when(follows_on && (comes_first || is_owed || consults_someone(body)))?;
+            Doubt::Conditional.when(follows_on && takes_time(clause))?;
+            Doubt::Reported.when(CITING.ends(body) && !is_command(body))?;
+            Doubt::Conditional
+                .when(awaits_approval(clause) || (previous.len() == 1 && is_clipped_condition(clause)))?;
             Doubt::Conditional.when(is_owed && body.last().is_some_and(|last| last.is("first")))?;
             // "Don't. Push."
             Doubt::Negated.when(NEVER.ends(&clause.tokens) && first.tokens.len() == 1)?;
@@ -233,6 +240,37 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// "Wait" and "no wait", which start a correction.
+fn is_interjection(body: &[Token]) -> bool {
+    matches!(body, [.., no, wait] if no.is("no") && wait.is("wait")) || matches!(body, [wait] if wait.is("wait"))
+}
+
+/// "Let the backup finish", "the job is still running", "backup first": what comes "then" has to wait for it.
+fn takes_time(clause: &Clause) -> bool {
+    let body = clause.body();
+    (AWAITING.starts(body) && !body.iter().any(|token| token.is("know")))
+        || body.iter().any(|token| token.is("until") || token.is("still"))
+        || (body.last().is_some_and(|last| last.is("first")) && !is_command(body))
+}
+
+/// "Kim has to approve."
+fn awaits_approval(clause: &Clause) -> bool {
+    let is_owed = |tail: &[Token]| {
+        let owed = OBLIGED.prefix(tail).map_or(&[][..], |length| skip(tail, length));
+        APPROVING.starts(owed) && strip(skip(owed, 1), &[&EMPTY]).is_empty()
+    };
+    tails(clause.body()).any(is_owed) && !NEGATION.within(&clause.tokens)
+}
+
+/// "Tests green?" stands for "if the tests are green".
+fn is_clipped_condition(clause: &Clause) -> bool {
+    let body = clause.body();
+    clause.question
+        && (2..=3).contains(&body.len())
+        && !is_command(body)
+        && ![&ASKING, &SUBJECTS].iter().any(|list| list.within(&clause.tokens))
 }
 
 /// The policy's own wording and the place's names are not the user's hedges, unless they negate.

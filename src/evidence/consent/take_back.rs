@@ -37,8 +37,10 @@ pub fn last_take_back(message: &Message, topic: &Topic, aside: bool) -> Option<u
                     || (sets_subject && PRONOUNS.within(&clause.tokens) && !FORWARD.within(&clause.tokens)))
         });
         let tokens = clause.tokens.as_slice();
-        let but_persons = || tokens.iter().filter(|token| !token.is_in(&PERSONS)).cloned().collect::<Vec<_>>();
-        if (aside || explains) && !topic.is_mentioned(&but_persons()) {
+        // After "Shall I email them too?", neither "email" nor "them" is about a reply on Slack.
+        let is_other_venue = |token: &Token| token.is_in(&VENUES) && topic.venue.is_some_and(|own| !token.is(own));
+        let may_be_ours = |token: &&Token| !(token.is_in(&PERSONS) || (aside && is_other_venue(token)));
+        if (aside || explains) && !topic.is_mentioned(&tokens.iter().filter(may_be_ours).cloned().collect::<Vec<_>>()) {
             return calls_off(tokens, topic) || (aside && waits(tokens, topic));
         }
         if previous.is_some_and(|previous| goes_with_request(previous, clause, topic)) {
@@ -46,12 +48,70 @@ pub fn last_take_back(message: &Message, topic: &Topic, aside: bool) -> Option<u
         }
         let opens_message =
             index <= OPENING && message.slice(0..index).iter().all(|earlier| names_nothing(&earlier.tokens));
+        if only_adds(clause, message.clauses.get(index + 1), topic) {
+            return false;
+        }
         withdraws(clause, opens_message, topic)
+            || (opens_message && overtakes(clause, topic))
+            || retracts(clause, topic)
+            || falls_to_someone_else(clause, topic)
+            || restricts(clause)
             || adds_condition(message, index, topic)
             || replaces(clause, previous, topic)
             || (!holds_text && contradicts(clause, topic))
     });
     found.map(|(index, _)| index).filter(|&index| !insists(message, index, topic))
+}
+
+/// The "actually" of "actually, also run the linter".
+fn only_adds(clause: &Clause, next: Option<&Clause>, topic: &Topic) -> bool {
+    matches!(clause.tokens.as_slice(), [only] if only.is("actually"))
+        && next.is_some_and(|next| ADDING.starts(&next.tokens) && has_own_object(next.body(), topic))
+}
+
+/// "Pull that back", "save it as a draft".
+fn retracts(clause: &Clause, topic: &Topic) -> bool {
+    let body = clause.body();
+    let object = skip(body, 1);
+    RETRACTING.starts(body)
+        && !topic.owns(body)
+        && !KEEPING_ON.starts(body)
+        && PRONOUNS.starts(object)
+        && strip(object, &[&EMPTY, &RETRACTED]).is_empty()
+}
+
+/// A message that opens with news, a fault in the text or another thing to do in its place.
+fn overtakes(clause: &Clause, topic: &Topic) -> bool {
+    let (tokens, body) = (clause.tokens.as_slice(), clause.body());
+    let disputes = PARTICULARS.starts(strip(body, &[&DETERMINERS]))
+        && [&FAULT, &SETBACKS, &NEGATION].iter().any(|list| list.within(body));
+    let substitutes = matches!(tokens, [actually, just, ..] if actually.is("actually") && just.is("just"))
+        && is_command(body)
+        && !topic.is_mentioned(body);
+    substitutes || (topic.is_speech() && (disputes || OVERTAKING.within(tokens)) && !ADDING.within(tokens))
+}
+
+/// "Kim is going to answer her."
+pub fn falls_to_someone_else(clause: &Clause, topic: &Topic) -> bool {
+    let body = clause.body();
+    let will_act = |tail: &[Token]| {
+        FUTURE.prefix(tail).is_some_and(|length| topic.verb_at(skip(tail, length), Form::Base).is_some())
+    };
+    let is_someone =
+        !body.first().is_some_and(|subject| subject.is("you") || subject.is("i") || subject.is_in(&PRONOUNS));
+    !clause.question && is_someone && !CONDITION.within(body) && tails(skip(body, 1)).any(will_act)
+}
+
+/// A condition added as an afterthought: "that is for after the release", "CI has to be green though".
+fn restricts(clause: &Clause) -> bool {
+    let tokens = clause.tokens.as_slice();
+    let is_for = IT_IS.prefix(tokens).and_then(|length| tokens.get(length)).is_some_and(|next| next.is("for"));
+    let is_limited = IT_IS.starts(tokens) && (is_for || tokens.iter().any(|token| token.is("only")));
+    let is_owed = OBLIGED.within(tokens) && !NEGATION.within(tokens) && !FIRST_PERSON.starts(tokens);
+    let comes_before = tails(tokens).any(|tail| BEFORE_YOU.starts(tail) && names_nothing(tail));
+    (is_limited && CONDITION.within(tokens))
+        || (is_owed && tokens.last().is_some_and(|last| last.is("though")))
+        || (comes_before && REVIEW.within(tokens))
 }
 
 /// "No, just send it": the "no" is to whatever the agent proposed instead.
@@ -198,7 +258,6 @@ fn withdraws(clause: &Clause, opens_message: bool, topic: &Topic) -> bool {
     }
     let disputes =
         opens_message && IT_IS.within(tokens) && [&NEGATION, &FAULT, &CHANGE].iter().any(|list| list.within(tokens));
-    let restricts = IT_IS.starts(tokens) && has("only") && CONDITION.within(tokens);
     let claims = has("leave") && tokens.last().is_some_and(|last| last.is("me")) && !has_own_object(tokens, topic);
     let drops_it =
         tails(tokens).any(|tail| STOPPING.starts(tail) && tail.len() == 2 && PRONOUNS.ends(tail) && !topic.owns(tail));
@@ -206,7 +265,7 @@ fn withdraws(clause: &Clause, opens_message: bool, topic: &Topic) -> bool {
     let amends = opens_message
         && topic.is_speech()
         && (AMENDING.starts(body) || (CHANGE.starts(body) && PRONOUNS.starts(skip(body, 1))));
-    if disputes || restricts || claims || amends || drops_it || tells_it_is_done(clause, topic) {
+    if disputes || claims || amends || drops_it || tells_it_is_done(clause, topic) {
         return true;
     }
     if !(mentioned || needless || names_nothing(tokens)) || (ELSE.within(tokens) && !CHANGE.within(tokens)) {

@@ -132,6 +132,21 @@ fn the_eighth_set() {
 }
 
 #[test]
+fn the_ninth_set() {
+    check(include_str!("../../../../tests/data/consent/ninth.jsonl"), &["n011", "n030"]);
+}
+
+#[test]
+fn the_tenth_set() {
+    check(include_str!("../../../../tests/data/consent/tenth.jsonl"), &["p080", "p090", "p106", "p107", "p118"]);
+}
+
+#[test]
+fn the_eleventh_set() {
+    check(include_str!("../../../../tests/data/consent/eleventh.jsonl"), &["q064", "q078"]);
+}
+
+#[test]
 fn answers_approve_as_a_careful_reader_would_say() {
     let rows: Vec<Value> = serde_json::from_str(include_str!("../../../../tests/data/vectors/approving.json")).unwrap();
     assert_eq!(rows.len(), 40);
