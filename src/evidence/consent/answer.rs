@@ -79,6 +79,9 @@ fn unreserved(clause: &Clause, topic: &Topic) -> Result<(), Doubt> {
 fn reply_approves(reply: &Message, picked: bool, question: &str, topic: &Topic) -> Result<(), Doubt> {
     reply.clauses.iter().try_for_each(|clause| unreserved(clause, topic))?;
     Doubt::NoApproval.when(!reply.borrowed.is_empty())?;
+    if picked && only_compliments(reply) {
+        return Ok(());
+    }
     let question = topic.read(question);
     let asked =
         |token: &Token| question.clauses.iter().flat_map(|clause| &clause.tokens).any(|word| word.is(&token.text));
@@ -110,6 +113,14 @@ fn reply_approves(reply: &Message, picked: bool, question: &str, topic: &Topic) 
         }
     }
     Doubt::NoApproval.when(!agreed && !nodded)
+}
+
+/// "Nice, short and clear." Without the "nice", the same words may be asking for that.
+fn only_compliments(note: &Message) -> bool {
+    let praises = |clause: &Clause| strip(&clause.tokens, &[&NODS, &THANKS, &COMPLIMENTS]).is_empty();
+    let pleads = |clause: &Clause| clause.tokens.iter().any(|token| token.is("please"));
+    let applauds = |clause: &Clause| matches!(clause.tokens.as_slice(), [word] if word.is_in(&APPLAUSE));
+    note.clauses.first().is_some_and(applauds) && note.clauses.iter().all(|clause| praises(clause) && !pleads(clause))
 }
 
 /// Fails unless the approved thing is what the pattern describes.

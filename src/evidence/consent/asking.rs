@@ -126,8 +126,12 @@ impl Reader<'_> {
     /// What follows the clause's verb, when that verb asks for the action.
     pub fn after_verb<'c>(&self, clause: &'c Clause) -> Option<&'c [Token]> {
         let (body, form) = self.body(clause);
-        // With anything after the text, "only" would restrict when or where to send it.
-        let merely = matches!(body, [only, _, text] if only.is("only") && text.role == Some(Role::Payload));
+        // With anything but "in the thread" after the text, "only" would restrict when or where to send it.
+        let adds_nothing = |after: &[Token]| {
+            after.last().is_none_or(|last| last.is("thread")) && strip(after, &[&ADDRESS, &DETERMINERS]).is_empty()
+        };
+        let merely = matches!(body, [only, _, text, after @ ..]
+            if only.is("only") && text.role == Some(Role::Payload) && adds_nothing(after));
         let body = if (merely || body.first()?.is("do")) && self.topic.verb_at(skip(body, 1), form).is_some() {
             skip(body, 1)
         } else {

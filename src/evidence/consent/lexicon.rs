@@ -260,7 +260,8 @@ lists! {
     DETOURS = "ask,dm,email,mail,forward";
     /// The condition after one of these is about what the agent tells the user.
     REPORT_BACK = "let me know,tell me,ping me,report back,see if,check if,shout,show me";
-    MAIN_CLAUSE = "we should,we can,we could,you can,you should,let us,please,just";
+    MAIN_CLAUSE = "we should,we can,we could,you can,you should,let us,please,just,we ought to,\
+        you ought to,we might,you could,remind me to";
     BEFORE_YOU = "before you,before it,before that,before this,before sending,before posting,before replying";
     /// What follows one of these comes after the request.
     BEFORE_WE = "before you,before we,before i";
@@ -345,6 +346,9 @@ lists! {
     WISHES = "should,needs,need,must,want,prefer,rather,could,would,has to,have to,too,still,i think,i guess";
     PRAISE = "thanks,thank,reads,looks,sounds,well,wording,spot,exactly,love,like,works,much,lot,very,job,work,\
         recommended,written,drafted,draft,away,out,off,ahead,anyway,one,time,ship,fire";
+    APPLAUSE = "nice,good,great,perfect,excellent,lovely,awesome";
+    /// Praise for a text when it follows applause.
+    COMPLIMENTS = "short,brief,clear,concise,crisp,simple,sweet,neat,polite,friendly,accurate,to the point";
 
     // Grammar.
     SUBJECTS = "i,we,you,he,she,they,someone,somebody,people,everyone";

@@ -308,10 +308,16 @@ fn adds_condition(message: &Message, index: usize, topic: &Topic) -> bool {
     let body = clause.body();
     let only = body.first().is_some_and(|first| first.is("only") || first.is("not"));
     let body = skip(body, usize::from(only));
+    // In "once Lena agrees we can send it" the main clause is the request itself.
+    let starts_other_task = |tail: &[Token]| {
+        let task = MAIN_CLAUSE.prefix(tail).map(|length| skip(tail, length));
+        task.is_some_and(|task| is_command(task) && !names_nothing(task) && !topic.is_mentioned(task))
+    };
     let has_main_clause = || {
         let mut later = message.slice(index + 1..sentence.end).iter();
         later.any(|later| !names_nothing(&later.tokens))
-            || [&REPORT_BACK, &MAIN_CLAUSE, &ELSE].iter().any(|list| list.within(body))
+            || [&REPORT_BACK, &ELSE].iter().any(|list| list.within(body))
+            || tails(body).any(starts_other_task)
     };
     let comes_first = clause.tokens.iter().any(|token| token.is("first"))
         && (clause.link == Link::But || clause.tokens.last().is_some_and(|last| last.is("first")))

@@ -47,6 +47,15 @@ fn naming(kinds: &'static [&'static str], name: &'static str) -> Policy {
 }
 
 #[test]
+fn a_later_condition_binds_the_request_unless_it_has_a_task_of_its_own() {
+    wording(&["deploy"], "deploy").check(
+        "deploy to staging. When things calm down we ought to write a postmortem.",
+        "deploy to staging. Once Lena agrees we can go ahead.|deploy to staging. When Lena agrees we ought to do it.|\
+        deploy to staging. Once Lena agrees we ought to be fine.",
+    );
+}
+
+#[test]
 fn a_verb_as_the_wording() {
     wording(&["deploy", "k"], "deploy").check(
         "deploy|deploy to staging|please deploy|ok, deploy it|go ahead with the deploy|run the deploy|\

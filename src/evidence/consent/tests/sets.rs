@@ -147,6 +147,11 @@ fn the_eleventh_set() {
 }
 
 #[test]
+fn the_twelfth_set() {
+    check(include_str!("../../../../tests/data/consent/twelfth.jsonl"), &[]);
+}
+
+#[test]
 fn answers_approve_as_a_careful_reader_would_say() {
     let rows: Vec<Value> = serde_json::from_str(include_str!("../../../../tests/data/vectors/approving.json")).unwrap();
     assert_eq!(rows.len(), 40);
