@@ -9,8 +9,7 @@ use crate::syntax::case::{Case, Expectation};
 /// The first thing that differs: what was expected, and what happened.
 pub fn compare(step: &Case, decision: &Decision, world: &World) -> Option<(String, String)> {
     let reply = &decision.reply;
-    let told =
-        [&reply.reasons, &reply.context, &reply.notices].into_iter().flatten().cloned().collect::<Vec<_>>().join("\n");
+    let told = reply.told();
     let outcome = match reply.permission {
         Some(Permission::Block) => Expectation::Block,
         Some(Permission::Ask) => Expectation::Ask,

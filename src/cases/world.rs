@@ -148,8 +148,7 @@ impl Sources for World {
         match question {
             Question::Git { .. } | Question::Http { .. } => Ok(None),
             Question::Push { operands, flags, .. } => {
-                let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
-                crate::host::git::push_as_written(&operands, &|flag| flags.iter().any(|given| given == flag))
+                crate::host::git::push_as_written(operands, flags)
             }
             Question::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
             Question::SkipPermissions => Ok(Some(self.skip_permissions.into())),

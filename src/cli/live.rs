@@ -144,10 +144,7 @@ impl Sources for Live<'_> {
     fn fact(&self, question: &Question) -> Fact {
         match question {
             Question::Git { folder, field } => git::fact(folder, field),
-            Question::Push { folder, operands, flags } => {
-                let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
-                git::push(folder, &operands, &|flag| flags.iter().any(|given| given == flag))
-            }
+            Question::Push { folder, operands, flags } => git::push(folder, operands, flags),
             Question::Tasks => tasks::list(self.event.session().unwrap_or_default(), &self.transcript()),
             Question::SkipPermissions => process::skip_permissions().map(|skips| Some(skips.into())),
             Question::Program(invocation) => match self.start(invocation) {

@@ -35,6 +35,11 @@ impl Reply {
         self.permission == Some(Permission::Block)
     }
 
+    /// Everything that the agent and the user are told.
+    pub fn told(&self) -> String {
+        [&self.reasons[..], &self.context, &self.notices].concat().join("\n")
+    }
+
     /// `None` is silence. Absent fields are left out, because Claude Code discards a deny that has a `null` in it.
     pub fn to_json(&self, event: EventKind) -> Option<Value> {
         let mut top = Map::new();

@@ -37,7 +37,7 @@ impl Cache {
             add(&mut stamp, &digest.to_le_bytes());
         }
         Self {
-            folder: state.join("capt-hook/policies"),
+            folder: state.join(store::OWN_FOLDER).join("policies"),
             name: format!("{:032x}", place.digest128()),
             stamp: stamp.digest128(),
         }

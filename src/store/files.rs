@@ -6,7 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 /// Our own folder in the state folder. `hooks/` beside it is shared with the Python capt-hook.
-pub(super) const OWN_FOLDER: &str = "capt-hook";
+pub const OWN_FOLDER: &str = "capt-hook";
 
 /// `CAPTAIN_HOOK_STATE_DIR`, else `~/.claude/state`.
 pub fn state_dir() -> Result<PathBuf, String> {

@@ -21,7 +21,7 @@ use rusqlite::{Connection, Transaction, TransactionBehavior};
 use self::counters::Counters;
 pub use self::database::FORMAT_VERSION;
 use self::database::Fault;
-pub use self::files::{new_ticket_id, private_dir, state_dir};
+pub use self::files::{OWN_FOLDER, new_ticket_id, private_dir, state_dir};
 use self::rows::Rows;
 use crate::ticket::change::apply_to_tickets;
 use crate::ticket::{Change, Commit, Held, Ledger, Slot};

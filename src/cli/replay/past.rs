@@ -139,8 +139,7 @@ impl Sources for Past<'_> {
             Question::Push { operands, flags, .. }
                 if operands.len() > 1 && !operands.iter().any(|word| word.contains("HEAD")) =>
             {
-                let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
-                return git::push_as_written(&operands, &|flag| flags.iter().any(|given| given == flag));
+                return git::push_as_written(operands, flags);
             }
             Question::Git { .. } | Question::Push { .. } => "the state of git",
             Question::Tasks => "the task list",

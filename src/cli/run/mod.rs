@@ -127,8 +127,6 @@ fn probe(event: &Event, arguments: &Arguments, loaded: Option<&Loaded>) -> Resul
 }
 
 fn entry(event: &Event, decision: &Decision, word: &str, locations: &Locations) -> log::Entry {
-    let reply = &decision.reply;
-    let told = [&reply.reasons, &reply.context, &reply.notices].into_iter().flatten().map(String::as_str);
     log::Entry {
         session: event.session().unwrap_or_default().to_owned(),
         agent: event.agent().to_owned(),
@@ -136,7 +134,7 @@ fn entry(event: &Event, decision: &Decision, word: &str, locations: &Locations) 
         tool: event.tool().map(str::to_owned),
         subject: event.subject(),
         hooks: decision.fired.clone(),
-        message: told.collect::<Vec<_>>().join("\n"),
+        message: decision.reply.told(),
         ticket: decision.tickets.first().map(|used| used.ticket.id.clone()),
         policies: locations.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
         payload: Some(event.payload.clone()),

@@ -7,9 +7,17 @@ use crate::host::environment::Environment;
 use crate::value::Fact;
 
 /// `{remote, branch, branches, force, force_with_lease, delete}`. `operands` are the words after `push` that are no
-/// options, and `has_flag` is asked with dashes: `--force`, `-f`.
-pub fn push(dir: &str, operands: &[&str], has_flag: &dyn Fn(&str) -> bool) -> Fact {
-    push_in(&Environment::default(), dir, operands, has_flag)
+/// options, and `flags` have their dashes: `--force`, `-f`.
+pub fn push(dir: &str, operands: &[String], flags: &[String]) -> Fact {
+    push_in(&Environment::default(), dir, &words(operands), &among(flags))
+}
+
+fn words(operands: &[String]) -> Vec<&str> {
+    operands.iter().map(String::as_str).collect()
+}
+
+fn among(flags: &[String]) -> impl Fn(&str) -> bool {
+    move |flag| flags.iter().any(|given| given == flag)
 }
 
 pub fn push_in(environment: &Environment, dir: &str, operands: &[&str], has_flag: &dyn Fn(&str) -> bool) -> Fact {
@@ -23,8 +31,8 @@ pub fn push_in(environment: &Environment, dir: &str, operands: &[&str], has_flag
 }
 
 /// What the push's own words say, with no repository to consult.
-pub fn push_as_written(operands: &[&str], has_flag: &dyn Fn(&str) -> bool) -> Fact {
-    if operands.is_empty() { Ok(None) } else { planned(&Settings::default(), operands, has_flag) }
+pub fn push_as_written(operands: &[String], flags: &[String]) -> Fact {
+    if operands.is_empty() { Ok(None) } else { planned(&Settings::default(), &words(operands), &among(flags)) }
 }
 
 fn planned(settings: &Settings, operands: &[&str], has_flag: &dyn Fn(&str) -> bool) -> Fact {
