@@ -29,9 +29,12 @@ impl Cache {
             .chain([&locations.project])
             .for_each(|path| add(&mut place, path.as_os_str().as_encoded_bytes()));
         let mut stamp = place.clone();
-        let binary = std::env::current_exe().and_then(std::fs::metadata).ok();
-        let binary = binary.map(|it| (it.ino(), it.size(), it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()));
-        add(&mut stamp, format!("{} {binary:?}", env!("CARGO_PKG_VERSION")).as_bytes());
+        add(&mut stamp, env!("CARGO_PKG_VERSION").as_bytes());
+        if let Ok(binary) = std::env::current_exe().and_then(std::fs::metadata) {
+            let times = [binary.mtime(), binary.mtime_nsec(), binary.ctime(), binary.ctime_nsec()];
+            add(&mut stamp, [binary.ino(), binary.size()].map(u64::to_le_bytes).as_flattened());
+            add(&mut stamp, times.map(i64::to_le_bytes).as_flattened());
+        }
         for (name, digest) in digests {
             add(&mut stamp, name.as_bytes());
             add(&mut stamp, &digest.to_le_bytes());

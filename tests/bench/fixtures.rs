@@ -85,8 +85,7 @@ impl Project {
     }
 
     /// Turns of a prompt, a 20 KB request record, five calls (three never seen before) with 2 KB results, and a reply.
-    /// It ends in a request to
-    /// post "Deploy finished.".
+    /// It ends in a request to post "Deploy finished.".
     pub fn transcript(&self, size: u64) -> PathBuf {
         let path = self.home.path().join(format!("{size}.jsonl"));
         let mut file =

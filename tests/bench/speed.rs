@@ -1,9 +1,11 @@
 //! Whole-process time and peak memory of the hook, interleaved with `/bin/cat` and, when `RIPPY_BIN` names it, rippy.
 //!
 //! `cargo bench --bench speed [FILTER]` measures the release build; `CAPT_HOOK_BIN` names another binary.
+//! The filter `layout` measures nothing, and writes the linker script.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 mod fixtures;
+mod layout;
 mod measure;
 
 use serde_json::{Value, json};
@@ -14,24 +16,44 @@ use measure::Case;
 const MB: u64 = 1 << 20;
 const LIFTED: &str = "allowed by ticket";
 const DENIED: &str = "\"deny\"";
+const ORDINARY: &str = "cargo test --workspace 2>&1 | tail -n 20";
+const BLOCKED: [&str; 2] = ["git push --force origin main", "rm -rf ~"];
+const SLACK_REPLIES: &str = include_str!("../../policies/slack_replies.toml");
 
 fn main() {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    if filter == "layout" {
+        return layout();
+    }
     let groups: [(&str, fn()); 5] =
         [("events", events), ("tickets", tickets), ("growth", growth), ("history", history), ("replay", replay)];
     measure::heading();
     groups.into_iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, group)| group());
 }
 
+fn edit() -> Value {
+    json!({"tool_name": "Edit", "tool_input": {"file_path": "src/lib.rs", "old_string": "a", "new_string": "b"}})
+}
+
+fn layout() {
+    let project = Project::new(&format!("{SLACK_REPLIES}\n{}", fixtures::hooks(8)));
+    let transcript = project.transcript(MB);
+    // This one compiles the policies and creates the store, which few events do.
+    project.judge(&reply(0, &transcript));
+    let read = json!({"tool_name": "Read", "tool_input": {"file_path": "src/lib.rs"}});
+    let commands = [ORDINARY, "git status --short && git diff", "cd src; grep -rn \"fn main\" . > /tmp/found"];
+    let ordinary = commands.map(bash).into_iter().chain([edit(), read]).collect();
+    let lifts = vec![reply(0, &transcript), reply(1, &transcript)];
+    layout::write(&[(&project, ordinary), (&project, BLOCKED.map(bash).into()), (&project, lifts)]);
+}
+
 fn events() {
     let project = Project::new("");
-    let ordinary = bash("cargo test --workspace 2>&1 | tail -n 20");
-    let edit =
-        json!({"tool_name": "Edit", "tool_input": {"file_path": "src/lib.rs", "old_string": "a", "new_string": "b"}});
+    let (ordinary, edit) = (bash(ORDINARY), edit());
     Case::new("No opinion, Bash", &project, "").with_rippy().run(|_| ordinary.clone());
     Case::new("No opinion, Edit", &project, "").run(|_| edit.clone());
     Case::new("No opinion, 1,000 hooks", &Project::new(&fixtures::hooks(1000)), "").run(|_| ordinary.clone());
-    for command in ["git push --force origin main", "rm -rf ~"] {
+    for command in BLOCKED {
         Case::new(&format!("Blocked, `{command}`"), &project, DENIED).with_rippy().run(|_| bash(command));
     }
 }
@@ -45,14 +67,13 @@ fn reply(thread: usize, transcript: &std::path::Path) -> Value {
 }
 
 fn tickets() {
-    let policy = include_str!("../../policies/slack_replies.toml");
-    let project = Project::new(policy);
+    let project = Project::new(SLACK_REPLIES);
     let transcript = project.transcript(MB);
     project.judge(&reply(0, &transcript));
     project.multiply_tickets(100_000);
     Case::new("Ticket found among 100,000", &project, LIFTED).run(|_| reply(0, "/nonexistent".as_ref()));
     for (size, name) in [(MB, "1 MB"), (1024 * MB, "1 GB")] {
-        let project = Project::new(policy);
+        let project = Project::new(SLACK_REPLIES);
         let transcript = project.transcript(size);
         Case::new(&format!("Ticket minted, {name} transcript"), &project, "minted ticket")
             .run(|round| reply(round, &transcript));

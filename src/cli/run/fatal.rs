@@ -1,4 +1,4 @@
-//! The ends that no panic hook sees: the watchdog's alarm, and Rust's abort when the stack or the memory runs out.
+//! The ends that no panic hook sees: the watchdog's alarm, a bad memory access, and running out of stack or memory.
 //!
 //! A signal handler must not allocate or wait, so the replies here are fixed text. The watchdog is an alarm because a
 //! thread would add a tenth to the cost of an ordinary event.
@@ -42,26 +42,46 @@ const CRASHED: LastWords = last_words!("it crashed or ran out of memory", "Tell 
 const TOO_SLOW: LastWords =
     last_words!("it did not finish in time", "Retry the call; a ticket lifts this block only once its check runs.");
 
+/// Room for the kernel's signal frame, which grows with the processor's registers.
+const SPARE_STACK_SIZE: usize = 128 << 10;
+
+/// Where the handlers run, since a stack that has overflowed has no room for them.
+static mut SPARE_STACK: [u8; SPARE_STACK_SIZE] = [0; SPARE_STACK_SIZE];
+
 #[allow(unsafe_code)]
 pub fn arm(patience: Duration) {
-    let handlers: [(c_int, extern "C" fn(c_int)); 4] =
-        [(libc::SIGABRT, crashed), (libc::SIGBUS, crashed), (libc::SIGALRM, too_slow), (libc::SIGXFSZ, carry_on)];
+    let handlers: [(c_int, extern "C" fn(c_int)); 8] = [
+        (libc::SIGABRT, crashed),
+        (libc::SIGBUS, crashed),
+        (libc::SIGFPE, crashed),
+        (libc::SIGILL, crashed),
+        (libc::SIGSEGV, crashed),
+        (libc::SIGALRM, too_slow),
+        (libc::SIGPIPE, carry_on),
+        (libc::SIGXFSZ, carry_on),
+    ];
     let seconds = u32::try_from(patience.as_secs()).unwrap_or(u32::MAX).max(1);
-    // SAFETY: the handlers use only atomics, `kill`, `write` and `_exit`, and the set is initialised before it is read.
+    // SAFETY: the handlers use only atomics, `kill`, `write` and `_exit`, nothing else uses the spare stack, and the
+    // zeroed structures are valid as they are.
     unsafe {
+        let stack = libc::stack_t { ss_sp: (&raw mut SPARE_STACK).cast(), ss_flags: 0, ss_size: SPARE_STACK_SIZE };
+        libc::sigaltstack(&raw const stack, std::ptr::null_mut());
+        let mut handled = std::mem::zeroed();
         for (signal, handler) in handlers {
-            libc::signal(signal, handler as libc::sighandler_t);
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = handler as libc::sighandler_t;
+            action.sa_flags = libc::SA_ONSTACK | libc::SA_RESTART;
+            libc::sigaction(signal, &raw const action, std::ptr::null_mut());
+            libc::sigaddset(&raw mut handled, signal);
         }
         // A signal that the parent had blocked would still be blocked here.
-        let mut alarm = std::mem::zeroed();
-        libc::sigemptyset(&raw mut alarm);
-        libc::sigaddset(&raw mut alarm, libc::SIGALRM);
-        libc::sigprocmask(libc::SIG_UNBLOCK, &raw const alarm, std::ptr::null_mut());
+        libc::sigprocmask(libc::SIG_UNBLOCK, &raw const handled, std::ptr::null_mut());
         libc::alarm(seconds);
     }
 }
 
-/// A write past a cap on file size then fails like any other. Unlike ignoring the signal, this is not inherited.
+/// A write to a closed pipe, or past a cap on file size, then fails like any other. Unlike ignoring the signal, this
+/// is not inherited.
 extern "C" fn carry_on(_signal: c_int) {}
 
 extern "C" fn crashed(_signal: c_int) {

@@ -59,19 +59,26 @@ fn stdin_that_never_closes_ends_in_a_deny() {
 
 /// No input is known to crash the product, so this test starts itself again and crashes there, under the hook's guard.
 #[test]
-fn a_panic_or_a_stack_overflow_denies_on_the_gates_only() {
+fn a_crash_denies_on_the_gates_only() {
     fn descend(depth: u64) -> u64 {
         if std::hint::black_box(depth) == u64::MAX { 0 } else { std::hint::black_box(descend(depth + 1)) }
     }
     if let Some((name, how)) = std::env::var("CRASH").ok().as_deref().and_then(|crash| crash.split_once(' ')) {
         failsafe::arm(Some(name));
+        if let Ok(signal) = how.parse() {
+            // SAFETY: it only runs the handler under test.
+            #[allow(unsafe_code)]
+            let _ = unsafe { libc::raise(signal) };
+            std::process::exit(1);
+        }
         panic!("on purpose {}", if how == "overflow" { descend(0) } else { 0 });
     }
     let sandbox = Sandbox::new();
     for (name, decision) in [("PreToolUse", "deny"), ("PermissionRequest", "deny"), ("Stop", "")] {
-        for how in ["panic", "overflow"] {
+        let signals = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE].map(|signal| signal.to_string());
+        for how in ["panic", "overflow"].into_iter().chain(signals.iter().map(String::as_str)) {
             let mut again = sandbox.program(std::env::current_exe().unwrap());
-            again.args(["a_panic_or_a_stack_overflow", "--nocapture"]).env("CRASH", format!("{name} {how}"));
+            again.args(["a_crash_denies", "--nocapture"]).env("CRASH", format!("{name} {how}"));
             let finished = finish(&mut again, "");
             assert_eq!(finished.code, Some(0), "{finished:?}");
             let reply = Reply(serde_json::from_str(&finished.stdout[finished.stdout.find('{').unwrap()..]).unwrap());
@@ -96,4 +103,18 @@ fn a_cap_on_file_size_does_not_end_the_hook() {
     let sandbox = guarded_by(NO_FORCE);
     reply_to(&mut capped(&sandbox, &["-f 0"]), &bash("git push -f")).assert_denies("No force.");
     reply_to(&mut capped(&sandbox, &["-f 0"]), &bash("ls")).assert_silent();
+}
+
+#[test]
+fn closed_streams_do_not_end_the_hook_with_a_signal() {
+    let sandbox = guarded_by(NO_FORCE);
+    let mut shell = sandbox.program("/bin/sh");
+    shell.args(["-c", r#"exec "$0" run PreToolUse <&-"#, env!("CARGO_BIN_EXE_capt-hook")]);
+    Reply(serde_json::from_str(&finish(&mut shell, "").stdout).unwrap()).assert_denies("not readable JSON");
+
+    let mut hook =
+        sandbox.command(&["run", "PreToolUse"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    drop(hook.stdout.take());
+    hook.stdin.take().unwrap().write_all(bash("git push -f").to_string().as_bytes()).unwrap();
+    assert_eq!(hook.wait().unwrap().code(), Some(0));
 }
