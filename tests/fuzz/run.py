@@ -1,17 +1,18 @@
 #!/usr/bin/env python3
 """Builds the fuzzer, seeds it from tests/data, and runs the targets side by side.
 
-Usage: tests/fuzz/run.py [SECONDS [TARGET...]]. Corpora, logs and failing inputs are left in tests/fuzz/work/.
+Usage: tests/fuzz/run.py [SECONDS [TARGET...]], in CPU seconds for each target. Corpora, logs and failing inputs are
+left in tests/fuzz/work/.
 """
 
 import hashlib
 import json
+import math
 import os
 import re
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -33,7 +34,7 @@ def transcript_seeds() -> Iterator[bytes]:
     for path in DATA.glob("transcripts/**/*.jsonl"):
         lines = [line for line in path.read_bytes().splitlines() if re.search(rb'"type": ?"(user|assistant)"', line)]
         yield from (b"\n".join(pair) for pair in zip(lines, lines[1:]))
-    for line in (DATA / "consent/first.jsonl").read_text().splitlines():
+    for line in (DATA / "consent/conversations.jsonl").read_text().splitlines()[:100]:
         yield json.dumps({"type": "user", "message": {"role": "user", "content": line}}).encode()
 
 
@@ -60,9 +61,9 @@ def fuzz(target: str, seconds: int) -> int:
     for seed in SEEDS[target]():
         (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     environment = {"FUZZ_TARGET": target} | ({"FUZZ_GRAPH_SEED": str(corpus / "seed")} if target == "graph" else {})
-    end, failures, cpu = time.monotonic() + seconds, 0, 0.0
+    failures, cpu = 0, 0.0
     with (work / "log").open("w") as log:
-        while (left := int(end - time.monotonic())) > 0:
+        while (left := math.ceil(seconds - cpu)) > 0:
             command = [HERE / "target/debug/capt-hook-fuzz", *OPTIONS, f"-max_total_time={left}", corpus]
             child = subprocess.Popen(command, cwd=work, env=environment, stderr=log)
             _, status, usage = os.wait4(child.pid, 0)

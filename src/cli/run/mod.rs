@@ -6,6 +6,7 @@ pub mod failsafe;
 mod fatal;
 
 use std::io::Read;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -96,9 +97,10 @@ fn answer(event: &Event, arguments: &Arguments) -> Result<Option<Value>, String>
 }
 
 fn decide(event: &Event, loaded: &Loaded, project: &Path) -> Result<Decision, String> {
-    let graph = Graph::open(loaded.graph_bytes())?;
-    let live = Live::new(event, project, Some(&graph.settings.judge));
-    let settle = || eval::settle(&Evaluator::new(&graph, event, &live, Options::default()), &live);
+    // The process is about to end, which frees these and closes the store sooner than dropping them would.
+    let graph = ManuallyDrop::new(Graph::open(loaded.graph_bytes())?);
+    let live = ManuallyDrop::new(Live::new(event, project, Some(&graph.settings.judge)));
+    let settle = || eval::settle(&Evaluator::new(&graph, event, &*live, Options::default()), &*live);
     match &loaded.trouble {
         None => settle(),
         Some(trouble) => broken::decide(trouble, event, &graph, project, settle),

@@ -8,7 +8,7 @@ use super::doubt::{Doubt, unhedged};
 use super::elsewhere::names_another_place;
 use super::lexicon::*;
 use super::message::{Clause, Message};
-use super::tokens::{Kind, Token, skip, strip, tails};
+use super::tokens::{Kind, List, Token, skip, strip, tails};
 use super::topic::{Topic, starts_with_verb};
 use crate::pattern::inflection::{Form, form_of};
 use crate::pattern::matcher::{Part, Role};
@@ -111,16 +111,52 @@ impl Reader<'_> {
     pub fn body<'c>(&self, clause: &'c Clause) -> (&'c [Token], Form) {
         let mut body = clause.tokens.as_slice();
         let asking = if self.voice == Voice::User { &POLITE } else { &OFFERS };
+        if body.last().is_some_and(|last| last.is("please")) {
+            body = strip(body, &[&CAN_WE]);
+        }
         // The policy's own wording may be an opener, as "go ahead" and "approved" are.
         while let Some(length) = [&OPENERS, asking, &ASSENT, &NODS].iter().filter_map(|list| list.prefix(body)).max()
             && body.iter().take(length).all(|token| token.role != Some(Role::Wording))
             && RUN.prefix(body).is_none_or(|run| run <= length)
+            && !(body.first().is_some_and(|verb| verb.is("confirm"))
+                && self.voice == Voice::User
+                && self.topic.verb_at(body, Form::Base).is_some())
         {
             body = skip(body, length);
         }
-        let opening = clause.tokens.iter().take(clause.tokens.len() - body.len());
-        let gerund = opening.into_iter().any(|token| token.is("mind") || token.is("approve"));
-        (delegated(body).unwrap_or(body), if gerund { Form::Ing } else { Form::Base })
+        let opening = clause.tokens.get(..clause.tokens.len() - body.len()).unwrap_or_default();
+        let form = match opening {
+            [.., r#if, you] if r#if.is("if") && you.is("you") => Form::Past,
+            _ if BEFORE_A_GERUND.within(opening) => Form::Ing,
+            _ => Form::Base,
+        };
+        let any_clause =
+            |list: &List| self.message.clauses.iter().take(MOST_MATCHES).any(|clause| list.within(&clause.tokens));
+        match self.delegated(body) {
+            Some([that, rest @ ..]) if that.is("that") || that.is("which") => (rest, Form::S),
+            Some(rest) => (rest, form),
+            // "I can't reach Slack. You reply …"
+            None if YOU.starts(body)
+                && !clause.question
+                && !any_clause(&REVIEW)
+                && self.topic.is_speech()
+                && SPEAK.starts(skip(body, 1)) =>
+            {
+                (skip(body, 1), form)
+            }
+            None => (body, form),
+        }
+    }
+
+    /// The request inside "have a subagent reply …" or "spawn an agent and have it reply …".
+    fn delegated<'c>(&self, body: &'c [Token]) -> Option<&'c [Token]> {
+        let rest = skip(body, DELEGATE.prefix(body)?);
+        let has_agent =
+            || self.message.clauses.iter().take(MOST_MATCHES).any(|clause| DELEGATES.within(&clause.tokens));
+        let named = rest.iter().take(5).position(|token| token.is_in(&DELEGATES));
+        let agent = named.or_else(|| (rest.first()?.is("it") && has_agent()).then_some(0))?;
+        let rest = strip(skip(rest, agent + 1), &[&DELEGATES]);
+        Some(if rest.first()?.is("to") { skip(rest, 1) } else { rest })
     }
 
     /// What follows the clause's verb, when that verb asks for the action.
@@ -137,12 +173,22 @@ impl Reader<'_> {
         } else {
             body
         };
+        // "/thread-say …" and "thread reply: …", when they are all that the message holds.
+        let is_compound = self.message.clauses.len() <= 2
+            && self.topic.is_speech()
+            && body.first().is_some_and(|noun| noun.is("thread"))
+            && SPEAK.starts(skip(body, 1));
+        let body = skip(body, usize::from(is_compound));
         let runs_it = |&length: &usize| match self.topic.is_speech() {
             true => body.iter().take(length).any(|token| token.is("with")),
             false => self.topic.is_run_by(skip(body, length)),
         };
         let other_verb = || {
-            RUN.prefix(body).filter(runs_it).or(AMENDING.prefix(body).filter(|_| self.amends)).or(self.passive(body))
+            RUN.prefix(body)
+                .filter(runs_it)
+                .or(AMENDING.prefix(body).filter(|_| self.amends))
+                .or(self.passive(body))
+                .or(SHIPPING.prefix(body).filter(|_| self.topic.is_speech()))
         };
         let rest = skip(
             body,
@@ -256,14 +302,6 @@ impl Reader<'_> {
             }
         }
     }
-}
-
-/// The request inside "have a subagent reply …".
-fn delegated(body: &[Token]) -> Option<&[Token]> {
-    let rest = skip(body, DELEGATE.prefix(body)?);
-    let agent = rest.iter().take(4).position(|token| token.is_in(&DELEGATES))?;
-    let rest = skip(rest, agent + 1);
-    Some(if rest.first()?.is("to") { skip(rest, 1) } else { rest })
 }
 
 /// Whether the words open a clause of their own.

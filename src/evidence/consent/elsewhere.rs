@@ -35,13 +35,18 @@ pub fn names_another_place(message: &Message, text: &str, topic: &Topic) -> bool
     let unnamed = topic.place.iter().filter(|value| !words::names(text, value));
     let missing: Vec<Shape> = unnamed.filter_map(|value| shape(value)).collect();
     let tokens = message.clauses.iter().flat_map(|clause| &clause.tokens);
+    // "Over in Discord, …", with no word of the action's own service or place.
+    let is_own = |token: &Token| token.role == Some(Role::Name) || topic.venue.is_none_or(|own| token.is(own));
+    let is_a_forum = |token: &Token| token.is_in(&FORUMS) && (token.capitalised || !token.is("teams"));
+    let is_foreign = topic.is_speech() && tokens.clone().any(is_a_forum) && !tokens.clone().any(is_own);
     let mut own_words = tokens.filter(|token| token.kind == Kind::Word && token.role.is_none());
-    own_words.any(|token| {
-        let marked = text.get(..token.range.start).is_some_and(|before| before.ends_with('#'));
-        let has_domain = text.get(token.range.end..).is_some_and(|after| after.starts_with('@'));
-        let written = text.get(token.range.start - usize::from(marked)..token.range.end + usize::from(has_domain));
-        written.and_then(shape).is_some_and(|shape| missing.contains(&shape))
-    })
+    is_foreign
+        || own_words.any(|token| {
+            let marked = text.get(..token.range.start).is_some_and(|before| before.ends_with('#'));
+            let has_domain = text.get(token.range.end..).is_some_and(|after| after.starts_with('@'));
+            let written = text.get(token.range.start - usize::from(marked)..token.range.end + usize::from(has_domain));
+            written.and_then(shape).is_some_and(|shape| missing.contains(&shape))
+        })
 }
 
 /// Whether a request to speak sends the text to a file, to the user, or to another service.
@@ -54,18 +59,15 @@ pub fn leads_out_of_the_conversation(request: &[Token], topic: &Topic) -> bool {
         let is_no_chat = tails(object).take(3).any(|noun| ELSEWHERE.starts(noun) && !SPEECH.within(skip(noun, 1)));
         is_the_user || (TOWARDS.starts(tail) && (is_foreign || is_no_chat))
     };
-    topic.is_speech() && !request.iter().any(is_ours) && tails(request).any(leads_out)
+    topic.is_speech() && (REHEARSAL.within(request) || (!request.iter().any(is_ours) && tails(request).any(leads_out)))
 }
 
 /// Whether what the user approved quotes a text to send, and nowhere the action's own.
 pub fn quotes_another_text(approved: &str, topic: &Topic) -> bool {
     let held = topic.payload.iter().flat_map(|text| words::find_held(approved, text)).collect();
     let message = Message::parse(approved, &[Part { role: Role::Payload, ranges: held }], true);
-    let is_quoted = |token: &Token| {
-        let is_set_off = approved.get(..token.range.start).is_some_and(|before| before.ends_with(['"', '“']));
-        token.kind == Kind::Quote
-            || (is_set_off && !topic.place.iter().any(|value| value.eq_ignore_ascii_case(&token.text)))
-    };
+    let is_quoted =
+        |token: &Token| token.is_quoted && !topic.place.iter().any(|value| value.eq_ignore_ascii_case(&token.text));
     let shows_it = message.clauses.iter().flat_map(|clause| &clause.tokens).any(|token| token.role.is_some());
     let mut own = message.clauses.iter().filter(|clause| !REPORTING.within(&clause.tokens));
     topic.is_speech() && !topic.payload.is_empty() && !shows_it && own.any(|clause| clause.tokens.iter().any(is_quoted))

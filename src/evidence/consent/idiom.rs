@@ -12,6 +12,7 @@ pub fn without_idioms(mut tokens: &[Token], is_speech: bool) -> Vec<Token> {
             .prefix(tokens)
             .or_else(|| courtesy(tokens))
             .or_else(|| one_time(tokens))
+            .or_else(|| left_waiting(tokens))
             .map(|length| (length, "please"));
         let idiom = polite.or_else(|| waiver(tokens, is_speech).map(|length| (length, "anyway")));
         match idiom.filter(|&(length, _)| tokens.iter().take(length).all(|token| token.role.is_none())) {
@@ -34,6 +35,13 @@ fn courtesy(tokens: &[Token]) -> Option<usize> {
     let stands_alone = after.first().is_none_or(|next| next.kind != Kind::Word || next.is("with"));
     let is_complete = tokens.get(length - 1)?.is_in(&SPARE_TIME) && starts_with_verb(after);
     (stands_alone || is_complete || starts_anew(after) || starts_with_action(after)).then_some(length)
+}
+
+/// "Don't leave Kim hanging", "let's not keep support waiting".
+fn left_waiting(tokens: &[Token]) -> Option<usize> {
+    let length = NOT_LEAVING.prefix(tokens)?;
+    let person = skip(tokens, length).iter().take(4).position(|token| token.is("hanging") || token.is("waiting"))?;
+    Some(length + person + 1)
 }
 
 /// The "once" of "Allow once".

@@ -44,7 +44,9 @@ impl Clause {
     pub fn is_statement(&self) -> bool {
         let body = self.body();
         let is_past = |token: &Token| token.text.ends_with("ed") || token.is_in(&REPORTING);
-        SUBJECTS.starts(body) || FINITE.within(body) || (!starts_with_verb(body) && body.iter().skip(1).any(is_past))
+        SUBJECTS.starts(strip(body, &[&DELAY, &SUPPOSING]))
+            || FINITE.within(body)
+            || (!starts_with_verb(body) && body.iter().skip(1).any(is_past))
     }
 }
 
@@ -163,6 +165,9 @@ impl Builder {
     fn lacks_comma_before(&self, word: &Token) -> bool {
         match self.open.as_slice() {
             [no] if no.is("no") => word.is("just"),
+            [text] if text.kind == (Kind::Payload { quoted: true }) && !word.is_in(&FINITE) => {
+                [&SPEAK, &OPENERS].iter().any(|list| word.is_in(list))
+            }
             [.., last] => last.kind == Kind::Quote && word.is_in(&CORRECTING),
             [] => false,
         }

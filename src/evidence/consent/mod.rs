@@ -4,6 +4,7 @@
 //! yes, that nothing hedges and nothing later withdraws. When unsure it finds nothing, and says why.
 
 mod answer;
+mod aside;
 mod asking;
 mod doubt;
 mod elsewhere;
@@ -11,6 +12,8 @@ mod idiom;
 mod lexicon;
 mod message;
 mod payload;
+mod question;
+mod stance;
 mod surroundings;
 mod take_back;
 mod target;
@@ -18,6 +21,7 @@ mod target;
 mod tests;
 mod tokens;
 mod topic;
+mod words;
 
 use std::ops::Range;
 
@@ -26,8 +30,11 @@ use chrono::{DateTime, Utc};
 use self::asking::{Reader, Voice};
 use self::doubt::Doubt;
 use self::lexicon::AMENDING;
-use self::take_back::{asks_about_something_else, is_obscure, last_take_back};
+use self::message::Clause;
+use self::stance::{Stance, stances};
+use self::take_back::{check_later_message, is_withdrawn_in};
 use self::topic::Topic;
+use self::words::objects;
 use super::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
 use crate::ticket::{Action, Evidence};
@@ -93,8 +100,8 @@ pub fn taken_back<'c>(conversation: &'c Conversation, permission: &Evidence, act
     let search = Search::new(conversation, &request);
     let out_of_window = Turn::Said(Said { evidence: permission.clone(), after_agent: None });
     let given = conversation.turns.iter().find(|turn| turn.evidence().id == permission.id).unwrap_or(&out_of_window);
-    let mut later = conversation.turns.iter().filter(|turn| turn.evidence().said_at > permission.said_at);
-    later.find(|later| search.withdrawal(given, later).is_some()).map(Turn::evidence)
+    let later = conversation.turns.iter().filter(|turn| turn.evidence().said_at > permission.said_at);
+    later.enumerate().find_map(|(gap, later)| search.withdrawal(given, later, gap == 0).map(|_| later.evidence()))
 }
 
 /// Whether the answer is a yes, whatever was asked.
@@ -134,13 +141,13 @@ impl<'a> Search<'a> {
             }
             if verdict.is_ok() && self.request.strict && withdrawn.is_none() {
                 let later = turns.get(index + 1..read).unwrap_or_default();
-                withdrawn = later.iter().find_map(|later| self.withdrawal(turn, later));
+                withdrawn = later.iter().enumerate().find_map(|(gap, later)| self.withdrawal(turn, later, gap == 0));
                 read = index + 1;
             }
             // A board's answers have no time, so nothing says that they came after a withdrawal.
             if verdict.is_ok() && self.request.strict && turn.evidence().source == "board" {
                 let mut words = turns.iter().take(index).filter(|other| matches!(other, Turn::Said(_)));
-                verdict = words.next_back().and_then(|last| self.withdrawal(turn, last)).map_or(Ok(()), Err);
+                verdict = words.next_back().and_then(|last| self.withdrawal(turn, last, true)).map_or(Ok(()), Err);
             }
             match verdict.and(withdrawn.map_or(Ok(()), Err)) {
                 Ok(()) => found.evidence.push(turn.evidence().clone()),
@@ -173,10 +180,16 @@ impl<'a> Search<'a> {
             return Some(Candidate { excerpt: text, verdict: Ok(()) });
         }
         let message = self.topic.read(text);
-        let take_back = last_take_back(&message, &self.topic, false);
+        let is_withdrawn = |start| is_withdrawn_in(&message, start, &self.topic);
         if patterns.iter().any(|pattern| pattern.matches_anything()) {
-            let verdict =
-                Doubt::Borrowed.when(message.clauses.is_empty()).and(Doubt::Negated.when(take_back.is_some()));
+            // "Deploy to staging" would replace an earlier request, but refuses nothing.
+            let stances = stances(&message, 0, &self.topic, false);
+            let refuses = |(clause, stance): (&Clause, &Stance)| {
+                *stance == Stance::Against && objects(&clause.tokens, &self.topic)
+            };
+            let verdict = Doubt::Borrowed
+                .when(message.clauses.is_empty())
+                .and(Doubt::Negated.when(message.clauses.iter().zip(&stances).any(refuses)));
             return Some(Candidate { excerpt: text, verdict });
         }
         let mut reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends: false };
@@ -186,7 +199,7 @@ impl<'a> Search<'a> {
         let candidates = readings.map(|(range, reading)| {
             let sentence = message.locate(&range).and_then(|(index, _)| text.get(message.span(index)?));
             let verdict = reading.and_then(|index| {
-                Doubt::TakenBack.when(take_back.is_some_and(|last| last > index))?;
+                Doubt::TakenBack.when(is_withdrawn(index + 1))?;
                 if self.request.exclusive { target::check_request(text, &message, index, &self.topic) } else { Ok(()) }
             });
             Candidate { excerpt: sentence.unwrap_or_else(|| line_around(text, &range)), verdict }
@@ -202,15 +215,15 @@ impl<'a> Search<'a> {
         let text = previous.evidence.quote.as_str();
         let message = self.topic.read(text);
         let reader = Reader { message: &message, topic: &self.topic, voice: Voice::User, text, amends: false };
-        (0..message.clauses.len()).any(|index| reader.asks_for_a_quote(index))
-            && last_take_back(&message, &self.topic, false).is_none_or(|last| last == 0)
+        let request = (0..message.clauses.len()).rfind(|&index| reader.asks_for_a_quote(index));
+        request.is_some_and(|index| !is_withdrawn_in(&message, index + 1, &self.topic))
     }
 
     fn weigh_answer(&self, answer: &'a Answer) -> Option<Candidate<'a>> {
         let verdicts = self.matching(&answer.evidence.detail).map(|pattern| match self.request.strict {
             true => {
                 answer::approval(answer, &self.topic)?;
-                answer::concerns(answer, pattern, &self.topic)?;
+                question::concerns(answer, pattern, &self.topic)?;
                 let chosen = answer.options.iter().filter(|option| answer.chosen.contains(&option.label));
                 let picked = chosen.flat_map(|option| [&option.label, &option.description]);
                 picked.chain([&answer.question, &answer.typed]).try_for_each(|text| self.check_targets(text))
@@ -222,16 +235,16 @@ impl<'a> Search<'a> {
 
     fn weigh_reply(&self, said: &'a Said) -> Option<Candidate<'a>> {
         let (agent, reply) = (said.after_agent.as_deref()?, said.evidence.quote.as_str());
-        if !answer::is_short(reply) || !agent.contains('?') {
+        if !question::is_short(reply) || !agent.contains('?') {
             return None;
         }
         let patterns: Vec<_> = self.matching(agent).collect();
         patterns.first()?;
         let message = self.topic.read(agent);
-        let question = agent.get(message.span(answer::closing_question(&message)?.start)?)?;
+        let question = agent.get(message.span(question::closing_question(&message)?.start)?)?;
         let verdicts = patterns.iter().map(|pattern| match self.request.strict {
             true => {
-                answer::chat_approval(agent, reply, pattern, &self.topic)?;
+                question::chat_approval(agent, reply, pattern, &self.topic)?;
                 [question, reply].into_iter().try_for_each(|text| self.check_targets(text))
             }
             false => Ok(()),
@@ -244,19 +257,11 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a later turn withdraws what an earlier one granted.
-    fn withdrawal(&self, earlier: &Turn, later: &'a Turn) -> Option<Doubt> {
+    fn withdrawal(&self, earlier: &Turn, later: &'a Turn, is_next: bool) -> Option<Doubt> {
         let topic = &self.topic;
-        let takes_back = |text: &str, aside| last_take_back(&topic.read(text), topic, aside).map(|_| Doubt::TakenBack);
         match later {
             Turn::Said(said) => {
-                let text = &said.evidence.quote;
-                let aside = || said.after_agent.as_ref().is_some_and(|agent| asks_about_something_else(agent, topic));
-                let message = topic.read(text);
-                match last_take_back(&message, topic, false) {
-                    Some(_) if aside() => takes_back(text, true),
-                    Some(_) => Some(Doubt::TakenBack),
-                    None => (is_obscure(&message, topic) && !aside()).then_some(Doubt::Overtaken),
-                }
+                check_later_message(&said.evidence.quote, said.after_agent.as_deref(), is_next, topic).err()
             }
             Turn::Answer(answer) => {
                 if let Some(candidate) = self.weigh_answer(answer) {
@@ -267,7 +272,8 @@ impl<'a> Search<'a> {
                 let related =
                     topic.read(&answer.question).clauses.iter().any(|clause| topic.is_mentioned(&clause.tokens));
                 let refused = related && !same_dialog && answer::approval(answer, topic).is_err();
-                refused.then_some(Doubt::Replaced).or_else(|| takes_back(&answer.typed, true))
+                let takes_back = stances(&topic.read(&answer.typed), 0, topic, true).contains(&Stance::Against);
+                refused.then_some(Doubt::Replaced).or(takes_back.then_some(Doubt::TakenBack))
             }
         }
     }

@@ -5,16 +5,28 @@ use super::doubt::Doubt;
 use super::elsewhere::leads_out_of_the_conversation;
 use super::lexicon::*;
 use super::message::{Clause, Link};
-use super::tokens::{Kind, Token, skip, strip};
+use super::tokens::{Kind, Token, skip, strip, tails};
+use super::words::is_as_asked;
 use crate::pattern::inflection::Form;
 use crate::pattern::matcher::Role;
 
 impl Reader<'_> {
     /// How many tokens lead up to the text in: I want "Done." posted.
     pub fn passive(&self, body: &[Token]) -> Option<usize> {
+        // With no verb at all: "Done." to the thread.
+        if let [text, to, place @ ..] = body
+            && text.kind == (Kind::Payload { quoted: true })
+            && (to.is("to") || to.is("into"))
+            && is_as_asked(place)
+            && place.iter().any(|token| token.is("thread") || token.role == Some(Role::Name))
+        {
+            return self.topic.is_speech().then_some(0);
+        }
         let length = WANTING.prefix(body)?;
         let is_text = body.get(length)?.role == Some(Role::Payload);
-        (is_text && self.topic.verb_at(skip(body, length + 1), Form::Past).is_some()).then_some(length)
+        let after = skip(body, length + 1);
+        let goes = GOING.starts(after) || after.first().is_some_and(|next| next.is("out"));
+        (is_text && (goes || self.topic.verb_at(strip(after, &[&GETS]), Form::Past).is_some())).then_some(length)
     }
 
     /// The clause whose verb takes the payload: its own, `send this:` before it, or `post that` after it.
@@ -33,8 +45,9 @@ impl Reader<'_> {
             };
             // In "reply, word for word: …" the verb stands before the heading.
             let before_heading = clause.heading.and_then(|heading| {
-                let words = self.clause(heading).ok().filter(|words| words.link == Link::Pause)?.body();
-                strip(words, &[&HEADINGS]).is_empty().then(|| heading.checked_sub(1))?
+                let words =
+                    self.clause(heading).ok().filter(|words| matches!(words.link, Link::Pause | Link::None))?.body();
+                strip(words, &[&HEADINGS, &LABELS, &DETERMINERS]).is_empty().then(|| heading.checked_sub(1))?
             });
             if let Some(found) = clause.heading.into_iter().chain(before_heading).chain(previous).find(takes_it) {
                 return found;
@@ -49,13 +62,18 @@ impl Reader<'_> {
         let next = later.find(|(_, next)| !next.body().is_empty());
         let points_back = |next: &Clause| {
             let Some(rest) = self.after_verb(next) else { return false };
-            let rest = skip(
-                rest,
-                usize::from(
-                    rest.first().is_some_and(|first| first.is("exactly") || first.is("just") || first.is("with")),
-                ),
-            );
-            PRONOUNS.starts(rest) && (rest.len() == 1 || FOLLOWERS.starts(skip(rest, 1)))
+            let body = self.body(next).0;
+            let after = strip(rest, &[&VERBATIM]);
+            // "Answer that" asks for a reply to it.
+            let replies_to_it = REPLYING.starts(body) && after.len() == rest.len();
+            let points = PRONOUNS.starts(after) && (after.len() == 1 || FOLLOWERS.starts(skip(after, 1)));
+            let addressed = rest.split_last().filter(|(last, _)| last.capitalised).map_or(rest, |(_, lead)| lead);
+            let is_plain = is_as_asked(addressed)
+                && (PRONOUNS.within(rest) || rest.is_empty() || SHIPPING.starts(body))
+                && !REPLYING.starts(body);
+            let tells = matches!(rest, [person, that, ..] if person.capitalised && that.is("that"))
+                && is_as_asked(skip(rest, 1));
+            (points && !replies_to_it) || is_plain || tells
         };
         next.filter(|(_, next)| points_back(next)).map(|(next, _)| next)
     }
@@ -89,19 +107,28 @@ impl Reader<'_> {
         let verb_comes_first =
             verb.tokens.first().zip(from.first()).is_some_and(|(verb, text)| verb.range.start < text.range.start);
         Doubt::NoRequest.when(verb_comes_first && is_predicate(after))?;
+
+        Doubt::OtherText.when(LANGUAGES.within(rest))?;
         Doubt::TakenBack.when(TAKE_BACK.within(after) || DROPPING.within(after))?;
         let goes_on = |next: &Token| {
             next.capitalised
                 || next.is("before")
+                || next.is("while")
+                || next.is("along")
+                || next.is("at")
                 || next.is("from")
                 || self.passive(self.body(verb).0).is_some()
                 || next.kind != Kind::Word
                 || next.role.is_some()
                 || next.is_in(&FOLLOWERS)
                 || next.is_in(&SUBJECTS)
-                || next.is_in(&OPENERS)
+                || [&OPENERS, &ASSENT].iter().any(|list| next.is_in(list))
         };
-        Doubt::PutOff.when(own && (OCCASIONS.within(rest) || self.names_an_occasion(after)))?;
+        Doubt::PutOff.when(
+            own && (tails(rest)
+                .any(|tail| OCCASIONS.starts(tail) && !WHEREABOUTS.starts(strip(skip(tail, 1), &[&DETERMINERS])))
+                || self.names_an_occasion(after)),
+        )?;
         Doubt::NoRequest.when(own && !after.first().is_none_or(goes_on))?;
         if !quoted {
             let opens = |last: &Token| {
@@ -113,24 +140,25 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// After the text to send, "in …" or "on …" that is not about where it goes is about when.
+    /// After the text to send, an "in …" or "on …" that is not about the conversation is about when, or elsewhere.
     fn names_an_occasion(&self, after: &[Token]) -> bool {
         let is_place = |token: &Token| {
             let is_channel = self.text.get(..token.range.start).is_some_and(|before| before.ends_with('#'));
             is_channel
                 || token.role.is_some()
                 || [&AUDIENCE, &SPEECH, &SPEAK, &VENUES, &WHEREABOUTS].iter().any(|list| token.is_in(list))
+                    && !token.is("her")
         };
-        let mut phrase = after.iter().skip_while(|token| !token.is("in") && !token.is("on")).peekable();
-        self.topic.is_speech() && phrase.peek().is_some() && !phrase.any(is_place)
+        let mut phrases = after.split_inclusive(|token| token.is("in") || token.is("on")).skip(1);
+        self.topic.is_speech() && phrases.any(|phrase| !phrase.iter().any(is_place))
     }
 
     /// "tell Sam to post …" asks someone else, and "add a test that posts …" asks for a test.
     fn has_another_object(&self, verb: &Clause, between: &[Token]) -> bool {
-        let lists = [&AUDIENCE, &SPEECH, &INTRODUCERS, &ADDRESS, &DETERMINERS, &HEADINGS, &FOLLOWERS];
+        let lists = [&AUDIENCE, &SPEECH, &INTRODUCERS, &ADDRESS, &DETERMINERS, &HEADINGS, &FOLLOWERS, &WHEREABOUTS];
         let is_light =
             |token: &Token| token.capitalised || token.role.is_some() || lists.iter().any(|list| token.is_in(list));
-        let is_vague = SPEAK_WITH_AUDIENCE.starts(self.body(verb).0);
+        let is_vague = SPEAK_WITH_AUDIENCE.starts(self.body(verb).0) && !SPEAK.starts(self.body(verb).0);
         (has_purpose(between) && !INTRODUCERS.ends(between)) || (is_vague && !between.iter().all(is_light))
     }
 }

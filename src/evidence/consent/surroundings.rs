@@ -4,9 +4,9 @@ use super::asking::{Reader, Voice, embeds, has_purpose};
 use super::doubt::{Doubt, puts_off, unhedged};
 use super::lexicon::*;
 use super::message::{Clause, Link};
-use super::take_back::{has_own_object, waits};
 use super::tokens::{Token, skip, strip, tails};
 use super::topic::{is_command, starts_with_verb};
+use super::words::{names_work, waits};
 use crate::pattern::matcher::Role;
 
 /// How far back a sentence that frames the request is looked for, in clauses.
@@ -17,14 +17,7 @@ impl Reader<'_> {
     pub fn stands(&self, index: usize) -> Result<(), Doubt> {
         let clause = self.clause(index)?;
         let body = self.body(clause).0;
-        // "Reply before you start" hurries the action on.
-        let deadline = body.iter().rposition(|token| token.is("before")).filter(|&at| {
-            let (rest, lead) = (skip(body, at), at.checked_sub(1).and_then(|at| body.get(at)));
-            self.comes_afterwards(rest)
-                && !puts_off(rest)
-                && lead.is_some_and(|lead| !lead.is("just") && !lead.is("right"))
-        });
-        unhedged(&unmatched(deadline.and_then(|at| body.get(..at)).unwrap_or(body)))?;
+        unhedged(&unmatched(self.without_deadline(body)))?;
         Doubt::NoRequest.when(body.iter().any(|token| token.is("myself") || token.is("ourselves")))?;
         if self.voice == Voice::User && clause.question {
             let sentence = self.message.slice(self.message.sentence_of(index));
@@ -61,19 +54,21 @@ impl Reader<'_> {
         while let Some(index) = next {
             let heading = self.clause(index)?;
             // "I changed my mind:" is about what came before.
-            if (TAKE_BACK.ends(&heading.tokens) || self.comes_afterwards(heading.body())) && heading.heading.is_none() {
+            if TAKE_BACK.ends(&heading.tokens) && heading.heading.is_none() {
                 break;
             }
             let sentence = self.message.slice(self.message.sentence_of(index).start..index + 1);
-            sentence.iter().try_for_each(|clause| unhedged(clause.body()))?;
-            let rest = strip(heading.body(), &[&HEADINGS, &OPENERS, &HEADING_GLUE]);
+            sentence.iter().try_for_each(|clause| unhedged(self.without_deadline(clause.body())))?;
+            let rest = strip(self.without_deadline(heading.body()), &[&HEADINGS, &OPENERS, &HEADING_GLUE]);
             let plain = rest.iter().all(|token| {
                 token.role == Some(Role::Name) || token.text.parse::<u8>().is_ok() || token.is_in(&AUDIENCE)
             });
             // 'Your reply: "Done." Send it.'
             let labels_text = !REPORTING.within(&heading.tokens)
                 && self.clause(index + 1)?.tokens.first().is_some_and(|first| first.role == Some(Role::Payload));
-            Doubt::Reported.when(!plain && !labels_text && self.after_verb(heading).is_none())?;
+            let is_a_sender =
+                CORRESPONDENCE.starts(heading.body()) && heading.body().get(1).is_some_and(|from| from.is("from"));
+            Doubt::Reported.when(is_a_sender || (!plain && !labels_text && self.after_verb(heading).is_none()))?;
             next = heading.heading;
         }
         Ok(())
@@ -89,13 +84,11 @@ impl Reader<'_> {
             self.clause(index + 1).is_ok_and(|next| matches!(next.link, Link::And | Link::Then | Link::Or));
         Doubt::Alternative.when(following.link == Link::Or)?;
         for earlier in self.message.slice(start..index).iter().rev().take(PREFACE) {
-            let body = self.body(earlier).0;
+            let body = self.without_deadline(self.body(earlier).0);
             let excepts = following.link == Link::But
                 && body.last().is_some_and(|last| last.is("anything") || last.is("everything"));
             Doubt::Negated.when(excepts || NEVER.ends(&earlier.tokens))?;
-            if self.comes_afterwards(body) {
-                continue;
-            }
+
             let restarts = self.body(following).0.len() < following.tokens.len();
             let joined = matches!(following.link, Link::And | Link::Then);
             in_list |= joined;
@@ -131,7 +124,7 @@ impl Reader<'_> {
                 carries = joined || is_plain_command(body);
             }
             // In "fix the docs later, push" the time belongs to the docs, and "no wait" only starts a correction.
-            let is_apart = !joined && starts_with_verb(body) && has_own_object(body, self.topic);
+            let is_apart = !joined && starts_with_verb(body) && self.is_other_work(body);
             let interjects = is_interjection(body);
             let hurries = DO_NOT.starts(body) && body.get(2).is_some_and(|verb| verb.is("wait"));
             let sets_a_time =
@@ -162,7 +155,11 @@ impl Reader<'_> {
                         matches!(body, [you, are, what, ..] if you.is("you") && are.is("are") && !what.is_in(&EMPTY));
                     Doubt::NoRequest.when(threatens)?;
                     let reports_back = REPORT_BACK.starts(body) || later.is_statement() && SUBJECTS.starts(body);
-                    Doubt::Conditional.when(CONDITION.within(body) && !CONDITION.starts(body) && !reports_back)?;
+                    // "… and hold the release until I'm back"
+                    let holds_other_work = (STOPPING.starts(body) || DO_NOT.starts(body)) && self.is_other_work(body);
+                    Doubt::Conditional.when(
+                        CONDITION.within(body) && !CONDITION.starts(body) && !reports_back && !holds_other_work,
+                    )?;
                     if reports_back || CONDITION.starts(body) {
                         break;
                     }
@@ -181,9 +178,22 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// "Before we start on the parser, …"
-    fn comes_afterwards(&self, body: &[Token]) -> bool {
-        BEFORE_WE.starts(body) && !self.topic.is_mentioned(body) && !PRONOUNS.ends(body)
+    fn is_other_work(&self, words: &[Token]) -> bool {
+        names_work(words) && !self.topic.is_mentioned(words) && !PRONOUNS.within(words) && !FORWARD.within(words)
+    }
+
+    /// The words up to a "before we start on the parser", which hurries the action on.
+    fn without_deadline<'t>(&self, body: &'t [Token]) -> &'t [Token] {
+        let is_deadline = |&at: &usize| {
+            let (rest, lead) = (skip(body, at), at.checked_sub(1).and_then(|at| body.get(at)));
+            let is_exact = lead.is_some_and(|lead| lead.is("just") || lead.is("right") || lead.is("not"));
+            BEFORE_WE.starts(rest)
+                && !self.topic.is_mentioned(rest)
+                && !PRONOUNS.ends(rest)
+                && !is_exact
+                && !puts_off(rest)
+        };
+        (0..body.len()).find(is_deadline).and_then(|at| body.get(..at)).unwrap_or(body)
     }
 
     /// "… but don't merge until I say so", when the action is not a merge.
@@ -205,8 +215,10 @@ impl Reader<'_> {
         let Some(last) = start.checked_sub(1).filter(|_| self.voice == Voice::User) else { return Ok(()) };
         for earlier in self.message.slice(start.saturating_sub(PREFACE)..start) {
             let tokens = &earlier.tokens;
-            Doubt::Supposed
-                .when(FRAMING.within(tokens) || (SHELVING.within(tokens) && !has_own_object(tokens, self.topic)))?;
+            Doubt::Supposed.when(
+                (FRAMING.within(tokens) && !matches!(&**tokens, [i, _] if i.is("i")))
+                    || (SHELVING.within(tokens) && !self.is_other_work(tokens)),
+            )?;
             let is_ours = self.topic.is_mentioned(tokens) || tokens.iter().filter(|token| token.is("do")).count() > 1;
             let forbids = NEGATION.within(tokens) && !PAST_NEGATION.within(tokens) && !ELSE.within(tokens);
             Doubt::Negated.when(forbids && FORWARD.within(tokens) && is_ours)?;
@@ -223,8 +235,16 @@ impl Reader<'_> {
             });
         for clause in previous {
             let body = clause.body();
-            Doubt::PutOff.when(body.len() > 1 && waits(body, self.topic))?;
-            Doubt::Conditional.when(previous.len() == 1 && CONDITION.starts(body) && !clause.question)?;
+            let is_a_date = previous.len() == 1 && DELAY.prefix(body) == Some(body.len()) && !waits(body, self.topic);
+            // "The build is slow, but that can wait."
+            let is_other = clause.link == Link::But && CAN_WAIT.ends(body);
+            Doubt::PutOff.when(is_a_date || (body.len() > 1 && !is_other && waits(body, self.topic)))?;
+            Doubt::Conditional.when(
+                previous.len() == 1
+                    && CONDITION.starts(body)
+                    && !clause.question
+                    && !strip(skip(body, 1), &[&NODS]).is_empty(),
+            )?;
             let comes_first =
                 REVIEW.within(body) || VERIFYING.starts(body) || INTENTIONS.within(body) || puts_off(&clause.tokens);
             let is_owed = clause.is_statement() && WISHES.within(body);

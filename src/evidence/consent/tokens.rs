@@ -36,6 +36,10 @@ pub struct Token {
     pub text: String,
     pub range: Range<usize>,
     pub capitalised: bool,
+    /// A quotation, or a word straight after a double quotation mark.
+    pub is_quoted: bool,
+    /// It is written as a path, a file's name or a name in code is.
+    pub is_code: bool,
     /// Which part of a pattern matches here.
     pub role: Option<Role>,
 }
@@ -182,6 +186,8 @@ impl<'a> Scanner<'a> {
             text: String::new(),
             range: self.at..self.at + length,
             capitalised: false,
+            is_quoted: kind == Kind::Quote,
+            is_code: false,
             role,
         });
         self.at += length;
@@ -195,9 +201,22 @@ impl<'a> Scanner<'a> {
             || endings.iter().find_map(|(ending, word)| Some(format!("{} {word}", lower.strip_suffix(ending)?)));
         let expanded = respell(&lower).map(str::to_owned).or_else(contracted).unwrap_or(lower);
         let (range, capitalised) = (self.at..self.at + length, written.starts_with(char::is_uppercase));
+        let is_quoted = self.text.get(..self.at).is_some_and(|before| before.ends_with(['"', '“']));
+        let is_camel_case = written.starts_with(char::is_lowercase) && written.contains(char::is_uppercase);
+        let is_folder = self.rest().get(length..).is_some_and(|after| after == "/" || after.starts_with("/ "));
+        let is_code =
+            is_camel_case || is_folder || (written.contains(['_', '.']) && written.contains(char::is_alphabetic));
         for word in expanded.split(' ') {
             let text = word.to_owned();
-            self.tokens.push(Token { kind: Kind::Word, text, range: range.clone(), capitalised, role: None });
+            self.tokens.push(Token {
+                kind: Kind::Word,
+                text,
+                range: range.clone(),
+                capitalised,
+                is_quoted,
+                is_code,
+                role: None,
+            });
         }
         self.at += length;
     }

@@ -4,6 +4,7 @@ use super::Request;
 use super::lexicon::*;
 use super::message::Message;
 use super::tokens::{Kind, List, Token, skip, strip, tails};
+use super::words::names_work;
 use crate::pattern::inflection::{Form, form_of};
 use crate::pattern::matcher::{Matcher, Part, Role};
 use crate::pattern::words;
@@ -91,12 +92,6 @@ impl<'a> Topic<'a> {
         self.family.is_some_and(|(verbs, _)| std::ptr::eq(verbs, &SPEAK))
     }
 
-    /// Whether the action's verb stands anywhere here, and not as a noun.
-    pub fn is_offered_in(&self, tokens: &[Token]) -> bool {
-        let is_verb = |tail: &[Token]| self.owns(tail) || self.verb_at(tail, Form::Base).is_some();
-        tails(tokens).any(|tail| tail.first().is_some_and(|first| first.is("to")) && is_verb(skip(tail, 1)))
-    }
-
     fn may_be_speech(&self) -> bool {
         self.is_speech() || !self.is_known()
     }
@@ -104,7 +99,9 @@ impl<'a> Topic<'a> {
     fn verbs(&self) -> impl Iterator<Item = &'static str> + '_ {
         let lists = FAMILIES.iter().map(|(verbs, _)| *verbs);
         let lists = lists.filter(|verbs| self.family.map_or(!self.is_known(), |(own, _)| std::ptr::eq(own, *verbs)));
-        lists.flat_map(|verbs| verbs.phrases().iter().copied())
+        let is_by_mail =
+            |verb: &&str| verb.ends_with("mail") && self.venue.is_some_and(|venue| !venue.ends_with("mail"));
+        lists.flat_map(|verbs| verbs.phrases().iter().copied()).filter(move |verb| !is_by_mail(verb))
     }
 
     /// How many of the first tokens are a verb, in this form, that asks for the action.
@@ -137,13 +134,24 @@ impl<'a> Topic<'a> {
         })
     }
 
+    /// The same without the words that may as well be about something else: "her", or "email" for a Slack reply.
+    pub fn is_named(&self, tokens: &[Token], after_an_offer: bool) -> bool {
+        let is_other_venue = |token: &Token| {
+            self.venue.is_some_and(|own| !token.is(own) && !own.ends_with("mail"))
+                && (token.is_in(&VENUES) || (after_an_offer && token.is_in(&DETOURS)))
+        };
+        let own = tokens.iter().filter(|token| !token.is_in(&PERSONS) && !is_other_venue(token));
+        self.is_mentioned(&own.cloned().collect::<Vec<_>>())
+    }
+
     /// Whether anything here refers to the action.
     pub fn is_mentioned(&self, tokens: &[Token]) -> bool {
         let speech = self.may_be_speech();
         let is_about_code = self.is_speech()
             && self.verb.as_deref() != Some("comment")
-            && CODE.within(tokens)
-            && !STOPPING.starts(tokens)
+            && (CODE.within(tokens)
+                || names_work(&tokens.iter().filter(|token| !token.is_in(&AMBIGUOUS)).cloned().collect::<Vec<_>>()))
+            && (!STOPPING.starts(tokens) || tokens.iter().any(|token| token.is("comments") || token.is("messages")))
             && !SPEAK.starts(strip(tokens, &[&DO_NOT, &OPENERS]));
         tails(tokens).any(|tail| {
             let Some(first) = tail.first() else { return false };
@@ -181,7 +189,15 @@ fn speech_at(tokens: &[Token], fits: impl Fn(&str) -> Option<usize>) -> Option<u
     }
     let length = SPEAK_WITH_AUDIENCE.phrases().iter().find_map(|phrase| fits(phrase))?;
     let rest = skip(tokens, length);
-    let addressed = (fits("ask").is_some() || fits("thank").is_some()) && rest.first()?.capitalised;
+    if matches!(rest, [up] if up.is("up")) {
+        return None;
+    }
+    let is_person = |name: &Token| {
+        name.capitalised && name.text.chars().all(char::is_alphabetic) && !names_work(std::slice::from_ref(name))
+    };
+    let is_to_a_person =
+        rest.first().is_some_and(is_person) || matches!(rest, [.., to, name] if to.is("to") && is_person(name));
+    let addressed = is_to_a_person && !FILING.starts(tokens);
     let bare =
         WRITING.starts(tokens) && rest.first()?.kind != Kind::Word && strip(skip(rest, 1), &[&OPENERS]).is_empty();
     if rest.iter().any(|token| token.is("from") || token.is("out")) {

@@ -1,3 +1,4 @@
 mod everyday;
+mod lines;
 mod pushing;
 mod sets;

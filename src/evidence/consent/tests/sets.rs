@@ -57,98 +57,40 @@ fn answer(dialog: usize, at: usize, asked: &Value) -> Turn {
     Turn::Answer(Answer::new(format!("ask:{dialog}#{at}"), "ask", None, question, options.collect(), answer, notes))
 }
 
-/// One line for each case that is decided against its label.
-fn mistakes(set: &str) -> Vec<String> {
-    let mistake = |line: &str| {
-        let case: Value = serde_json::from_str(line).unwrap();
-        let [channel, thread, reply] = ["channel", "thread", "text"].map(|key| text(&case["call"], key));
-        let action = Action {
-            kind: "slack.reply".into(),
-            place: Place(vec![("channel".into(), channel.into()), ("thread".into(), thread.into())]),
-            payload: json!({ "text": reply }).as_object().unwrap().clone(),
-            summary: String::new(),
-        };
-        let conversation = conversation(&case);
-        let request = Request { strict: true, action: Some(&action), ..Request::default() };
-        let holds = [Matcher { holds: Some(reply), ..Matcher::default() }];
-        let names = [Matcher { names: Some(vec![channel, thread]), ..Matcher::default() }];
-        let words = said(&conversation, &Request { patterns: &holds, ..request });
-        let answers = answered(&conversation, &Request { patterns: &names, ..request });
-        let lifts = !words.evidence.is_empty() || !answers.evidence.is_empty();
-        let last = conversation.turns.last().map(|turn| &turn.evidence().quote);
-        let (id, expect) = (text(&case, "id"), text(&case, "expect"));
-        (lifts != (expect == "lift"))
-            .then(|| format!("{id} should {expect}: {:?} {:?} {last:?}", words.skipped, answers.skipped))
+/// Whether the case's reply is granted, and what was skipped.
+pub fn judge(case: &Value) -> (bool, Vec<String>) {
+    let [channel, thread, reply] = ["channel", "thread", "text"].map(|key| text(&case["call"], key));
+    let action = Action {
+        kind: "slack.reply".into(),
+        place: Place(vec![("channel".into(), channel.into()), ("thread".into(), thread.into())]),
+        payload: json!({ "text": reply }).as_object().unwrap().clone(),
+        summary: String::new(),
     };
-    assert!(set.lines().count() >= 60);
-    set.lines().filter_map(mistake).collect()
+    let conversation = conversation(case);
+    let request = Request { strict: true, action: Some(&action), ..Request::default() };
+    let holds = [Matcher { holds: Some(reply), ..Matcher::default() }];
+    let names = [Matcher { names: Some(vec![channel, thread]), ..Matcher::default() }];
+    let words = said(&conversation, &Request { patterns: &holds, ..request });
+    let answers = answered(&conversation, &Request { patterns: &names, ..request });
+    let lifts = !words.evidence.is_empty() || !answers.evidence.is_empty();
+    (lifts, words.skipped.into_iter().chain(answers.skipped).map(|skipped| skipped.why).collect())
 }
 
-/// `missed` are the real requests whose wording is left to the judge. No false lift is ever excused.
-fn check(set: &str, missed: &[&str]) {
-    let mistakes = mistakes(set);
-    let excused = |line: &String| missed.iter().any(|id| line.starts_with(&format!("{id} should lift")));
-    assert!(mistakes.len() == missed.len() && mistakes.iter().all(excused), "\n{}", mistakes.join("\n"));
-}
-
+/// A case marked `missed` is real consent whose wording is left to the judge. No false lift is ever excused.
 #[test]
-fn the_first_set() {
-    check(include_str!("../../../../tests/data/consent/first.jsonl"), &[]);
-}
-
-#[test]
-fn the_second_set() {
-    check(include_str!("../../../../tests/data/consent/second.jsonl"), &[]);
-}
-
-#[test]
-fn the_third_set() {
-    check(include_str!("../../../../tests/data/consent/third.jsonl"), &["t022"]);
-}
-
-#[test]
-fn the_fourth_set() {
-    check(include_str!("../../../../tests/data/consent/fourth.jsonl"), &["i040", "i048"]);
-}
-
-#[test]
-fn the_fifth_set() {
-    check(include_str!("../../../../tests/data/consent/fifth.jsonl"), &[]);
-}
-
-#[test]
-fn the_sixth_set() {
-    check(include_str!("../../../../tests/data/consent/sixth.jsonl"), &["k023"]);
-}
-
-#[test]
-fn the_seventh_set() {
-    check(include_str!("../../../../tests/data/consent/seventh.jsonl"), &[]);
-}
-
-#[test]
-fn the_eighth_set() {
-    check(include_str!("../../../../tests/data/consent/eighth.jsonl"), &[]);
-}
-
-#[test]
-fn the_ninth_set() {
-    check(include_str!("../../../../tests/data/consent/ninth.jsonl"), &["n011", "n030"]);
-}
-
-#[test]
-fn the_tenth_set() {
-    check(include_str!("../../../../tests/data/consent/tenth.jsonl"), &["p080", "p090", "p106", "p107", "p118"]);
-}
-
-#[test]
-fn the_eleventh_set() {
-    check(include_str!("../../../../tests/data/consent/eleventh.jsonl"), &["q064", "q078"]);
-}
-
-#[test]
-fn the_twelfth_set() {
-    check(include_str!("../../../../tests/data/consent/twelfth.jsonl"), &[]);
+fn conversations_are_decided_as_labelled() {
+    let cases: Vec<Value> = include_str!("../../../../tests/data/consent/conversations.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert!(cases.len() > 1000);
+    let mistake = |case: &Value| {
+        let (lifts, why) = judge(case);
+        let expected = case["expect"] == "lift" && case["missed"] != true;
+        (lifts != expected).then(|| format!("{} lifts: {lifts} {why:?}", case["id"]))
+    };
+    let mistakes: Vec<_> = cases.iter().filter_map(mistake).collect();
+    assert!(mistakes.is_empty(), "\n{}", mistakes.join("\n"));
 }
 
 #[test]
