@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::server::{Reply, Server};
+use crate::server::{Reply, Server, stream};
 
 const CALL: &str = "toolu_01scripted";
 
@@ -54,22 +54,4 @@ impl Model {
 fn tool_result(request: &Value) -> Option<&Value> {
     let mut blocks = request["messages"].as_array()?.iter().filter_map(|sent| sent["content"].as_array()).flatten();
     blocks.find(|block| block["tool_use_id"] == CALL)
-}
-
-fn stream(block: &Value, delta: Value, stop_reason: &str) -> Reply {
-    let usage = json!({ "input_tokens": 1, "output_tokens": 1 });
-    let message = json!({
-        "id": format!("msg_{stop_reason}"), "type": "message", "role": "assistant", "model": "scripted",
-        "content": [], "usage": usage,
-    });
-    let events = [
-        json!({ "type": "message_start", "message": message }),
-        json!({ "type": "content_block_start", "index": 0, "content_block": block }),
-        json!({ "type": "content_block_delta", "index": 0, "delta": delta }),
-        json!({ "type": "content_block_stop", "index": 0 }),
-        json!({ "type": "message_delta", "delta": { "stop_reason": stop_reason }, "usage": usage }),
-        json!({ "type": "message_stop" }),
-    ];
-    let frames = events.map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()));
-    Reply::text(200, &frames.concat()).header("content-type", "text/event-stream")
 }

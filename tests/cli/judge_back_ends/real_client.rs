@@ -28,27 +28,9 @@ fn rerun_isolated(client: &str) {
 
 const QUIET: [&str; 2] = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER"];
 
-/// A streamed message of one block.
-fn stream(block: Value, delta: Value, stop_reason: &str) -> Reply {
-    let usage = json!({ "input_tokens": 1, "output_tokens": 1 });
-    let message = json!({
-        "id": "msg_1", "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage,
-    });
-    let events = [
-        json!({ "type": "message_start", "message": message }),
-        json!({ "type": "content_block_start", "index": 0, "content_block": block }),
-        json!({ "type": "content_block_delta", "index": 0, "delta": delta }),
-        json!({ "type": "content_block_stop", "index": 0 }),
-        json!({ "type": "message_delta", "delta": { "stop_reason": stop_reason }, "usage": usage }),
-        json!({ "type": "message_stop" }),
-    ];
-    let lines = events.map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()));
-    Reply::text(200, &lines.concat()).header("content-type", "text/event-stream")
-}
-
 fn giving(answer: &Value) -> Reply {
     let block = json!({ "type": "tool_use", "id": "toolu_1", "name": "StructuredOutput", "input": {} });
-    stream(block, json!({ "type": "input_json_delta", "partial_json": answer.to_string() }), "tool_use")
+    server::stream(&block, json!({ "type": "input_json_delta", "partial_json": answer.to_string() }), "tool_use")
 }
 
 /// A home whose hooks, `CLAUDE.md` and one file would each leave a trace if the client used them.

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Clone)]
 pub enum Reply {
@@ -113,4 +113,23 @@ fn write_reply(mut stream: TcpStream, reply: Reply) -> std::io::Result<()> {
             }
         }
     }
+}
+
+/// A Messages API reply of one streamed block.
+pub fn stream(block: &Value, delta: Value, stop_reason: &str) -> Reply {
+    let usage = json!({ "input_tokens": 1, "output_tokens": 1 });
+    let message = json!({
+        "id": format!("msg_{stop_reason}"), "type": "message", "role": "assistant", "model": "scripted",
+        "content": [], "usage": usage,
+    });
+    let events = [
+        json!({ "type": "message_start", "message": message }),
+        json!({ "type": "content_block_start", "index": 0, "content_block": block }),
+        json!({ "type": "content_block_delta", "index": 0, "delta": delta }),
+        json!({ "type": "content_block_stop", "index": 0 }),
+        json!({ "type": "message_delta", "delta": { "stop_reason": stop_reason }, "usage": usage }),
+        json!({ "type": "message_stop" }),
+    ];
+    let frames = events.map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()));
+    Reply::text(200, &frames.concat()).header("content-type", "text/event-stream")
 }
