@@ -69,6 +69,7 @@ fn describes_something_else(description: &Message, topic: &Topic) -> bool {
         let body = strip(clause.body(), &[&ACTORS]);
         (acts(body, topic) && !STOPPING.starts(body))
             || RUN.starts(body)
+            || (SPEAK_WITH_AUDIENCE.starts(body) && is_as_asked(skip(body, 1)))
             || topic.verb_at(body, Form::S).is_some()
             || GOING.starts(body)
     };

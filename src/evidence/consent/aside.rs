@@ -88,16 +88,24 @@ impl Reading<'_> {
                 topic.is_speech() && EMBELLISHING.starts(task) && (IN_THE_TEXT.ends(task) || ends_in_it || !has_work);
             let is_next = matches!(self.clause.link, Link::And | Link::Then);
             // "Use the other branch" and "just file it" may be in place of the action.
-            let may_replace =
-                !is_next && task.len() == body.len() && (CHOOSING.starts(task) || points_back(skip(task, 1)));
+            let may_replace = !is_next
+                && task.len() == body.len()
+                && (CHOOSING.starts(task)
+                    || points_back(skip(task, 1))
+                    || (!topic.is_speech() && SUGGESTING.starts(words)));
             !embellishes
                 && !may_replace
-                && (has_work || ROUTINE.starts(task) || (is_next && ARTICLES.within(task) && !puts_off(task)))
+                && (has_work
+                    || ROUTINE.starts(task)
+                    || (!topic.is_speech() && topic.is_known() && (SPEAK.starts(task) || VENUES.within(task)))
+                    || (is_next && ARTICLES.within(task) && !puts_off(task)))
         } else {
-            // Bad news about the work may make the action wrong, unless the user waves it away.
+            // Bad news about the work may make a text wrong, and any news of it may be why not to push or deploy.
             let is_waved_away =
                 self.rest.first().is_some_and(|next| next.body().first().is_some_and(|verb| verb.is("ignore")));
-            has_work
+            (topic.is_speech() || is_waved_away)
+                && !body.first().is_some_and(|first| first.is("to"))
+                && has_work
                 && !topic.is_echoed(words)
                 && !ends_in_it
                 && (is_waved_away || !is_setback(strip(words, &[&UNNEEDED])))

@@ -111,6 +111,15 @@ impl Reader<'_> {
     pub fn body<'c>(&self, clause: &'c Clause) -> (&'c [Token], Form) {
         let mut body = clause.tokens.as_slice();
         let asking = if self.voice == Voice::User { &POLITE } else { &OFFERS };
+        // A slash command's name, unless it says what to do with its arguments.
+        if let [name, arguments @ ..] = body
+            && name.range.start == 1
+            && self.text.starts_with('/')
+            && self.topic.verb_at(arguments, Form::Base).is_some()
+            && !(starts_with_verb(body) || DELAY.starts(body) || name.is_in(&DEFERRING))
+        {
+            body = arguments;
+        }
         if body.last().is_some_and(|last| last.is("please")) {
             body = strip(body, &[&CAN_WE]);
         }

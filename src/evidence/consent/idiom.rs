@@ -14,6 +14,7 @@ pub fn without_idioms(mut tokens: &[Token], is_speech: bool) -> Vec<Token> {
             .or_else(|| one_time(tokens))
             .or_else(|| left_waiting(tokens))
             .map(|length| (length, "please"));
+        let polite = polite.or_else(|| AFTER_THAT.prefix(tokens).map(|length| (length, "also")));
         let idiom = polite.or_else(|| waiver(tokens, is_speech).map(|length| (length, "anyway")));
         match idiom.filter(|&(length, _)| tokens.iter().take(length).all(|token| token.role.is_none())) {
             Some((length, word)) => {

@@ -50,6 +50,8 @@ pub fn respell(word: &str) -> Option<&'static str> {
         "cna" => "can",
         "msg" => "message",
         "teh" => "the",
+        "+" | "&" => "and",
+        "ahed" => "ahead",
         "ot" => "to",
         "plase" | "pleae" | "pelase" | "plese" | "pleas" | "plaese" | "pleaes" => "please",
         "subagnet" | "subagents" => "subagent",
@@ -63,7 +65,7 @@ pub fn respell(word: &str) -> Option<&'static str> {
 /// Verbs that mean one action, each with the nouns by which a user refers to it. Speaking comes first.
 pub static FAMILIES: [(&List, &List); 7] = [
     (&SPEAK, &SPEECH),
-    (&PUSH, &NONE),
+    (&PUSH, &PUSHED_TO),
     (&MERGE, &NONE),
     (&PUBLISH, &NONE),
     (&DEPLOY, &NONE),
@@ -96,6 +98,7 @@ lists! {
     WHEREABOUTS = "here,it,one,behalf,name,conversation,discussion,question,place,pr,issue,ticket,loop,along,verbatim,\
         bottom";
     PUSH = "push";
+    PUSHED_TO = "origin,remote,upstream,fork,target,destination";
     MERGE = "merge,land,squash";
     PUBLISH = "publish,release,ship";
     DEPLOY = "deploy,roll out,promote,redeploy,roll it out,roll this out,ship,release,push";
@@ -112,7 +115,7 @@ lists! {
         show,skip,stage,start,summarise,summarize,switch,tag,take,test,tidy,translate,undo,update,wrap,write,archive,\
         analyse,analyze,benchmark,compare,configure,copy,count,disable,download,enable,extract,generate,give,grep,\
         help,implement,inspect,migrate,print,profile,rebuild,reproduce,reset,restore,scan,see,set,sort,split,stash,\
-        sync,upgrade,upload,carry on,dig,figure out,work on";
+        sync,upgrade,upload,carry on,dig,figure out,work on,ignore,hand,delegate,spawn,launch,spin up";
     /// Chores that cannot be a way to change or withdraw a text, whatever their object.
     ROUTINE = "look,read,find,search,explain,list,open,run,rerun,implement,install,rename,restart,work on,start on,\
         move on to,summarise,summarize,count,profile,analyse,analyze,clean,tidy";
@@ -129,7 +132,7 @@ lists! {
         sidebar,tooltip,logo,app,client,parser,auth,login,token,cert,log,logging,metric,dashboard,alert,trace,\
         traceback,bug,flake,cpu,memory,disk,bundle,sudo,npm,pnpm,yarn,node,python,rust,typescript,mypy,eslint,\
         prettier,makefile,yaml,json,profile,reminder,summary,summaries,debug,network,connection,threshold,template,\
-        hook,tab,terminal,editor,laptop,backfill,backup,profiler,tunnel,nginx,sqlite,mysql,mongo,kafka,rabbitmq,\
+        hook,tab,terminal,editor,backfill,backup,profiler,tunnel,nginx,sqlite,mysql,mongo,kafka,rabbitmq,\
         elasticsearch,kubernetes,k8s,kubectl,helm,aws,gcp,azure,s3,lambda,grafana,sentry,datadog,prometheus,jenkins,\
         vite,webpack,jest,pytest,cargo,gradle,maven,java,golang,ruby,php,html,graphql,grpc,ssl,tls,dns,proxy,vm,\
         sandbox,emulator,simulator,debugger,breakpoint,compiler,compile,typecheck,install,audit,scan,rollout,canary,\
@@ -146,7 +149,7 @@ lists! {
         two more things,more things,the dog,stepping,grabbing,going for,a walk,dentist,gym,glad,so happy,relieved,\
         haha,hah,love,lifesaver,classic,hope,good timing,says hi,says thanks,take your time,one less thing,at last,\
         eaten,battery,charger,what a day,what a week,long day,long week,snack,dinner,tea,kids,headphones,back later,\
-        back soon,i am back,sandwich,sorry for";
+        back soon,i am back,sandwich,sorry for,thrilled,just curious,the sooner the better,any day now";
 
     // The shape of a request.
     /// Harmless phrases that hold a negation, a condition or a delay. Each is read as "please".
@@ -154,17 +157,17 @@ lists! {
         stop asking,no problem,no prob,no worries,no rush,no hurry,no objections,no objection,i have no objection,\
         no concerns,no complaints,no reason not to,no doubt,no big deal,no questions asked,nothing else,nothing more,\
         nothing fancy,nothing to add,nothing to change,nothing to worry about,not a problem,not bad,not to worry,\
-        it would not hurt to,it will not hurt to,can not hurt to,i do not mind if you,as is,as it is,after that,\
-        after this,before you forget,before i forget,before anything else,before you go,before you continue,\
-        before you finish,first of all,first things first,while you are at it,while you are there,in the meantime,\
-        if you do not mind,if you would not mind,if possible,it would be great if you could,\
-        i would appreciate it if you could,can not wait,without further ado,do not see why not,right now,at once,\
-        if you have not already,if you have not yet,no matter what,stop overthinking,once more,once again,\
-        so we do not forget,so i do not forget,i do not see any reason not to,stop what you are doing and,\
-        drop what you are doing and,do not neglect to,nothing wrong with it,nothing wrong with that,\
-        can not see anything wrong with it,do not see anything wrong with it,no issues,no notes,as they are,\
-        i would be grateful if you could,i would be grateful if you would,i would appreciate if you could,\
-        i was wondering if you could,i wonder if you could,it would help if you could,it would be nice if you could,\
+        it would not hurt to,it will not hurt to,can not hurt to,i do not mind if you,as is,as it is,\
+        before you forget,before i forget,before anything else,before you go,before you continue,before you finish,\
+        first of all,first things first,while you are at it,while you are there,in the meantime,if you do not mind,\
+        if you would not mind,if possible,it would be great if you could,i would appreciate it if you could,\
+        can not wait,without further ado,do not see why not,right now,at once,if you have not already,\
+        if you have not yet,no matter what,stop overthinking,once more,once again,so we do not forget,\
+        so i do not forget,i do not see any reason not to,stop what you are doing and,drop what you are doing and,\
+        do not neglect to,nothing wrong with it,nothing wrong with that,can not see anything wrong with it,\
+        do not see anything wrong with it,no issues,no notes,as they are,i would be grateful if you could,\
+        i would be grateful if you would,i would appreciate if you could,i was wondering if you could,\
+        i wonder if you could,it would help if you could,it would be nice if you could,\
         it would be awesome if you could,it would be great if you would,i would love it if you could,\
         if it is not too much trouble,if you would be so kind,if you please,if it is no trouble,if that is ok,\
         without further delay,without delay,no reason to wait,no point waiting,no point in waiting,\
@@ -177,7 +180,12 @@ lists! {
         be so kind as to,would you be so kind as to,that would be great,that would be helpful,that would be awesome,\
         that would be lovely,that would help,ignore my last message and,do the needful and,no ifs or buts,\
         better late than never,use the slack tool to,use slack to,could not have said it better,\
-        could not have put it better,could not agree more,can not argue with that,nothing to fix,bear with me";
+        could not have put it better,could not agree more,can not argue with that,nothing to fix,bear with me,\
+        what we have,what you have,what is there,what we have got,what you have got,i see no reason not to,\
+        here is no reason not to,there is no reason not to,not too bad,be great if you could,\
+        would be great if you could,be nice if you could";
+    /// Each is read as "also".
+    AFTER_THAT = "after that,after this";
     NOT_LEAVING = "do not leave,do not keep,let us not leave,let us not keep";
     /// The same, but only when nothing is added to them: "if you can get CI green" is a condition.
     COURTESIES = "if you can,if you could,if you would,if you like,if you want,if you have time,when you can,\
@@ -193,7 +201,8 @@ lists! {
     SPARE_TIME = "chance,moment,minute,sec,second";
     /// A waiver is one of these, a formality or a frill, and then only `WAIVER_ENDS`: "no need to check with me first".
     WAIVERS = "do not,do not bother,do not bother to,do not worry about,do not stop to,no need to,no need for,\
-        no need for a,you do not need,you do not need to,you do not have to,do not need to,without";
+        no need for a,you do not need,you do not need to,you do not have to,do not need to,without,\
+        you did not even need to,you did not need to,you did not have to";
     FORMALITIES = "ask,asking,check,checking,double check,double checking,confirm,confirming,confirmation,wait,\
         waiting,delay,show me,showing me,run it by,run it past,running it by,approval,my approval,my ok,permission,\
         my permission,preview,overthink,hesitate,my sign off,my go ahead,report back,check in,check back,\
@@ -210,7 +219,7 @@ lists! {
     WAIVER_ENDS = "me,with me,for me,for my ok,for my approval,for permission,for confirmation,again,first,back,in,it,\
         anything,a word,a thing,the wording,the text,needed,necessary,next time,this time,about it,on this,\
         on this one,for this one,for this,for that,on that,afterwards,any longer,beforehand,before sending,\
-        before posting,for an answer,about this,on the wording,with you";
+        before posting,for an answer,about this,on the wording,with you,from me,on me,or extras";
     /// What may stand before the verb of a request, besides assent.
     OPENERS = "please,just,now,also,so,oh,well,hey,hi,anyway,next,first,finally,lastly,quickly,simply,actually,\
         instead,btw,claude,sorry,thanks,meanwhile,afterwards,for now,go,go on,let us,you can,you may,you should,\
@@ -278,12 +287,15 @@ lists! {
         slack,hand this off to,new request,action item,to do list,hope you can help,you do it,status,context,\
         some context,fyi,background,note to you,note to self,re,game plan,priority,priorities,i need,first up,next up,\
         tldr,this session,for today";
+    /// A heading with one of these may be the user's own.
+    LEAD_INS = "quick,small,tiny,detour,matters,priority,urgent,meanwhile,aside,favor,favour,new plan,main thing,\
+        one thing,now,job,task,please";
     /// What a text is called before its colon.
     LABELS = "reply,answer,message,text,wording,words,response,for the thread";
     HEADING_GLUE = "a,the,of,for,you,me,do,this,here,is,are,in,on";
     /// Words that lead up to a place's name.
     ADDRESS = "in,on,to,into,under,over in,as,the,thread,channel,branch";
-    TOWARDS = "to,in,into,on,as,via,by";
+    TOWARDS = "to,in,into,on,as,via,by,under";
     /// What may follow the last matched word of a request.
     FOLLOWERS = "to,in,on,into,onto,for,with,as,via,using,under,over,there,here,now,please,thanks,too,again,right,\
         straight,directly,asap,immediately,anyway,instead,already,back,up,out,it,this,that,them,the,my,our,these,\
@@ -308,8 +320,8 @@ lists! {
     /// Kinds of target. By themselves they name none.
     TARGETS = "branch,remote";
     /// Words after a request's verb that name no target.
-    MANNER = "it,this,that,these,those,them,everything,the,current,up,out,over,now,please,thanks,\
-        too,again,right,away,straight,directly,asap,immediately,anyway,me,you,yourself,ok,real,well";
+    MANNER = "it,this,that,these,those,them,everything,the,current,up,out,over,now,please,thanks,too,again,right,away,\
+        straight,directly,asap,immediately,anyway,me,you,yourself,ok,real,well,quick,quickly,like usual,as usual";
 
     // What stops a request from granting.
     NEGATION = "not,no,never,nor,neither,nothing,nobody,nowhere,none,without,avoid,refrain,except,forbidden,\
@@ -326,6 +338,8 @@ lists! {
         secs,seconds,hrs,weeks,shortly,january,february,march,april,june,july,august,september,october,november,\
         december,in a sec,in a second,in a moment,next session,jan,feb,apr,aug,sep,sept,oct,nov,dec,tomorrow's,\
         tonight's";
+    /// A slash command with one of these names does not run its arguments now.
+    DEFERRING = "loop,plan,preview,remind,remember,todo,note,queue,btw,compact,memory,cron,ask,dry,never,no,not";
     CAN_WAIT = "that can wait,it can wait,they can wait,those can wait";
     NOW = "now,immediately,right away,straight away,asap";
     HOURS = "two,three,four,five,six,seven,eight,nine,ten,eleven,twelve";
@@ -429,7 +443,7 @@ lists! {
         give me a second,give me a minute,give me a moment,hold the phone,keep quiet,stay quiet,pull the plug,\
         stay silent,keep silent,give me five,it covered,moot,that was the plan,pass on it,pass on that,hang about,\
         hang tight,on the fence,meant for my other,meant for another,wrong window,wrong terminal,wrong tab,wrong chat,\
-        pass on the reply,pass on the message";
+        pass on the reply,pass on the message,stays quiet";
     /// These withdraw a request when their object is only "it" or "that": "pull that back".
     RETRACTING = "pull,yank,recall,rescind,unsend,roll,walk,reel,save,keep,stash,table";
     RETRACTED = "back,down,yourself";
@@ -456,8 +470,10 @@ lists! {
         replace,swap,redo,different,differently,another,elsewhere,something else,somewhere else,make it,changes,edits,\
         expand,tighten";
     CHOOSING = "use,try,go with,pick,stick with,switch to";
+    SUGGESTING = "let us,actually,how about,why not";
     /// These give new text for the request before.
-    AMENDING = "make it,make that,change it to,change that to,i meant,it should say,it should be,that should be";
+    AMENDING = "make it,make that,change it to,change that to,i meant,it should say,it should be,that should be,\
+        make the reply,change the reply to";
     /// These change a text that was just approved: "yes, and add a greeting".
     EMBELLISHING = "add,mention,include,remove,fix,sign,capitalise,capitalize,tag,append,translate,attach,say,drop,\
         cut,lose,put,stick";
@@ -506,11 +522,11 @@ lists! {
     /// These send a text that was just given.
     SHIPPING = "ship it,ship that,fire away,get it posted,get it sent,get that posted,get that sent,pass it on,\
         pass that on,pass this on,pass it along,pass that along,fire it off,fire that off,fire this off,ship this,\
-        ship the reply,ship the message";
+        ship the reply,ship the message,get it out,get that out,off it goes,post away";
     /// A no to the offer of another wording.
-    AS_IT_IS = "as is,original,is fine,is good,my version,as written,what i wrote";
+    AS_IT_IS = "as is,original,is fine,is good,my version,as written,what i wrote,as i wrote,as i typed,exactly as";
     CONFIRMING = "it,that,this,the,is,was,you,have,are,has been,enough,fine,good,right,all,i am,sure,do,all i need,\
-        for now,with,keep it to,stick to,stick with,same,fine for now";
+        for now,with,keep it to,stick to,stick with,same,fine for now,yes";
     /// What may follow "send it" without changing what was asked for.
     AS_ASKED = "it,that,this,the,in,to,on,there,thread,reply,message,slack,them,him,her,now,please,thanks,again,\
         anyway,already,away,out,off,asap,right away,straight away,exactly,as i wrote it,what i wrote,as written,\
@@ -549,7 +565,7 @@ lists! {
     /// Finite verbs, which make a clause a statement.
     FINITE = "is,are,am,was,were,has,had,does,did,will,would,should,could,can,must,seems,failed,fails,broke,breaks,\
         worked,works,went,passed,means,sounds,looks,takes,took,needs,keeps,caused,causes,triggers,happened,says,said,\
-        came,gave,arrived,landed";
+        came,gave,arrived,landed,comes,passes,finishes,succeeds,completes,lands,stays,remains";
     /// Statements whose subject is left out.
     REMARKS = "looks,sounds,seems,works,worked,passed,was,am";
     ASKING = "what,which,who,whom,whose,why,how,where,whether";
@@ -562,7 +578,7 @@ lists! {
     DANGLING = "not,never,to,and,or,you,will,should,if,the,a";
     POINTERS = "this,these,following,below";
     PRONOUNS = "it,that,this,those,these";
-    DETERMINERS = "the,a,an,my,our,your,their,his,that,this";
+    DETERMINERS = "the,a,an,my,our,your,their,his,that,this,these,those";
     ARTICLES = "the,a,an,my,our,your";
     /// Words that name nothing, so that a refusal made of them alone can only be about what came before.
     EMPTY = "it,that,this,those,these,the,a,an,my,i,we,you,me,us,let,do,doing,is,are,be,was,to,for,of,on,in,at,with,\

@@ -14,9 +14,9 @@ impl Reader<'_> {
     /// How many tokens lead up to the text in: I want "Done." posted.
     pub fn passive(&self, body: &[Token]) -> Option<usize> {
         // With no verb at all: "Done." to the thread.
-        if let [text, to, place @ ..] = body
+        if let [text, lead, place @ ..] = body
             && text.kind == (Kind::Payload { quoted: true })
-            && (to.is("to") || to.is("into"))
+            && ["to", "into", "goes"].iter().any(|word| lead.is(word))
             && is_as_asked(place)
             && place.iter().any(|token| token.is("thread") || token.role == Some(Role::Name))
         {
@@ -37,19 +37,21 @@ impl Reader<'_> {
         }
         let rest = strip(&clause.tokens, &[&INTRODUCERS, &DETERMINERS]);
         if rest.first().is_some_and(|first| first.role == Some(Role::Payload)) {
-            let previous = index.checked_sub(1).filter(|_| matches!(clause.link, Link::None | Link::Pause));
+            // In "reply, word for word: …" a label stands between the verb and the text.
+            let is_label = |other: &Clause| {
+                strip(other.body(), &[&HEADINGS, &LABELS, &DETERMINERS]).is_empty()
+                    && self.after_verb(other).is_none_or(<[Token]>::is_empty)
+            };
+            let labels = self.message.slice(0..index).iter().rev().take(2).take_while(|other| is_label(other)).count();
+            let is_joined = |other: &Clause| matches!(other.link, Link::None | Link::Pause | Link::Colon);
+            let follows = self.message.slice(index - labels..index + 1).iter().all(is_joined);
+            let previous = index.checked_sub(labels + 1).filter(|_| follows);
             let takes_it = |&other: &usize| {
                 self.clause(other).ok().and_then(|other| self.after_verb(other)).is_some_and(|rest| {
                     !rest.iter().any(|token| token.kind == Kind::Quote || token.role == Some(Role::Payload))
                 })
             };
-            // In "reply, word for word: …" the verb stands before the heading.
-            let before_heading = clause.heading.and_then(|heading| {
-                let words =
-                    self.clause(heading).ok().filter(|words| matches!(words.link, Link::Pause | Link::None))?.body();
-                strip(words, &[&HEADINGS, &LABELS, &DETERMINERS]).is_empty().then(|| heading.checked_sub(1))?
-            });
-            if let Some(found) = clause.heading.into_iter().chain(before_heading).chain(previous).find(takes_it) {
+            if let Some(found) = clause.heading.into_iter().chain(previous).find(takes_it) {
                 return found;
             }
         }

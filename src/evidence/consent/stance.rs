@@ -205,7 +205,8 @@ impl Reading<'_> {
             })
         };
         let spares = |length| self.topic.is_speech() && FRILLS.starts(skip(body, length)) && !CONDITION.within(body);
-        (NUDGES.starts(body) && self.topic.is_mentioned(words))
+        (NUDGES.starts(body) && (self.topic.is_mentioned(words) || GOING.within(words)))
+            || (self.has("keep") && AS_IT_IS.within(words) && !CONDITION.within(words))
             || (tails(words).any(is_unsent)
                 && !SUBJECTS.starts(strip(body, &[&YOU]))
                 && !self.has("say")
@@ -285,7 +286,8 @@ impl Reading<'_> {
         // "If not, open a PR."
         let leads_to_a_task = CONDITION.starts(self.body())
             && self.rest.first().is_some_and(|next| {
-                is_command(next.body()) && !PRONOUNS.ends(next.body())
+                names_work(&next.tokens)
+                    || is_command(next.body()) && !PRONOUNS.ends(next.body())
                     || is_command(next.body()) && self.topic.owns(next.body())
             });
         if (self.has("if") && leads_to_a_task)

@@ -21,7 +21,11 @@ impl Reader<'_> {
         Doubt::NoRequest.when(body.iter().any(|token| token.is("myself") || token.is("ourselves")))?;
         if self.voice == Voice::User && clause.question {
             let sentence = self.message.slice(self.message.sentence_of(index));
-            let is_polite = |clause: &Clause| POLITE.starts(strip(&clause.tokens, &[&OPENERS, &NODS, &ASSENT]));
+            let is_polite = |clause: &Clause| {
+                [strip(&clause.tokens, &[&OPENERS, &NODS]), strip(&clause.tokens, &[&OPENERS, &NODS, &ASSENT])]
+                    .iter()
+                    .any(|words| POLITE.starts(words))
+            };
             let polite = self.message.slice(self.message.sentence_of(index).start..index + 1).iter().any(is_polite);
             let is_tag = |last: &Clause| last.body().is_empty() && !last.tokens.iter().any(|token| token.is("right"));
             // Only a "please" that was typed: idioms are read as that word too.
@@ -68,10 +72,25 @@ impl Reader<'_> {
                 && self.clause(index + 1)?.tokens.first().is_some_and(|first| first.role == Some(Role::Payload));
             let is_a_sender =
                 CORRESPONDENCE.starts(heading.body()) && heading.body().get(1).is_some_and(|from| from.is("from"));
-            Doubt::Reported.when(is_a_sender || (!plain && !labels_text && self.after_verb(heading).is_none()))?;
+            Doubt::Reported.when(
+                is_a_sender
+                    || (!plain && !self.is_own_heading(heading) && !labels_text && self.after_verb(heading).is_none()),
+            )?;
             next = heading.heading;
         }
         Ok(())
+    }
+
+    /// "Quick detour:" and "what matters is the thread:" speak to the agent, and name no source or document.
+    fn is_own_heading(&self, heading: &Clause) -> bool {
+        let words = heading.tokens.as_slice();
+        let sources = [&REPORTING, &CORRESPONDENCE, &ELSEWHERE, &ABOUT_WORDS, &FAULT, &WISHES, &INTENTIONS, &PERSONS];
+        let has_source = sources.iter().any(|list| list.within(words))
+            || words.iter().any(|token| token.text.ends_with("ed") || token.text.ends_with("'s"))
+            || words.iter().skip(1).any(|token| token.capitalised && !token.is("i"));
+        !has_source
+            && (LEAD_INS.within(words) || DELEGATES.within(words))
+            && (DELEGATES.within(words) || !names_work(words))
     }
 
     pub fn check_earlier(&self, index: usize) -> Result<(), Doubt> {
@@ -103,7 +122,8 @@ impl Reader<'_> {
             if carries && !body.is_empty() {
                 let own_request = POLITE.starts(&following.tokens)
                     || following.tokens.first().is_some_and(|first| first.is("please"));
-                if joined && (following.link == Link::Then || !own_request) {
+                let only_names = body.iter().all(|token| token.role == Some(Role::Name));
+                if joined && !only_names && (following.link == Link::Then || !own_request) {
                     unhedged(body)?;
                     Doubt::Conditional.when(VERIFYING.starts(body) || consults_someone(body))?;
                     Doubt::NoRequest.when(!is_plain_command(body))?;
@@ -156,7 +176,9 @@ impl Reader<'_> {
                     Doubt::NoRequest.when(threatens)?;
                     let reports_back = REPORT_BACK.starts(body) || later.is_statement() && SUBJECTS.starts(body);
                     // "… and hold the release until I'm back"
-                    let holds_other_work = (STOPPING.starts(body) || DO_NOT.starts(body)) && self.is_other_work(body);
+                    let holds_other_work =
+                        (STOPPING.starts(body) || DO_NOT.starts(body) || body.iter().any(|token| token.is("before")))
+                            && self.is_other_work(body);
                     Doubt::Conditional.when(
                         CONDITION.within(body) && !CONDITION.starts(body) && !reports_back && !holds_other_work,
                     )?;
@@ -217,7 +239,9 @@ impl Reader<'_> {
             let tokens = &earlier.tokens;
             Doubt::Supposed.when(
                 (FRAMING.within(tokens) && !matches!(&**tokens, [i, _] if i.is("i")))
-                    || (SHELVING.within(tokens) && !self.is_other_work(tokens)),
+                    || (SHELVING.within(tokens)
+                        && !self.is_other_work(tokens)
+                        && !NOW.within(&self.clause(index)?.tokens)),
             )?;
             let is_ours = self.topic.is_mentioned(tokens) || tokens.iter().filter(|token| token.is("do")).count() > 1;
             let forbids = NEGATION.within(tokens) && !PAST_NEGATION.within(tokens) && !ELSE.within(tokens);

@@ -76,7 +76,9 @@ fn offer_in(agent: &Message, topic: &Topic) -> Offer {
         || IN_THE_TEXT.ends(proposal)
         || topic.is_mentioned(proposal)
         || !names_work(proposal);
-    let rewords = CHANGE.starts(proposal) || REWORDING.within(proposal) || words.iter().any(|token| token.is_quoted);
+    let rewords = CHANGE.starts(proposal)
+        || (REWORDING.within(proposal) && proposal.len() < words.len())
+        || words.iter().any(|token| token.is_quoted);
     let edits = rewords || EMBELLISHING.starts(proposal) || IN_THE_TEXT.ends(proposal);
     let shows_the_text = words.iter().any(|token| token.role == Some(Role::Payload));
     let stops = STOPPING.starts(proposal) && !topic.owns(proposal) && is_of_the_text;

@@ -173,6 +173,7 @@ impl<'a> Scanner<'a> {
                 self.push(Kind::Colon, width);
             }
             ',' | ';' | '(' | ')' | '—' | '–' | '…' | '←' => self.push(Kind::Pause, width),
+            '+' | '&' if spaced && self.tokens.last().is_some_and(|last| last.kind == Kind::Word) => self.word(width),
             '-' | '>' if spaced => self.push(Kind::Pause, width),
             _ if !character.is_ascii() && respell(character.encode_utf8(&mut [0; 4])).is_some() => self.word(width),
             _ => self.at += width,

@@ -197,7 +197,8 @@ fn speech_at(tokens: &[Token], fits: impl Fn(&str) -> Option<usize>) -> Option<u
     };
     let is_to_a_person =
         rest.first().is_some_and(is_person) || matches!(rest, [.., to, name] if to.is("to") && is_person(name));
-    let addressed = is_to_a_person && !FILING.starts(tokens);
+    let updates_someone = fits("update").is_some() && rest.get(1).is_some_and(|with| with.is("with"));
+    let addressed = is_to_a_person && (updates_someone || !FILING.starts(tokens));
     let bare =
         WRITING.starts(tokens) && rest.first()?.kind != Kind::Word && strip(skip(rest, 1), &[&OPENERS]).is_empty();
     if rest.iter().any(|token| token.is("from") || token.is("out")) {

@@ -8,7 +8,8 @@ const TEXT: &str = "The export job is fixed.";
 const CHANNEL: &str = "C0123ABCD9";
 const THREAD: &str = "1712345678.000100";
 
-fn check(lines: &str, steps: impl Fn(&[&str]) -> Value) {
+/// `grants` is given the fields of a line, and also says what was skipped.
+pub fn check_lines(lines: &str, grants: impl Fn(&[&str]) -> (bool, Vec<String>)) {
     let cases: Vec<_> = lines.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
     assert!(cases.len() > 100);
     let mistake = |line: &&str| {
@@ -16,13 +17,16 @@ fn check(lines: &str, steps: impl Fn(&[&str]) -> Value) {
         assert!(matches!(label, "+" | "-" | "?" | "!"), "{line}");
         let place = format!("{CHANNEL} thread {THREAD}");
         let words = words.replace("{}", TEXT).replace("{place}", &place).replace("\\n", "\n");
-        let steps = steps(&words.split("|||").map(str::trim).collect::<Vec<_>>());
-        let (lifts, why) =
-            judge(&json!({"call": {"channel": CHANNEL, "thread": THREAD, "text": TEXT}, "steps": steps}));
+        let (lifts, why) = grants(&words.split("|||").map(str::trim).collect::<Vec<_>>());
         (lifts != matches!(label, "+" | "!")).then(|| format!("{line}  {why:?}"))
     };
     let mistakes: Vec<_> = cases.iter().filter_map(mistake).collect();
     assert!(mistakes.is_empty(), "\n{}", mistakes.join("\n"));
+}
+
+fn check(lines: &str, steps: impl Fn(&[&str]) -> Value) {
+    let call = json!({"channel": CHANNEL, "thread": THREAD, "text": TEXT});
+    check_lines(lines, |fields| judge(&json!({"call": call, "steps": steps(fields)})));
 }
 
 fn prompt(text: &str) -> Value {

@@ -81,6 +81,14 @@ fn talk_does_not() {
 }
 
 #[test]
+fn conversations_are_decided_as_labelled() {
+    super::lines::check_lines(include_str!("../../../../tests/data/consent/pushes.txt"), |messages| {
+        let found = find(said, &of(messages.iter().copied().map(words)), Request { exclusive: true, ..strict() });
+        (!found.evidence.is_empty(), found.skipped.into_iter().map(|skipped| skipped.why).collect())
+    });
+}
+
+#[test]
 fn a_short_yes_answers_the_closing_question() {
     let yeses = ["yes", "y", "ok", "Yes please!", "sure, go ahead", "do it", "yes, and then update the changelog"];
     check(answered, true, yeses.map(|text| reply("Committed. Shall I push to main?", text)));
