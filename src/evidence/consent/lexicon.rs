@@ -210,8 +210,7 @@ lists! {
         bother me,loop me in,show me the link,send me the link,tell me,let me know,update me";
     /// Waived only for speech, since any of them could be the action of another kind.
     FRILLS = "change,changing,edit,editing,reword,rewording,rephrase,paraphrase,polish,add anything,adding anything,\
-        tag anyone,tagging anyone,broadcast,broadcasting,elaborate,be formal,draft,add,tag,ping anyone,embellish,\
-        touch it";
+        tag anyone,tagging anyone,broadcast,broadcasting,elaborate,be formal,draft,ping anyone,embellish";
     /// The nouns that a bare "no" waives. "No wait" and "no edit it" waive nothing.
     EXTRAS = "changes,further changes,edits,emoji,emojis,greeting,preamble,confirmation needed,approval needed,\
         sign off required,sign off needed,approval required,confirmation required,review needed,check in needed,\
@@ -329,6 +328,7 @@ lists! {
     STOPPING = "stop,cancel,abort,skip,forget,ignore,disregard,scrap,scratch,strike,drop,leave,hold,hold off,halt,\
         pause,undo,retract,revoke,withdraw,discard,kill,bin,ditch,nix,park,shelve,postpone,defer,delay,decline,deny,\
         denied,reject,rejected,refuse,veto,dismiss,pass,go back,back out,keep,sit on,quit,exit,freeze";
+    HALT = "stop,cancel,abort,halt";
     STOPPED = "cancelled,canceled,is off,are off,called off,on hold,postponed,scrapped,dropped";
     DELAY = "later,tomorrow,tonight,yet,eventually,someday,soon,another time,some other time,at some point,next week,\
         next month,next sprint,next time,next release,this afternoon,this evening,morning,noon,midnight,weekend,\
@@ -409,6 +409,8 @@ lists! {
     /// A clause that ends in one of these is cut short by an aside: "do not, for any reason, post …".
     NEVER = "do not,must not,should not,may not,not to,never,ever,no circumstances,no account";
     PAST_NEGATION = "did not,has not,have not";
+    /// What stands before the negation in a report that the action has not happened.
+    UNSENT = "it,that,you,still,the,reply,message,post,looks like,seems like,seems,i think";
     ELSE = "else,other,anywhere else,more than,the rest,details,anything else";
     KEEPING_ON = "keep going,keep working,keep me,keep an eye,leave it at that,keep it up,pass it on,pass on,\
         pass along,leave it there,pass that on,pass this on,pass it along,pass that along,pass this along";
@@ -525,8 +527,8 @@ lists! {
         ship the reply,ship the message,get it out,get that out,off it goes,post away";
     /// A no to the offer of another wording.
     AS_IT_IS = "as is,original,is fine,is good,my version,as written,what i wrote,as i wrote,as i typed,exactly as";
-    CONFIRMING = "it,that,this,the,is,was,you,have,are,has been,enough,fine,good,right,all,i am,sure,do,all i need,\
-        for now,with,keep it to,stick to,stick with,same,fine for now,yes";
+    CONFIRMING = "it,that,this,the,is,was,you,have,are,has been,fine,good,right,all,i am,sure,do,all i need,for now,\
+        with,keep it to,stick to,stick with,same,fine for now,yes,is enough";
     /// What may follow "send it" without changing what was asked for.
     AS_ASKED = "it,that,this,the,in,to,on,there,thread,reply,message,slack,them,him,her,now,please,thanks,again,\
         anyway,already,away,out,off,asap,right away,straight away,exactly,as i wrote it,what i wrote,as written,\
@@ -546,7 +548,9 @@ lists! {
     /// These speak of the action without naming it.
     RETRIES = "retry,retrying,try again,resend,resending,attempt,attempts";
     /// What follows one of these is no refusal.
-    REASSURING = "do not forget,do not worry about,do not worry,no worries about,no rush on,do not give up";
+    REMINDING = "do not forget,do not give up";
+    /// The same, when what follows is other work.
+    REASSURING = "do not worry about,no worries about,no rush on";
     THANKS = "thanks,thank you";
     /// A statement with one of these is more than a remark.
     WISHES = "should,needs,need,must,want,prefer,rather,could,would,has to,have to,too,still,i think,i guess";

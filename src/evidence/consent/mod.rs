@@ -4,7 +4,6 @@
 //! yes, that nothing hedges and nothing later withdraws. When unsure it finds nothing, and says why.
 
 mod answer;
-mod aside;
 mod asking;
 mod doubt;
 mod elsewhere;

@@ -134,7 +134,14 @@ impl<'a> Topic<'a> {
         })
     }
 
-    /// The same without the words that may as well be about something else: "her", or "email" for a Slack reply.
+    /// Whether the word is a form of the action's own verb, or of any verb for speaking when it is one of those.
+    pub fn is_own_verb(&self, word: &Token) -> bool {
+        let inflects = |verb: &str| form_of(&word.text, verb).is_some();
+        self.verb.as_deref().is_some_and(inflects) || (self.is_speech() && self.verbs().any(inflects))
+    }
+
+    /// Whether the action is mentioned by more than a word that may as well be about something else: "her", or "email"
+    /// for a Slack reply.
     pub fn is_named(&self, tokens: &[Token], after_an_offer: bool) -> bool {
         let is_other_venue = |token: &Token| {
             self.venue.is_some_and(|own| !token.is(own) && !own.ends_with("mail"))

@@ -64,7 +64,7 @@ fn a_verb_as_the_wording() {
         approved to deploy|do a deploy",
         "don't deploy|the deploy failed|how does deploy work?|deploy tomorrow|fix the deploy script|\
         deploy >> wait|deploy to staging >> no, don't|cancel the deploy|run the deploy tests|deploy is broken|\
-        deploy scripts live in ops/|delete the deploy key|stop the deploy",
+        deploy scripts live in ops/|delete the deploy key|stop the deploy|deploy >> do it after the release",
     );
     wording(&["release", "k"], "ship it|publish").check(
         "ship it|Ship it!|looks good, ship it|lgtm ship it|publish 1.4|ok publish|please publish 1.4 to npm",
@@ -101,7 +101,8 @@ fn a_name_alone() {
     naming(&["service.restart", "process.kill", "k"], "org.acme.indexer").check(
         "you can restart org.acme.indexer|restart org.acme.indexer|kill org.acme.indexer|\
         bounce the org.acme.indexer service|stop org.acme.indexer",
-        "org.acme.indexer is stuck|leave org.acme.indexer alone|why did you restart org.acme.indexer",
+        "org.acme.indexer is stuck|leave org.acme.indexer alone|kill org.acme.indexer >> stop|\
+        why did you restart org.acme.indexer",
     );
     naming(&["pr.merge", "k"], "12").check(
         "ok to merge PR 12|merge #12|merge 12|please squash and merge PR 12|land PR #12|PR 12 is approved, merge it",
