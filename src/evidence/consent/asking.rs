@@ -111,15 +111,7 @@ impl Reader<'_> {
     pub fn body<'c>(&self, clause: &'c Clause) -> (&'c [Token], Form) {
         let mut body = clause.tokens.as_slice();
         let asking = if self.voice == Voice::User { &POLITE } else { &OFFERS };
-        // A slash command's name, unless it says what to do with its arguments.
-        if let [name, arguments @ ..] = body
-            && name.range.start == 1
-            && self.text.starts_with('/')
-            && self.topic.verb_at(arguments, Form::Base).is_some()
-            && !(starts_with_verb(body) || DELAY.starts(body) || name.is_in(&DEFERRING))
-        {
-            body = arguments;
-        }
+        body = self.after_slash_command(body);
         if body.last().is_some_and(|last| last.is("please")) {
             body = strip(body, &[&CAN_WE]);
         }
@@ -157,6 +149,15 @@ impl Reader<'_> {
         }
     }
 
+    /// The arguments of a slash command, unless its name says to do something else with them.
+    fn after_slash_command<'c>(&self, words: &'c [Token]) -> &'c [Token] {
+        let name_end = self.text.strip_prefix('/').and_then(|rest| rest.find(' ')).unwrap_or_default();
+        let (name, arguments) = words.split_at(words.partition_point(|token| token.range.start <= name_end));
+        let is_neutral = !(starts_with_verb(name) || DELAY.within(name) || DEFERRING.within(name));
+        let asks = name_end > 0 && is_neutral && self.topic.verb_at(arguments, Form::Base).is_some();
+        if asks { arguments } else { words }
+    }
+
     /// The request inside "have a subagent reply …" or "spawn an agent and have it reply …".
     fn delegated<'c>(&self, body: &'c [Token]) -> Option<&'c [Token]> {
         let rest = skip(body, DELEGATE.prefix(body)?);
@@ -183,7 +184,7 @@ impl Reader<'_> {
             body
         };
         // "/thread-say …" and "thread reply: …", when they are all that the message holds.
-        let is_compound = self.message.clauses.len() <= 2
+        let is_compound = self.message.clauses.len() <= 3
             && self.topic.is_speech()
             && body.first().is_some_and(|noun| noun.is("thread"))
             && SPEAK.starts(skip(body, 1));

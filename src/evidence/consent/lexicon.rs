@@ -83,6 +83,8 @@ lists! {
         the talking,comms,goes out,that line";
     /// These are not about speech when a word of `CODE` is near: "the commit message".
     AMBIGUOUS = "message,messages,comment,comments,response,text,wording,note,draft,them";
+    /// These only start like an action.
+    COMPOUNDS = "post mortem,post deploy,post merge,post release,message queue,message broker";
     CODE = "code,commit,error,log,file,files,readme,docs,changelog,http,api,test,tests,pr,comments,delete,remove,fix,\
         rename,run,merge,push,install,review,release";
     /// Verbs that speak only when the clause also says to whom or where.
@@ -119,6 +121,8 @@ lists! {
     /// Chores that cannot be a way to change or withdraw a text, whatever their object.
     ROUTINE = "look,read,find,search,explain,list,open,run,rerun,implement,install,rename,restart,work on,start on,\
         move on to,summarise,summarize,count,profile,analyse,analyze,clean,tidy";
+    /// What to do about a thing that may come up, as in "if lint complains, ignore it".
+    REMEDIES = "ignore,fix,kill,restart,rerun,deal with,look into,investigate,bump";
     /// What a developer talks about. A clause with one of these has a subject of its own. Plurals count too.
     WORK = "test,suite,e2e,unit,spec,fixture,snapshot,coverage,benchmark,lint,linter,formatter,formatting,warning,\
         build,ci,pipeline,workflow,job,cron,runner,branch,branches,commit,rebase,merge,push,pr,diff,tag,repo,git,main,\
@@ -141,7 +145,7 @@ lists! {
         assertion,exception,stack,timeout,interface,struct,enum,type,param,parameter,argument,constant,tabs,\
         indentation,whitespace,license,licence,architecture,notebook,dataset,csv,xml,markdown,linux,windows,macos,ios,\
         android,browser,chrome,safari,firefox,plugin,extension,sdk,cli,framework,generated,exporter,importer,\
-        scheduler,crawler,indexer,scraper,footer";
+        scheduler,crawler,indexer,scraper,footer,mortem";
     /// A clause with one of these is about the user's day.
     SMALL_TALK = "lunch,coffee,brb,afk,heading,my desk,a meeting,meeting in,wifi,vpn,my cat,my dog,keyboard,my phone,\
         the typos,be back,back in,i am out,i am off,nice work,good work,good job,great job,appreciate,weather,\
@@ -339,7 +343,8 @@ lists! {
         december,in a sec,in a second,in a moment,next session,jan,feb,apr,aug,sep,sept,oct,nov,dec,tomorrow's,\
         tonight's";
     /// A slash command with one of these names does not run its arguments now.
-    DEFERRING = "loop,plan,preview,remind,remember,todo,note,queue,btw,compact,memory,cron,ask,dry,never,no,not";
+    DEFERRING = "loop,plan,preview,remind,remember,todo,note,queue,btw,compact,memory,cron,ask,dry,never,no,not,draft,\
+        check,review,explain,test,translate,cancel";
     CAN_WAIT = "that can wait,it can wait,they can wait,those can wait";
     NOW = "now,immediately,right away,straight away,asap";
     HOURS = "two,three,four,five,six,seven,eight,nine,ten,eleven,twelve";
@@ -350,6 +355,9 @@ lists! {
         on my ok,on my cue,on my command,at my signal,the instant,the day,by the time,any time,every time,each time,\
         in the case,should ci,should that,should there,so far as,conditional,iff,depends,depend,prerequisite,\
         at the earliest";
+    /// A condition that binds only the task before it.
+    OPTIONAL = "if it is cheap,if it is quick,if it is easy,if needed,if necessary,if there is time,if you get time,\
+        if you get a chance,if there is one,if there are any";
     /// Something that a person has to see or say first.
     REVIEW = "let me see,let me read,let me check,let me look,let me review,let me think,let me ask,let me confirm,\
         let me double,let me have,let me take,let me talk,let me run,let me verify,let me get,let me proofread,\
@@ -386,8 +394,9 @@ lists! {
     /// Places for text other than a conversation.
     ELSEWHERE = "file,readme,changelog,commit,docs,doc,draft,drafts,clipboard,notes,code,log,terminal,myself,stdout,\
         console,scratch,scratchpad";
-    /// A request with one of these may be for a translation.
     LANGUAGES = "french,german,spanish,english,japanese,chinese,italian,dutch,portuguese";
+    /// A text with one of these words is English.
+    ENGLISH = "the,is,are,and,for,you,we,it,this,that,now,of,to,with,thanks,please,done,not,yes,live,up,back,all,on";
     /// A place with one of these is not the real one.
     REHEARSAL = "mock,fake,sandbox,dummy,fixture";
     /// A kind that names one of these is not asked for on another.
@@ -534,7 +543,7 @@ lists! {
         anyway,already,away,out,off,asap,right away,straight away,exactly,as i wrote it,what i wrote,as written,\
         as drafted,mine,my version,go,shot,try,crack at,for me,ok,one,know,it over,that over,immediately,wording,text,\
         plain,draft as it is,as is,verbatim,line above,text above,above,as a thread reply,as a reply,along,on to,\
-        it out,once more,one more time,attempt,same,then,it off";
+        it out,once more,one more time,attempt,same,then,it off,word for word";
     RETRYING = "retry,try again,try it again,try now,try once more,try one more time,resend,again,once more,\
         one more try,one more go,one more attempt,one more time,give it another,have another,another try,keep trying,\
         go again,run it again,do it again,hit it again,hurry,hurry up,get that out,get on with it,should work now,\
@@ -555,7 +564,8 @@ lists! {
     /// A statement with one of these is more than a remark.
     WISHES = "should,needs,need,must,want,prefer,rather,could,would,has to,have to,too,still,i think,i guess";
     PRAISE = "thanks,thank,reads,looks,sounds,well,wording,spot,exactly,love,like,works,much,lot,very,job,work,\
-        recommended,written,drafted,draft,away,out,off,ahead,anyway,one,ship,fire,this time,one time";
+        recommended,written,drafted,draft,away,out,off,ahead,anyway,one,ship,fire,this time,one time,makes sense,\
+        i see,understood,noted,fair enough,interesting,good to know,gotcha,word for word,verbatim";
     APPLAUSE = "nice,good,great,perfect,excellent,lovely,awesome";
     LIKING = "i like it,i love it,love it,like it,well put,well said";
     /// Praise for a text when it follows applause.
@@ -572,6 +582,8 @@ lists! {
         came,gave,arrived,landed,comes,passes,finishes,succeeds,completes,lands,stays,remains";
     /// Statements whose subject is left out.
     REMARKS = "looks,sounds,seems,works,worked,passed,was,am";
+    /// After a plural subject, these make a statement.
+    SEEMING = "look,seem,sound,keep";
     ASKING = "what,which,who,whom,whose,why,how,where,whether";
     /// Questions that are typed without their mark.
     QUESTIONS = "is the,is there,are we,are there,do we,does the,any idea,remind me,did the,when was,when is,when did,\

@@ -46,6 +46,7 @@ impl Clause {
         let is_past = |token: &Token| token.text.ends_with("ed") || token.is_in(&REPORTING);
         SUBJECTS.starts(strip(body, &[&DELAY, &SUPPOSING]))
             || FINITE.within(body)
+            || (!starts_with_verb(body) && body.get(1..3).is_some_and(|verb| SEEMING.starts(verb)))
             || (!starts_with_verb(body) && body.iter().skip(1).any(is_past))
     }
 }

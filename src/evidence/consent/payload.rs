@@ -110,11 +110,13 @@ impl Reader<'_> {
             verb.tokens.first().zip(from.first()).is_some_and(|(verb, text)| verb.range.start < text.range.start);
         Doubt::NoRequest.when(verb_comes_first && is_predicate(after))?;
 
-        Doubt::OtherText.when(LANGUAGES.within(rest))?;
+        // "Answer in German" asks for a translation, unless the text is one already.
+        Doubt::OtherText.when(LANGUAGES.within(after) || (LANGUAGES.within(rest) && self.topic.is_in_english()))?;
         Doubt::TakenBack.when(TAKE_BACK.within(after) || DROPPING.within(after))?;
         let goes_on = |next: &Token| {
             next.capitalised
                 || next.is("before")
+                || next.is("though")
                 || next.is("while")
                 || next.is("along")
                 || next.is("at")

@@ -137,8 +137,12 @@ impl Reader<'_> {
                 let is_address = body.iter().any(|token| token.role.is_some() || token.is_in(&AUDIENCE));
                 let is_remark = [&NODS, &ASSENT, &THANKS].iter().any(|list| list.starts(&earlier.tokens))
                     && !earlier.tokens.first().is_some_and(|first| first.is("ok"));
-                let is_known =
-                    earlier.is_statement() || is_command(body) || NEGATION.within(body) || is_address || is_remark;
+                let is_known = earlier.is_statement()
+                    || is_command(body)
+                    || NEGATION.within(body)
+                    || is_address
+                    || is_remark
+                    || (TAKE_BACK.within(body) && ASSENT.ends(body));
                 Doubt::Conditional.when(FINITE.starts(body) && !NEGATION.within(body) && !REMARKS.starts(body))?;
                 Doubt::NoRequest.when(!is_known && body.len() > 3 && following.link != Link::Colon)?;
                 carries = joined || is_plain_command(body);
@@ -179,8 +183,13 @@ impl Reader<'_> {
                     let holds_other_work =
                         (STOPPING.starts(body) || DO_NOT.starts(body) || body.iter().any(|token| token.is("before")))
                             && self.is_other_work(body);
+                    let is_optional = OPTIONAL.ends(body) && names_work(body) && !self.topic.is_mentioned(body);
                     Doubt::Conditional.when(
-                        CONDITION.within(body) && !CONDITION.starts(body) && !reports_back && !holds_other_work,
+                        CONDITION.within(body)
+                            && !CONDITION.starts(body)
+                            && !reports_back
+                            && !is_optional
+                            && !holds_other_work,
                     )?;
                     if reports_back || CONDITION.starts(body) {
                         break;

@@ -15,7 +15,8 @@ pub fn is_withdrawn_in(message: &Message, start: usize, topic: &Topic) -> bool {
     let mut clauses = message.clauses.iter().skip(start).zip(stances(message, start, topic, false));
     clauses.any(|(clause, stance)| {
         let words = clause.tokens.as_slice();
-        let is_about_it = points_back(words) || names_nothing(strip(words, &[&SUPPOSING]));
+        let is_about_it =
+            (points_back(words) && !MAIN_CLAUSE.starts(words)) || names_nothing(strip(words, &[&SUPPOSING]));
         let doubts = SUPPOSING.within(words) || SETBACKS.within(words);
         stance == Stance::Against
             || (stance == Stance::Unclear && ((is_about_it && doubts) || FRAMING.within(words)))

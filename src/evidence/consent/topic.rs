@@ -54,6 +54,13 @@ impl<'a> Topic<'a> {
         self.payload.iter().any(|value| words::holds(text, value))
     }
 
+    pub fn is_in_english(&self) -> bool {
+        let mut sent = self.payload.iter().flat_map(|text| text.split(|letter| !words::is_word_character(letter)));
+        sent.any(|word| {
+            word.ends_with("ed") || word.ends_with("ing") || ENGLISH.phrases().contains(&&*word.to_lowercase())
+        })
+    }
+
     pub fn is_payload(&self, word: &str) -> bool {
         !word.is_empty() && self.payload.contains(&word)
     }
@@ -162,7 +169,7 @@ impl<'a> Topic<'a> {
             && !SPEAK.starts(strip(tokens, &[&DO_NOT, &OPENERS]));
         tails(tokens).any(|tail| {
             let Some(first) = tail.first() else { return false };
-            if is_about_code && first.role.is_none() && AMBIGUOUS.starts(tail) {
+            if COMPOUNDS.starts(tail) || (is_about_code && first.role.is_none() && AMBIGUOUS.starts(tail)) {
                 return false;
             }
             let inflects = |verb: &str| form_of(&first.text, verb).is_some();

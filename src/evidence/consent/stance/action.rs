@@ -25,7 +25,8 @@ impl Reading<'_> {
         let says_go = GO_AHEAD.ends(self.words) && body.is_empty() && self.rest.is_empty() && !self.answers_an_offer;
         let is_polite = RETRYING.starts(self.words) || POLITE.starts(strip(self.words, &[&OPENERS, &NODS]));
         // "Let it bake, then tell them" puts it off.
-        let comes_later = self.clause.link == Link::Then && self.follows_content && !self.continues_request;
+        let follows_content = self.previous.is_some_and(|previous| !previous.body().is_empty());
+        let comes_later = self.clause.link == Link::Then && follows_content && !self.continues_request;
         let is_a_nudge = says_go || verb.is_some_and(|length| is_as_asked(skip(body, length)));
         is_a_nudge && !comes_later && (is_polite || !self.clause.question)
     }

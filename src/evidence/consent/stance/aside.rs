@@ -2,7 +2,7 @@
 
 use super::super::doubt::puts_off;
 use super::super::lexicon::*;
-use super::super::message::Link;
+use super::super::message::{Clause, Link};
 use super::super::tokens::{Token, skip, strip, tails};
 use super::super::topic::is_command;
 use super::super::words::{is_setback, is_small_talk, names_nothing, names_work, objects, points_back};
@@ -24,7 +24,7 @@ impl Reading<'_> {
     /// The words from the verb on, if they tell the agent to do or to leave something.
     fn task(&self) -> Option<&[Token]> {
         let body = self.body();
-        let task = strip(body, &[&DO_NOT, &NEGATION, &MAIN_CLAUSE, &WAIVERS, &ONLY, &DROPPING]);
+        let task = strip(strip(body, &[&SUPPOSING]), &[&DO_NOT, &NEGATION, &MAIN_CLAUSE, &WAIVERS, &ONLY, &DROPPING]);
         let forbids = task.len() < body.len() && names_work(task);
         (is_command(task) || STOPPING.starts(task) || forbids).then_some(task)
     }
@@ -39,6 +39,16 @@ impl Reading<'_> {
         disputes && self.topic.is_echoed(self.words)
     }
 
+    /// "If lint complains, ignore it", with or without the comma.
+    pub(super) fn is_a_remedy(&self) -> bool {
+        let is_a_case = |words: &[Token]| words.first().is_some_and(|word| word.is("if")) && !names_nothing(words);
+        let remedy = tails(self.body()).position(|tail| REMEDIES.starts(tail) && skip(tail, 1).len() <= 3);
+        let (case, remedy) = remedy.and_then(|at| self.body().split_at_checked(at)).unwrap_or_default();
+        let previous = self.previous.filter(|previous| previous.sentence == self.clause.sentence && case.is_empty());
+        let is_for_a_case = is_a_case(case) || previous.is_some_and(|previous| is_a_case(previous.body()));
+        is_for_a_case && !ARTICLES.ends(case) && PRONOUNS.within(remedy) && !FIRST.within(remedy)
+    }
+
     /// A condition with no task of its own: "only if the nightly run passes".
     fn is_condition(&self) -> bool {
         let body = strip(self.body(), &[&ONLY, &NEGATION, &CLARIFYING]);
@@ -47,9 +57,11 @@ impl Reading<'_> {
             task.is_some_and(|task| is_command(task) && !names_nothing(task))
                 || (self.clause.link == Link::And && CHORES.starts(tail) && PERSONS.ends(tail))
         };
-        let has_a_task = self.rest.iter().any(|next| !names_nothing(&next.tokens) && !CLARIFYING.starts(&next.tokens))
-            || self.has_any(&[&REPORT_BACK, &ELSE])
-            || tails(body).any(starts_a_task);
+        let is_more = |next: &Clause| {
+            REMEDIES.starts(next.body()) || !(names_nothing(&next.tokens) || CLARIFYING.starts(&next.tokens))
+        };
+        let has_a_task =
+            self.rest.iter().any(is_more) || self.has_any(&[&REPORT_BACK, &ELSE]) || tails(body).any(starts_a_task);
         let is_restricted = body.len() < self.body().len();
         let stands_alone = !(has_a_task || self.clause.question || QUESTIONS.starts(body));
         // In "hold until they confirm" nothing but the action can be what is held.

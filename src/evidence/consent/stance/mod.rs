@@ -46,7 +46,7 @@ pub fn stances(message: &Message, start: usize, topic: &Topic, answers_an_offer:
             is_added: message.slice(sentence.start.max(start)..sentence.end).iter().take(NEARBY).any(adds),
             has_other_subject: subject.is_some_and(|subject| subject.reaches(clause)),
             continues_request: sentence.start < start,
-            follows_content: previous.is_some_and(|previous| !previous.body().is_empty()),
+            previous,
             answers_an_offer,
         };
         let stance = reading.stance();
@@ -88,6 +88,7 @@ struct Reading<'a> {
     /// The part of the clause that can take a stance.
     words: &'a [Token],
     topic: &'a Topic<'a>,
+    previous: Option<&'a Clause>,
     /// The next clauses of its sentence.
     rest: &'a [Clause],
     /// The sentence has a word such as "also" or "btw".
@@ -96,8 +97,6 @@ struct Reading<'a> {
     has_other_subject: bool,
     /// The clause is in the sentence of the request itself.
     continues_request: bool,
-    /// The clause before says more than "ok".
-    follows_content: bool,
     answers_an_offer: bool,
 }
 
@@ -119,6 +118,8 @@ impl Reading<'_> {
             Stance::Against
         } else if self.answers_an_offer || (self.has_other_subject && !self.starts_over()) {
             if self.stops_everything() { Stance::Against } else { Stance::Aside }
+        } else if self.is_a_remedy() {
+            Stance::Aside
         } else if names_nothing(self.words) {
             self.about_nothing()
         } else {
