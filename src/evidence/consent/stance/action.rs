@@ -45,7 +45,8 @@ impl Reading<'_> {
         let change = DO_NOT.prefix(self.body()).map(|length| skip(self.body(), length));
         // "Don't add it" may be about adding the text to the thread.
         let spares = change.is_some_and(|change| {
-            FRILLS.starts(change) || matches!(change, [verb, object, ..] if (verb.is("add") || verb.is("tag")) && !object.is_in(&PRONOUNS))
+            let adds = change.first().is_some_and(|verb| verb.is("add") || verb.is("tag"));
+            FRILLS.starts(change) || (adds && !PRONOUNS.starts(skip(change, 1)))
         });
         let keeps = self.has("keep") && AS_IT_IS.within(self.words) && !AUDIENCE.within(self.words);
         self.topic.is_speech() && (spares || keeps) && !CONDITION.within(self.words)
