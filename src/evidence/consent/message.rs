@@ -165,7 +165,7 @@ impl Builder {
     /// "no just the reply", and the "no wait" that runs on from a quotation.
     fn lacks_comma_before(&self, word: &Token) -> bool {
         match self.open.as_slice() {
-            [no] if no.is("no") => word.is("just"),
+            [no] if no.is("no") => ["just", "leave", "skip", "forget"].iter().any(|verb| word.is(verb)),
             [text] if text.kind == (Kind::Payload { quoted: true }) && !word.is_in(&FINITE) => {
                 [&SPEAK, &OPENERS].iter().any(|list| word.is_in(list))
             }

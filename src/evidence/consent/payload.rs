@@ -115,24 +115,12 @@ impl Reader<'_> {
         Doubt::TakenBack.when(TAKE_BACK.within(after) || DROPPING.within(after))?;
         let goes_on = |next: &Token| {
             next.capitalised
-                || next.is("before")
-                || next.is("though")
-                || next.is("while")
-                || next.is("along")
-                || next.is("at")
-                || next.is("from")
-                || self.passive(self.body(verb).0).is_some()
                 || next.kind != Kind::Word
                 || next.role.is_some()
-                || next.is_in(&FOLLOWERS)
-                || next.is_in(&SUBJECTS)
-                || [&OPENERS, &ASSENT].iter().any(|list| next.is_in(list))
+                || [&FOLLOWERS, &AFTER_THE_TEXT, &SUBJECTS, &OPENERS, &ASSENT].iter().any(|list| next.is_in(list))
+                || self.passive(self.body(verb).0).is_some()
         };
-        Doubt::PutOff.when(
-            own && (tails(rest)
-                .any(|tail| OCCASIONS.starts(tail) && !WHEREABOUTS.starts(strip(skip(tail, 1), &[&DETERMINERS])))
-                || self.names_an_occasion(after)),
-        )?;
+        Doubt::PutOff.when(own && (tails(rest).any(starts_an_occasion) || self.names_an_occasion(after)))?;
         Doubt::NoRequest.when(own && !after.first().is_none_or(goes_on))?;
         if !quoted {
             let opens = |last: &Token| {
@@ -165,4 +153,11 @@ impl Reader<'_> {
         let is_vague = SPEAK_WITH_AUDIENCE.starts(self.body(verb).0) && !SPEAK.starts(self.body(verb).0);
         (has_purpose(between) && !INTRODUCERS.ends(between)) || (is_vague && !between.iter().all(is_light))
     }
+}
+
+/// "At launch", but not "at the bottom" or "at C042".
+fn starts_an_occasion(words: &[Token]) -> bool {
+    let object = strip(skip(words, 1), &[&DETERMINERS]);
+    let is_a_place = WHEREABOUTS.starts(object) || object.first().is_some_and(|name| name.role == Some(Role::Name));
+    OCCASIONS.starts(words) && !is_a_place
 }

@@ -139,7 +139,7 @@ impl Reader<'_> {
                     && !earlier.tokens.first().is_some_and(|first| first.is("ok"));
                 let is_known = earlier.is_statement()
                     || is_command(body)
-                    || NEGATION.within(body)
+                    || NEGATION.within(&earlier.tokens)
                     || is_address
                     || is_remark
                     || (TAKE_BACK.within(body) && ASSENT.ends(body));

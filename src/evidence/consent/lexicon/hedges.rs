@@ -71,7 +71,7 @@ lists! {
     CAUSING = "make it,make the,make ci,get it,get the bot,get ci,explain,document,draft,show,prepare";
     /// The condition after one of these is about what the agent tells the user.
     REPORT_BACK = "let me know,tell me,ping me,report back,see if,check if,shout,show me,give me the link,\
-        give me the permalink,send me the link";
+        give me the permalink,send me the link,paste me,send me the output";
     MAIN_CLAUSE = "we should,we can,we could,you can,you should,let us,please,just,we ought to,\
         you ought to,we might,you could,remind me to";
     BEFORE_YOU = "before you,before it,before that,before this,before sending,before posting,before replying";

@@ -66,6 +66,7 @@ pub fn respell(word: &str) -> Option<&'static str> {
         "cna" => "can",
         "msg" => "message",
         "teh" => "the",
+        "thred" | "thraed" | "therad" => "thread",
         "+" | "&" => "and",
         "ahed" => "ahead",
         "ot" => "to",

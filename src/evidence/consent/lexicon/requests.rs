@@ -32,7 +32,7 @@ lists! {
         could not have put it better,could not agree more,can not argue with that,nothing to fix,bear with me,\
         what we have,what you have,what is there,what we have got,what you have got,i see no reason not to,\
         here is no reason not to,there is no reason not to,not too bad,be great if you could,\
-        would be great if you could,be nice if you could";
+        would be great if you could,be nice if you could,rather than later";
     /// Idioms that are read as "also".
     AFTER_THAT = "after that,after this";
     /// The start of "don't leave Kim hanging".
@@ -57,7 +57,8 @@ lists! {
         waiting,delay,show me,showing me,run it by,run it past,running it by,approval,my approval,my ok,permission,\
         my permission,preview,overthink,hesitate,my sign off,my go ahead,report back,check in,check back,\
         get back to me,run this by,run these by,run that by,run it past me,sign off,review,a draft,a preview,ask me,\
-        bother me,loop me in,show me the link,send me the link,tell me,let me know,update me";
+        bother me,loop me in,show me the link,send me the link,tell me,let me know,update me,show me a draft,\
+        show me the draft,show me a preview,show it to me";
     /// Waived only for speech, since any of them could be the action of another kind.
     FRILLS = "change,changing,edit,editing,reword,rewording,rephrase,paraphrase,polish,add anything,adding anything,\
         tag anyone,tagging anyone,broadcast,broadcasting,elaborate,be formal,draft,ping anyone,embellish";
@@ -103,7 +104,7 @@ lists! {
         can i trouble you to,may i ask you to,would you be kind enough to,can i have you,could i get you to,\
         could i have you,care to,you mind,can you just,i would appreciate it if you,it would be great if you,\
         i would be grateful if you,i would love it if you,it would help if you,why not just,i would not mind if you,\
-        i would not mind you";
+        i would not mind you,why do not we";
     /// Openers after which the verb ends in "-ing".
     BEFORE_A_GERUND = "mind,approve,start by,with you,with me,without,do not skip";
     /// A request with a "please" at its end, and otherwise a question.
@@ -125,7 +126,8 @@ lists! {
         in these words,like this,like so,with this,as follows,text,wording,words,please,thank you,quick one,heads up,\
         slack,hand this off to,new request,action item,to do list,hope you can help,you do it,status,context,\
         some context,fyi,background,note to you,note to self,re,game plan,priority,priorities,i need,first up,next up,\
-        tldr,this session,for today";
+        tldr,this session,for today,different topic,your bit,your part,the short version,short version,final answer,\
+        few notes,couple of notes,that is changed,that has changed";
     /// A heading with one of these may be the user's own.
     LEAD_INS = "quick,small,tiny,detour,matters,priority,urgent,meanwhile,aside,favor,favour,new plan,main thing,\
         one thing,now,job,task,please";
@@ -136,6 +138,8 @@ lists! {
     FOLLOWERS = "to,in,on,into,onto,for,with,as,via,using,under,over,there,here,now,please,thanks,too,again,right,\
         straight,directly,asap,immediately,anyway,instead,already,back,up,out,it,this,that,them,the,my,our,these,\
         everything,all,branch,thread,channel,verbatim,exactly,today,real,force,tags,origin,yourself,ok,a,an,about";
+    /// What else may follow a text to send.
+    AFTER_THE_TEXT = "before,like,though,while,along,at,from";
     /// After the payload, these name an occasion.
     OCCASIONS = "at,following,during,by,come,ahead of,around,in time,on launch,on release,on completion,on approval";
     /// What may stand directly before unquoted payload text.

@@ -101,10 +101,14 @@ impl Reading<'_> {
         let is_person = |token: &Token| token.capitalised && token.text.chars().all(char::is_alphabetic);
         let may_be_the_same = object.iter().any(|token| matches!(token.role, Some(Role::Name | Role::Payload)))
             || object.iter().all(|token| token.is_in(&AS_ASKED) || is_person(token));
-        match (is_one_more, may_be_the_same) {
+        let corrects =
+            CORRECTING.starts(self.words) || self.previous.is_some_and(|previous| CORRECTING.ends(&previous.tokens));
+        let is_for_a_case = self.previous.is_some_and(|previous| CONDITION.starts(previous.body()));
+        let replaces = !may_be_the_same && (corrects || has_text || PRONOUNS.starts(object) || !is_for_a_case);
+        match (is_one_more, replaces) {
             (true, _) => Stance::Aside,
-            (false, true) => Stance::Unclear,
-            (false, false) => Stance::Against,
+            (false, true) => Stance::Against,
+            (false, false) => Stance::Unclear,
         }
     }
 }

@@ -60,13 +60,17 @@ impl Reading<'_> {
         let is_more = |next: &Clause| {
             REMEDIES.starts(next.body()) || !(names_nothing(&next.tokens) || CLARIFYING.starts(&next.tokens))
         };
-        let has_a_task =
-            self.rest.iter().any(is_more) || self.has_any(&[&REPORT_BACK, &ELSE]) || tails(body).any(starts_a_task);
+        let has_a_task = self.rest.iter().any(is_more)
+            || self.has_any(&[&REPORT_BACK, &ELSE, &KEEPING_ON])
+            || tails(body).any(starts_a_task);
         let is_restricted = body.len() < self.body().len();
         let stands_alone = !(has_a_task || self.clause.question || QUESTIONS.starts(body));
         // In "hold until they confirm" nothing but the action can be what is held.
         let main = tails(body).position(|tail| CONDITION.starts(tail)).and_then(|at| body.get(..at));
-        let binds_nothing_else = main.is_some_and(|main| !main.is_empty() && names_nothing(main));
+        let binds_nothing_else = main.is_some_and(|main| {
+            let next_task = matches!(skip(body, main.len()), [before, verb, ..] if before.is("before") && verb.text.ends_with("ing"));
+            !main.is_empty() && names_nothing(main) && !(next_task && names_work(body))
+        });
         (CONDITION.starts(body) && (is_restricted || stands_alone))
             || (binds_nothing_else && !self.clause.question)
             || REQUIRING.starts(body)

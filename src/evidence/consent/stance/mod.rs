@@ -64,7 +64,8 @@ pub fn stances(message: &Message, start: usize, topic: &Topic, answers_an_offer:
 /// After a statement only a pronoun carries the subject on, and after small talk anything but a pronoun.
 #[derive(Clone, Copy)]
 struct Subject {
-    sentence: usize,
+    /// A question reaches into the next sentence, which may answer it.
+    last_sentence: usize,
     reaches_pronouns: bool,
     reaches_the_rest: bool,
 }
@@ -73,12 +74,16 @@ impl Subject {
     fn of(Reading { clause, is_added, .. }: &Reading) -> Self {
         let is_small_talk = !is_added && is_small_talk(&clause.tokens);
         let is_task = *is_added || !clause.is_statement();
-        Self { sentence: clause.sentence, reaches_pronouns: !is_small_talk, reaches_the_rest: is_task || is_small_talk }
+        Self {
+            last_sentence: clause.sentence + usize::from(clause.question),
+            reaches_pronouns: !is_small_talk,
+            reaches_the_rest: is_task || is_small_talk,
+        }
     }
 
     fn reaches(self, clause: &Clause) -> bool {
         let has_pronoun = PRONOUNS.within(&clause.tokens) || PERSONS.within(&clause.tokens);
-        self.sentence == clause.sentence && if has_pronoun { self.reaches_pronouns } else { self.reaches_the_rest }
+        clause.sentence <= self.last_sentence && if has_pronoun { self.reaches_pronouns } else { self.reaches_the_rest }
     }
 }
 
