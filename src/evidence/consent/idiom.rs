@@ -1,21 +1,20 @@
 //! Phrases that hold a negation, a condition or a delay, and hedge nothing.
 
 use super::lexicon::*;
-use super::tokens::{Kind, Token, skip, strip};
+use super::tokens::{Kind, List, Token, skip, strip};
 use super::topic::starts_with_verb;
 
-/// Replaces each with one harmless word. A waiver becomes "anyway" and not "please", because it is no yes by itself.
+/// Replaces each with one harmless word: "ok" where it agrees, "afterwards" where it points at an earlier step, and
+/// otherwise "anyway", which is no yes.
 pub fn without_idioms(mut tokens: &[Token], is_speech: bool) -> Vec<Token> {
     let mut kept = Vec::with_capacity(tokens.len());
     while let Some(first) = tokens.first() {
-        let polite = IDIOMS
-            .prefix(tokens)
-            .or_else(|| courtesy(tokens))
-            .or_else(|| one_time(tokens))
-            .or_else(|| left_waiting(tokens))
-            .map(|length| (length, "please"));
-        let polite = polite.or_else(|| AFTER_THAT.prefix(tokens).map(|length| (length, "also")));
-        let idiom = polite.or_else(|| waiver(tokens, is_speech).map(|length| (length, "anyway")));
+        let phrases =
+            [IDIOMS.prefix(tokens), standing_alone(&COURTESIES, tokens), one_time(tokens), left_waiting(tokens)];
+        let neutral = phrases.into_iter().flatten().next().or_else(|| waiver(tokens, is_speech));
+        let idioms =
+            [(neutral, "anyway"), (AGREEING.prefix(tokens), "ok"), (standing_alone(&AFTER_THAT, tokens), "afterwards")];
+        let idiom = idioms.into_iter().filter_map(|(length, word)| Some((length?, word))).max_by_key(|idiom| idiom.0);
         match idiom.filter(|&(length, _)| tokens.iter().take(length).all(|token| token.role.is_none())) {
             Some((length, word)) => {
                 kept.push(Token { text: word.to_owned(), ..first.clone() });
@@ -30,12 +29,18 @@ pub fn without_idioms(mut tokens: &[Token], is_speech: bool) -> Vec<Token> {
     kept
 }
 
-fn courtesy(tokens: &[Token]) -> Option<usize> {
-    let length = COURTESIES.prefix(tokens)?;
+fn standing_alone(phrases: &List, tokens: &[Token]) -> Option<usize> {
+    let length = phrases.prefix(tokens)?;
     let after = skip(tokens, length);
-    let stands_alone = after.first().is_none_or(|next| next.kind != Kind::Word || next.is("with"));
+    let is_done_with = tokens.get(length - 1)?.is_in(&DONE) && after.first().is_some_and(|next| next.is("with"));
+    let stands_alone = is_done_with || after.first().is_none_or(|next| next.kind != Kind::Word);
     let is_complete = tokens.get(length - 1)?.is_in(&SPARE_TIME) && starts_with_verb(after);
-    (stands_alone || is_complete || starts_anew(after) || starts_with_action(after)).then_some(length)
+    // In "after this deploy" the next word is a noun.
+    let is_a_request = starts_with_action(after)
+        && after.get(1).is_some_and(|object| !object.is_in(&FINITE) && object.kind != Kind::Pause);
+    let is_a_task = (starts_with_verb(after) || DELEGATE.starts(after))
+        && [&ARTICLES, &DIRECTIONS].iter().any(|list| list.starts(skip(after, 1)));
+    (stands_alone || is_complete || starts_anew(after) || is_a_request || is_a_task).then_some(length)
 }
 
 /// "Don't leave Kim hanging", "let's not keep support waiting".

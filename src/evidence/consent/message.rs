@@ -8,6 +8,9 @@ use super::tokens::{Kind, Token, strip, tokenise};
 use super::topic::starts_with_verb;
 use crate::pattern::matcher::{Part, Role};
 
+/// In words. Some rules cost the square of a clause's length.
+const LONGEST_CLAUSE: usize = 100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Link {
     /// The message's first clause, or nothing but a sentence's end.
@@ -33,6 +36,8 @@ pub struct Clause {
     pub question: bool,
     /// The clause whose colon introduces this one, in the same sentence or an earlier one.
     pub heading: Option<usize>,
+    /// It ran past `LONGEST_CLAUSE` and has lost its end, so it neither asks for anything nor is harmless.
+    pub is_cut: bool,
 }
 
 impl Clause {
@@ -216,7 +221,10 @@ impl Builder {
             }
             return;
         }
+        let is_cut = self.open.len() > LONGEST_CLAUSE;
+        self.open.truncate(LONGEST_CLAUSE);
         self.message.clauses.push(Clause {
+            is_cut,
             tokens: std::mem::take(&mut self.open),
             link: self.link.replace(next).unwrap_or(Link::None),
             sentence: self.sentence,

@@ -6,7 +6,7 @@ use super::elsewhere::leads_out_of_the_conversation;
 use super::lexicon::*;
 use super::message::{Clause, Link};
 use super::tokens::{Kind, Token, skip, strip, tails};
-use super::words::is_as_asked;
+use super::words::{consults_someone, is_as_asked, names_work};
 use crate::pattern::inflection::Form;
 use crate::pattern::matcher::Role;
 
@@ -122,6 +122,9 @@ impl Reader<'_> {
         };
         Doubt::PutOff.when(own && (tails(rest).any(starts_an_occasion) || self.names_an_occasion(after)))?;
         Doubt::NoRequest.when(own && !after.first().is_none_or(goes_on))?;
+        if own && self.topic.is_speech() {
+            self.check_after_text(after)?;
+        }
         if !quoted {
             let opens = |last: &Token| {
                 (own && between.is_empty()) || last.is_in(&INTRODUCERS) || last.capitalised || last.role.is_some()
@@ -130,6 +133,22 @@ impl Reader<'_> {
             Doubt::Fragment.when(!before.last().is_none_or(opens) || !after.first().is_none_or(closes))?;
         }
         Ok(())
+    }
+
+    /// The words after the text may say where it goes, but not that it goes elsewhere, changed or for a check.
+    fn check_after_text(&self, after: &[Token]) -> Result<(), Doubt> {
+        let is_owed = consults_someone(after) && after.iter().any(|token| token.is_in(&VERDICTS));
+        let is_for_a_check = tails(after).any(|tail| matches!(tail, [me, to, _, ..] if me.is("me") && to.is("to")));
+        Doubt::Conditional.when(is_owed || is_for_a_check || after.iter().any(|token| token.is("post")))?;
+        Doubt::OtherText.when(tails(after).any(|tail| WITH_MORE.starts(tail)))?;
+        let is_a_forum = self.topic.venue.is_some_and(|venue| FORUMS.phrases().contains(&venue));
+        let is_to_work = |tail: &[Token]| {
+            let object = strip(skip(tail, 1), &[&DETERMINERS]);
+            TOWARDS.starts(tail) && ARTICLES.starts(skip(tail, 1)) && object.len() == 1 && names_work(object)
+        };
+        let is_elsewhere = OTHER_PLACE.within(after) || (is_a_forum && tails(after).any(is_to_work));
+        let is_named = after.iter().any(|token| token.role == Some(Role::Name));
+        Doubt::OtherPlace.when(is_elsewhere && !is_named)
     }
 
     /// After the text to send, an "in …" or "on …" that is not about the conversation is about when, or elsewhere.
@@ -151,7 +170,9 @@ impl Reader<'_> {
         let is_light =
             |token: &Token| token.capitalised || token.role.is_some() || lists.iter().any(|list| token.is_in(list));
         let is_vague = SPEAK_WITH_AUDIENCE.starts(self.body(verb).0) && !SPEAK.starts(self.body(verb).0);
-        (has_purpose(between) && !INTRODUCERS.ends(between)) || (is_vague && !between.iter().all(is_light))
+        (has_purpose(between)
+            && (!INTRODUCERS.ends(between) || matches!(between, [.., to, verb] if to.is("to") && !verb.is("say"))))
+            || (is_vague && !between.iter().all(is_light))
     }
 }
 

@@ -52,6 +52,13 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
             && !pattern.is_match(&last_word)
             && last_word.contains(" #"),
     )?;
+    let is_not_to_act = |clause: &Clause| {
+        let body = offered(clause);
+        let asks_first = DETOURS.starts(body) && body.iter().any(|token| token.is("whether") || token.is("permission"));
+        asks_first
+            || clause.tokens.iter().any(|token| token.is("yourself"))
+            || body.first().is_some_and(|verb| verb.is("draft") && ARTICLES.starts(skip(body, 1)))
+    };
     let labels = topic.read(&format!("{}\n{}", answer.chosen.join("\n"), answer.typed));
     let own_verb = |body: &[Token]| topic.owns(strip(body, &[&TOOLS])) || topic.verb_at(body, Form::Base).is_some();
     let is_described = chosen.iter().any(|option| does_it(&topic.read(&option.description), topic));
@@ -86,6 +93,7 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
         let stops = tails(body).any(|tail| STOPPING.starts(tail) && !acts(tail, topic));
         Doubt::OtherQuestion.when(
             stops
+                || is_not_to_act(clause)
                 || FAULT.within(body)
                 || TAKE_BACK.within(body)
                 || unhedged(body).is_err()
@@ -115,8 +123,11 @@ pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(),
         }
         true
     };
-    let offered_it =
-        asked.iter().map(offered).any(is_action) || asked.iter().all(|clause| only_points(offered(clause)));
+    let offered_it = asked.iter().map(offered).any(is_action)
+        || (asked.iter().all(|clause| only_points(offered(clause)))
+            && (!topic.is_speech()
+                || topic.is_shown_in(&approved)
+                || asked.iter().any(|clause| tails(&clause.tokens).any(is_action) && !NODS.within(&clause.tokens))));
     Doubt::OtherQuestion.when(topic.is_known() && !pattern.matches_anything() && !picks_it && !offered_it && !described)
 }
 

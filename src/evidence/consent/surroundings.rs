@@ -6,11 +6,12 @@ use super::lexicon::*;
 use super::message::{Clause, Link};
 use super::tokens::{Token, skip, strip, tails};
 use super::topic::{is_command, starts_with_verb};
-use super::words::{names_work, waits};
+use super::words::{consults_someone, is_past, names_work, waits};
 use crate::pattern::matcher::Role;
 
 /// How far back a sentence that frames the request is looked for, in clauses.
 const PREFACE: usize = 40;
+const DEEPEST_HEADING: usize = 6;
 
 impl Reader<'_> {
     /// Fails when the clause or its surroundings hedge it.
@@ -28,10 +29,8 @@ impl Reader<'_> {
             };
             let polite = self.message.slice(self.message.sentence_of(index).start..index + 1).iter().any(is_polite);
             let is_tag = |last: &Clause| last.body().is_empty() && !last.tokens.iter().any(|token| token.is("right"));
-            // Only a "please" that was typed: idioms are read as that word too.
-            let is_typed =
-                |token: &Token| self.text.get(token.range.clone()).is_some_and(|word| word.starts_with(['p', 'P']));
-            let pleads = clause.tokens.iter().any(|token| token.is("please") && is_typed(token));
+
+            let pleads = clause.tokens.iter().any(|token| token.is("please"));
             // The question mark belongs to a later clause that starts a new subject.
             let moves_on = |later: &Clause| {
                 let is_added = matches!(later.link, Link::And | Link::Then) || ADDING.starts(&later.tokens);
@@ -46,23 +45,43 @@ impl Reader<'_> {
     }
 
     pub fn check_surroundings(&self, index: usize) -> Result<(), Doubt> {
+        let nearby = self.message.slice(index.saturating_sub(PREFACE)..index + 1);
+        Doubt::NoRequest.when(nearby.iter().any(|clause| clause.is_cut))?;
         self.check_headings(self.clause(index)?)?;
         self.check_earlier(index)?;
         self.check_later(index)?;
-        self.check_preface(index)
+        self.check_preface(index)?;
+        self.check_step_before(index)
+    }
+
+    /// "Once that's done" waits for the step before, so that has to be a command to the agent.
+    fn check_step_before(&self, index: usize) -> Result<(), Doubt> {
+        let sentence = self.message.sentence_of(index);
+        let waits =
+            |at: &usize| self.clause(*at).is_ok_and(|clause| clause.tokens.iter().any(|token| token.is("afterwards")));
+        let Some(waiting) = (sentence.start.max(index.saturating_sub(PREFACE))..=index).find(waits) else {
+            return Ok(());
+        };
+        let step = self.message.slice(0..waiting).iter().rev().take(PREFACE).find(|step| !step.body().is_empty());
+        Doubt::Conditional.when(step.is_some_and(|step| step.is_statement() && !is_command(step.body())))
     }
 
     /// What a colon introduces is the user's own request only under a plain heading, such as "two things:".
     fn check_headings(&self, clause: &Clause) -> Result<(), Doubt> {
         let mut next = clause.heading.filter(|_| self.voice == Voice::User);
-        while let Some(index) = next {
+        for _ in 0..DEEPEST_HEADING {
+            let Some(index) = next else { return Ok(()) };
             let heading = self.clause(index)?;
             // "I changed my mind:" is about what came before.
             if TAKE_BACK.ends(&heading.tokens) && heading.heading.is_none() {
-                break;
+                return Ok(());
             }
             let sentence = self.message.slice(self.message.sentence_of(index).start..index + 1);
-            sentence.iter().try_for_each(|clause| unhedged(self.without_deadline(clause.body())))?;
+            sentence
+                .iter()
+                .rev()
+                .take(PREFACE)
+                .try_for_each(|clause| unhedged(self.without_deadline(clause.body())))?;
             let rest = strip(self.without_deadline(heading.body()), &[&HEADINGS, &OPENERS, &HEADING_GLUE]);
             let plain = rest.iter().all(|token| {
                 token.role == Some(Role::Name) || token.text.parse::<u8>().is_ok() || token.is_in(&AUDIENCE)
@@ -78,7 +97,7 @@ impl Reader<'_> {
             )?;
             next = heading.heading;
         }
-        Ok(())
+        Doubt::Reported.when(next.is_some())
     }
 
     /// "Quick detour:" and "what matters is the thread:" speak to the agent, and name no source or document.
@@ -178,7 +197,9 @@ impl Reader<'_> {
                     let threatens =
                         matches!(body, [you, are, what, ..] if you.is("you") && are.is("are") && !what.is_in(&EMPTY));
                     Doubt::NoRequest.when(threatens)?;
-                    let reports_back = REPORT_BACK.starts(body) || later.is_statement() && SUBJECTS.starts(body);
+                    let reports_back = REPORT_BACK.starts(body)
+                        || CHECKING.starts(body)
+                        || later.is_statement() && SUBJECTS.starts(body);
                     // "… and hold the release until I'm back"
                     let holds_other_work =
                         (STOPPING.starts(body) || DO_NOT.starts(body) || body.iter().any(|token| token.is("before")))
@@ -262,10 +283,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let first = self.clause(start)?;
-        let follows_on = first.link == Link::Then
-            || first.tokens.first().is_some_and(|first| {
-                self.text.get(first.range.clone()).is_some_and(|word| word.to_lowercase().starts_with("after"))
-            });
+        let follows_on = first.link == Link::Then || first.tokens.first().is_some_and(|first| first.is("afterwards"));
         for clause in previous {
             let body = clause.body();
             let is_a_date = previous.len() == 1 && DELAY.prefix(body) == Some(body.len()) && !waits(body, self.topic);
@@ -344,24 +362,4 @@ fn unmatched(tokens: &[Token]) -> Vec<Token> {
 /// "fix the lint", but not "write a script that lints" or "explain how to lint".
 fn is_plain_command(body: &[Token]) -> bool {
     is_command(body) && !embeds(skip(body, 1)) && !has_purpose(body) && !CAUSING.starts(body)
-}
-
-/// "clear it with Amara", "ask Amara", "get Amara's ok"
-fn consults_someone(tokens: &[Token]) -> bool {
-    let leads_to_person = |token: &Token| matches!(token.text.as_str(), "from" | "with" | "by" | "past");
-    let owns = |token: &Token| {
-        token.text.ends_with("'s") || ["my", "his", "her", "their", "an"].iter().any(|word| token.is(word))
-    };
-    tails(tokens).any(|tail| match tail {
-        [word, next, ..] => {
-            word.is("ask") || (leads_to_person(word) && next.capitalised) || (owns(word) && next.is_in(&VERDICTS))
-        }
-        _ => false,
-    })
-}
-
-fn is_past(tokens: &[Token]) -> bool {
-    let is_past =
-        |token: &Token| token.text.ends_with("ed") || ["was", "were", "did", "had"].iter().any(|word| token.is(word));
-    tokens.iter().take_while(|token| !token.is_in(&CONDITION)).any(is_past) && !REPORTING.within(tokens)
 }

@@ -215,7 +215,9 @@ fn speech_at(tokens: &[Token], fits: impl Fn(&str) -> Option<usize>) -> Option<u
     let addressed = is_to_a_person && (updates_someone || !FILING.starts(tokens));
     let bare =
         WRITING.starts(tokens) && rest.first()?.kind != Kind::Word && strip(skip(rest, 1), &[&OPENERS]).is_empty();
-    if rest.iter().any(|token| token.is("from") || token.is("out")) {
+    // "Use it as the success message."
+    let is_a_string = matches!(rest, [.., kind, message] if message.is("message") && kind.kind == Kind::Word && !kind.capitalised && !kind.is_in(&DETERMINERS) && !kind.is_in(&AUDIENCE) && !kind.is_in(&PERSONS));
+    if is_a_string || rest.iter().any(|token| token.is("from") || token.is("out")) {
         return None;
     }
     (addressed || bare || AUDIENCE.within(rest) || rest.iter().any(|token| token.role == Some(Role::Name)))

@@ -74,5 +74,28 @@ pub fn waits(words: &[Token], topic: &Topic) -> bool {
         ARTICLES.starts(subject) && subject.last().is_some_and(|can| can.is("can")) && !topic.is_mentioned(subject);
     let is_other = (!names_nothing(subject) && (is_a_thing || ELSE.starts(subject) || names_work(subject)))
         || (after.get(1).is_some_and(|next| next.is("with")) && names_work(after));
-    !is_other && !NEGATION.ends(before) && other.is_none_or(|other| topic.is_mentioned(other) || names_nothing(other))
+    !is_other
+        && !NEGATION.ends(before)
+        && other
+            .is_none_or(|other| topic.is_mentioned(other) || names_nothing(strip(other, &[&CONDITION, &EMPTY, &ELSE])))
+}
+
+/// "clear it with Amara", "ask Amara", "get Amara's ok"
+pub fn consults_someone(tokens: &[Token]) -> bool {
+    let leads_to_person = |token: &Token| matches!(token.text.as_str(), "from" | "with" | "by" | "past");
+    let owns = |token: &Token| {
+        token.text.ends_with("'s") || ["my", "his", "her", "their", "an"].iter().any(|word| token.is(word))
+    };
+    tails(tokens).any(|tail| match tail {
+        [word, next, ..] => {
+            word.is("ask") || (leads_to_person(word) && next.capitalised) || (owns(word) && next.is_in(&VERDICTS))
+        }
+        _ => false,
+    })
+}
+
+pub fn is_past(tokens: &[Token]) -> bool {
+    let is_past =
+        |token: &Token| token.text.ends_with("ed") || ["was", "were", "did", "had"].iter().any(|word| token.is(word));
+    tokens.iter().take_while(|token| !token.is_in(&CONDITION)).any(is_past) && !REPORTING.within(tokens)
 }

@@ -52,7 +52,7 @@ lists! {
         sync,upgrade,upload,carry on,dig,figure out,work on,ignore,hand,delegate,spawn,launch,spin up";
     /// Chores that cannot be a way to change or withdraw a text, whatever their object.
     ROUTINE = "look,read,find,search,explain,list,open,run,rerun,implement,install,rename,restart,work on,start on,\
-        move on to,summarise,summarize,count,profile,analyse,analyze,clean,tidy";
+        move on to,summarise,summarize,count,profile,analyse,analyze,clean,tidy,grep";
     /// What to do about a thing that may come up, as in "if lint complains, ignore it".
     REMEDIES = "ignore,fix,kill,restart,rerun,deal with,look into,investigate,bump";
     /// What a developer talks about, in any inflection. A clause with one of these has a subject of its own.
@@ -85,5 +85,5 @@ lists! {
         two more things,more things,the dog,stepping,grabbing,going for,a walk,dentist,gym,glad,so happy,relieved,\
         haha,hah,love,lifesaver,classic,hope,good timing,says hi,says thanks,take your time,one less thing,at last,\
         eaten,battery,charger,what a day,what a week,long day,long week,snack,dinner,tea,kids,headphones,back later,\
-        back soon,i am back,sandwich,sorry for,thrilled,just curious,the sooner the better,any day now";
+        back soon,i am back,sandwich,sorry for,thrilled,just curious,the sooner the better,any day now,in meetings";
 }

@@ -9,7 +9,7 @@ lists! {
         that is the one,send away,go right ahead,carry on,you have my ok,you have my blessing,authorize,authorise,\
         authorized,cleared,fine by us,yes please,ya,yah,yessir,indeed,roger,okey,right away,i approve,i confirm,\
         i agree,is correct,that is right,that is correct,that is fine,that is good,looks perfect,sounds perfect,\
-        reads fine,reads well,all set,good call";
+        reads fine,reads well,good call";
     /// Agreement when it is the whole reply, but also a way to start any sentence.
     NODS = "ok,fine,good,great,perfect,nice,cool,right,correct,excellent,awesome,lovely,go,please";
     /// What may open an answer without being its yes.
@@ -43,7 +43,11 @@ lists! {
     /// The agent's offers that need no question mark.
     PROPOSALS = "i can,i could,happy to,do you want,would you like,want,maybe,would";
     /// The agent offers something on top of the action: "Shall I also …?"
-    BESIDES = "as well,also,additionally,on top of,after posting,besides,anything else";
+    BESIDES = "as well,also,additionally,on top of,after posting,besides,anything else,alongside";
+    /// An offer with one of these comes before the action, or in its place.
+    IN_ITS_PLACE = "first,before,yourself,rather";
+    /// Like `BESIDES`, at the end of the question.
+    AS_WELL = "too,afterwards,after";
     /// An offer with one of these is about the text to send.
     REWORDING = "wording,wordings,added,friendlier,warmer,tone";
     /// A no to the offer of another wording.

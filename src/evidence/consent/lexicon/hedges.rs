@@ -36,6 +36,9 @@ lists! {
     /// A condition that binds only the task before it.
     OPTIONAL = "if it is cheap,if it is quick,if it is easy,if needed,if necessary,if there is time,if you get time,\
         if you get a chance,if there is one,if there are any";
+    /// These make a request a proposal.
+    OPINIONS = "thoughts,any thoughts,what do you think,wdyt,is that wise,is that ok,sound good,does that make sense,\
+        or not";
     /// Something that a person has to see or say first.
     REVIEW = "let me see,let me read,let me check,let me look,let me review,let me think,let me ask,let me confirm,\
         let me double,let me have,let me take,let me talk,let me run,let me verify,let me get,let me proofread,\
@@ -43,7 +46,8 @@ lists! {
         my signal,my word,i say so,i will confirm,i will tell you,i will let you know,i will say when,i need to check,\
         i want to check,i want to read,i want to see,i want to review,confirm with,confirmation,thumbs up,the nod,\
         blessing,the green light,a green light,the go ahead,the ok,run it by,run it past,run this by,run that by,\
-        hear back,hear from,clear it with,i will type,i will say";
+        hear back,hear from,clear it with,i will type,i will say,i can paste,i can copy,i can review,i can send,\
+        i can post,i can check";
     /// What another person gives: "get Kim's ok".
     VERDICTS = "ok,yes,go,consent,permission,review,feedback,input,opinion,answer,confirmation,agreement";
     /// With one of these, it has been seen or said.
@@ -53,11 +57,14 @@ lists! {
     /// What is still owed, with its subject left out: "(needs Kim's ok)".
     REQUIRING = "needs,requires,awaiting,waiting on,waiting for";
     OBLIGED = "has to,have to,needs to,need to,must";
+    /// What has to happen in "the tests must pass".
+    PASSING = "pass,be green,succeed,finish,approve,agree,sign,review,confirm,ok,be approved,be reviewed";
     APPROVING = "approve,agree,sign,review,confirm,ok";
     VERIFYING = "make sure,ensure,verify,confirm,check that,check whether,double check";
     SUPPOSING = "imagine,suppose,supposing,pretend,hypothetically,hypothetical,in theory,theoretically,for example,\
-        for instance,example,e.g,let us say,what if,dry run,simulate,role play,usually,normally,typically,\
-        sometimes,in general,generally,used to,maybe,perhaps,might,possibly,probably,tempted,thinking,wondering";
+        for instance,example,e.g,let us say,what if,dry run,simulate,role play,usually,normally,typically,sometimes,\
+        in general,generally,used to,maybe,perhaps,might,possibly,probably,tempted,thinking,wondering,note to self,\
+        reminder to self,todo for me,my todo";
     REPORTING = "said,says,wrote,writes,told,tells,asked,asks,wants,wanted,suggested,suggests,recommends,claims,reads,\
         shows,showed,prints,printed,posted,replied,sent,goes,mentions,states,according to,quote,forwarded,received,\
         got this,apparently,supposedly,was like,were like";
@@ -70,8 +77,12 @@ lists! {
     /// What follows describes how something else should behave.
     CAUSING = "make it,make the,make ci,get it,get the bot,get ci,explain,document,draft,show,prepare";
     /// The condition after one of these is about what the agent tells the user.
-    REPORT_BACK = "let me know,tell me,ping me,report back,see if,check if,shout,show me,give me the link,\
-        give me the permalink,send me the link,paste me,send me the output";
+    REPORT_BACK = "let me know,tell me,ping me,report back,shout,show me,give me the link,give me the permalink,\
+        send me the link,paste me,send me the output";
+    /// The same for what the agent looks at next.
+    CHECKING = "see if,check if,see whether,check whether";
+    /// With one of these, a report is asked for before the action.
+    BEFOREHAND = "what you,you would,you plan,you are going to";
     MAIN_CLAUSE = "we should,we can,we could,you can,you should,let us,please,just,we ought to,\
         you ought to,we might,you could,remind me to";
     BEFORE_YOU = "before you,before it,before that,before this,before sending,before posting,before replying";

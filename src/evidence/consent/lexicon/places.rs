@@ -28,6 +28,8 @@ lists! {
         discourse,figma,gmail,confluence,whatsapp,telegram,linkedin,zendesk";
     /// Those that are named for no other reason than to speak there.
     FORUMS = "slack,discord,teams,mattermost,reddit,discourse,gmail,whatsapp,telegram";
+    /// After the text, these may send it somewhere else than the pending call does.
+    OTHER_PLACE = "the other,a new,another,a different,direct message,private message,out of";
     /// An option that starts with one of these does something else, unless the question offered it.
     DETOURS = "ask,dm,email,mail,forward";
 }

@@ -1,54 +1,56 @@
 //! The shape of a request.
 
 lists! {
-    /// Harmless phrases that hold a negation, a condition or a delay. Each is read as "please".
+    /// Harmless phrases that hold a negation, a condition or a delay.
     IDIOMS = "do not forget to,do not hesitate to,do not be afraid to,do not fail to,do not hold back,do not be shy,\
-        stop asking,no problem,no prob,no worries,no rush,no hurry,no objections,no objection,i have no objection,\
-        no concerns,no complaints,no reason not to,no doubt,no big deal,no questions asked,nothing else,nothing more,\
-        nothing fancy,nothing to add,nothing to change,nothing to worry about,not a problem,not bad,not to worry,\
-        it would not hurt to,it will not hurt to,can not hurt to,i do not mind if you,as is,as it is,\
-        before you forget,before i forget,before anything else,before you go,before you continue,before you finish,\
-        first of all,first things first,while you are at it,while you are there,in the meantime,if you do not mind,\
-        if you would not mind,if possible,it would be great if you could,i would appreciate it if you could,\
-        can not wait,without further ado,do not see why not,right now,at once,if you have not already,\
-        if you have not yet,no matter what,stop overthinking,once more,once again,so we do not forget,\
-        so i do not forget,i do not see any reason not to,stop what you are doing and,drop what you are doing and,\
-        do not neglect to,nothing wrong with it,nothing wrong with that,can not see anything wrong with it,\
-        do not see anything wrong with it,no issues,no notes,as they are,i would be grateful if you could,\
+        stop asking,no worries,no rush,no hurry,no doubt,no big deal,no questions asked,nothing else,nothing more,\
+        nothing fancy,nothing to worry about,not bad,not to worry,it would not hurt to,it will not hurt to,\
+        can not hurt to,i do not mind if you,as is,as it is,before you forget,before i forget,before anything else,\
+        before you go,before you continue,before you finish,first of all,first things first,while you are at it,\
+        while you are there,in the meantime,if you do not mind,if you would not mind,if possible,\
+        it would be great if you could,i would appreciate it if you could,can not wait,without further ado,right now,\
+        at once,if you have not already,if you have not yet,no matter what,stop overthinking,once more,once again,\
+        so we do not forget,so i do not forget,i do not see any reason not to,stop what you are doing and,\
+        drop what you are doing and,do not neglect to,as they are,i would be grateful if you could,\
         i would be grateful if you would,i would appreciate if you could,i was wondering if you could,\
         i wonder if you could,it would help if you could,it would be nice if you could,\
         it would be awesome if you could,it would be great if you would,i would love it if you could,\
-        if it is not too much trouble,if you would be so kind,if you please,if it is no trouble,if that is ok,\
-        without further delay,without delay,no reason to wait,no point waiting,no point in waiting,\
-        no sense in waiting,no sense waiting,no use waiting,no reason to hold back,no reason to hold off,\
-        no harm in it,nothing to lose,nothing to wait for,let us not wait,let us not overthink it,\
-        let us not waste time,stop overthinking it,stop stalling,quit stalling,stop dithering,do not overthink it,\
-        do not be shy about it,do not wait up,no time like the present,not later,no drama,no sweat,no biggie,\
-        no stress,no pressure,i have no problem with that,i do not see a problem,nothing is stopping you,nothing but,\
-        would not change a thing,would not change a word,no typos,no time to waste,not to be pushy,not to nag,\
-        be so kind as to,would you be so kind as to,that would be great,that would be helpful,that would be awesome,\
-        that would be lovely,that would help,ignore my last message and,do the needful and,no ifs or buts,\
-        better late than never,use the slack tool to,use slack to,could not have said it better,\
-        could not have put it better,could not agree more,can not argue with that,nothing to fix,bear with me,\
-        what we have,what you have,what is there,what we have got,what you have got,i see no reason not to,\
-        here is no reason not to,there is no reason not to,not too bad,be great if you could,\
-        would be great if you could,be nice if you could,rather than later";
-    /// Idioms that are read as "also".
-    AFTER_THAT = "after that,after this";
+        if it is not too much trouble,if you would be so kind,if you please,if it is no trouble,without further delay,\
+        without delay,no reason to wait,no point waiting,no point in waiting,no sense in waiting,no sense waiting,\
+        no use waiting,no reason to hold back,no reason to hold off,no harm in it,nothing to lose,nothing to wait for,\
+        let us not wait,let us not overthink it,let us not waste time,stop overthinking it,stop stalling,\
+        quit stalling,stop dithering,do not overthink it,do not be shy about it,do not wait up,\
+        no time like the present,not later,no drama,no sweat,no biggie,no stress,no pressure,nothing is stopping you,\
+        nothing but,no typos,no time to waste,not to be pushy,not to nag,be so kind as to,would you be so kind as to,\
+        that would be great,that would be helpful,that would be awesome,that would be lovely,that would help,\
+        ignore my last message and,do the needful and,no ifs or buts,better late than never,use the slack tool to,\
+        use slack to,can not argue with that,nothing to fix,what we have,what you have,what is there,what we have got,\
+        what you have got,i see no reason not to,here is no reason not to,there is no reason not to,not too bad,\
+        be great if you could,would be great if you could,be nice if you could,rather than later";
+    /// Idioms that are a yes when they are the whole answer.
+    AGREEING = "no problem,no prob,no objections,no objection,i have no objection,no concerns,no complaints,\
+        no reason not to,not a problem,do not see why not,nothing to add,nothing to change,no issues,no notes,\
+        i have no problem with that,i do not see a problem,nothing wrong with it,nothing wrong with that,\
+        can not see anything wrong with it,do not see anything wrong with it,would not change a thing,\
+        would not change a word,could not have said it better,could not have put it better,could not agree more";
+    /// Courtesies that wait for the step before, which has to be the agent's own.
+    AFTER_THAT = "after that,after this,when that is done,once that is done,when done,once done,when finished";
     /// The start of "don't leave Kim hanging".
     NOT_LEAVING = "do not leave,do not keep,let us not leave,let us not keep";
     /// Like `IDIOMS`, but only when nothing is added to them: "if you can get CI green" is a condition.
     COURTESIES = "if you can,if you could,if you would,if you like,if you want,if you have time,when you can,\
-        when you are done,when you are finished,when you are ready,when you finish,when done,when ready,\
-        once you are done,once you are finished,once done,after you are done,whenever you are ready,whenever you can,\
-        when you get a chance,when you get the chance,when you have a moment,when you have a minute,\
-        when you have a sec,when you get a sec,when you get a moment,when you get a minute,as soon as you can,\
-        as soon as possible,when you are through,once you are through,when you are free,when you have time,\
-        when you have a second,when you get a second,whenever you like,whenever you get a chance,\
-        when you have finished,once you finish,once you have finished,when that is done,once that is done,\
-        when finished,when convenient,do not forget,do not worry,after all";
+        when you are done,when you are finished,when you are ready,when you finish,when ready,once you are done,\
+        once you are finished,after you are done,whenever you are ready,whenever you can,when you get a chance,\
+        when you get the chance,when you have a moment,when you have a minute,when you have a sec,when you get a sec,\
+        when you get a moment,when you get a minute,as soon as you can,as soon as possible,when you are through,\
+        once you are through,when you are free,when you have time,when you have a second,when you get a second,\
+        whenever you like,whenever you get a chance,when you have finished,once you finish,once you have finished,\
+        when convenient,do not forget,do not worry,after all,if that is ok,if that is ok with you,\
+        whenever you get to it,when you get to it";
     /// A courtesy that ends in one of these is complete, whatever comes next.
     SPARE_TIME = "chance,moment,minute,sec,second";
+    /// These may go on: "when you are done with the tests".
+    DONE = "done,finished,through";
     /// A waiver is one of these, a formality or a frill, and then only `WAIVER_ENDS`: "no need to check with me first".
     WAIVERS = "do not,do not bother,do not bother to,do not worry about,do not stop to,no need to,no need for,\
         no need for a,you do not need,you do not need to,you do not have to,do not need to,without,\
@@ -95,7 +97,7 @@ lists! {
         all i need from you is to,all i want you to do is,all i need is you to,all you have to do is,\
         the only thing i need is for you to,what i want is for you to,what i need is for you to,do not leave without,\
         do not finish without,do not go without,do not stop without,do not skip,long story short,bottom line,in short,\
-        in any case,at any rate,that said,moving on,what i need from you is to";
+        in any case,at any rate,that said,moving on,what i need from you is to,fyi";
     /// Openers that keep a question a request.
     POLITE = "can you,could you,would you,will you,would you mind,do you mind,mind,why do not you,can you please,\
         would you be able to,how about you,any chance you could,any chance you can,is it possible to,\
@@ -125,8 +127,8 @@ lists! {
         easy,short,to a helper,to a subagent,to an agent,to a worker,via subagent,exact words,exactly,exactly so,\
         in these words,like this,like so,with this,as follows,text,wording,words,please,thank you,quick one,heads up,\
         slack,hand this off to,new request,action item,to do list,hope you can help,you do it,status,context,\
-        some context,fyi,background,note to you,note to self,re,game plan,priority,priorities,i need,first up,next up,\
-        tldr,this session,for today,different topic,your bit,your part,the short version,short version,final answer,\
+        some context,fyi,background,note to you,re,game plan,priority,priorities,i need,first up,next up,tldr,\
+        this session,for today,different topic,your bit,your part,the short version,short version,final answer,\
         few notes,couple of notes,that is changed,that has changed";
     /// A heading with one of these may be the user's own.
     LEAD_INS = "quick,small,tiny,detour,matters,priority,urgent,meanwhile,aside,favor,favour,new plan,main thing,\
@@ -140,6 +142,8 @@ lists! {
         everything,all,branch,thread,channel,verbatim,exactly,today,real,force,tags,origin,yourself,ok,a,an,about";
     /// What else may follow a text to send.
     AFTER_THE_TEXT = "before,like,though,while,along,at,from";
+    /// After the text, these add to it.
+    WITH_MORE = "with a,with an,with some,along with,together with";
     /// After the payload, these name an occasion.
     OCCASIONS = "at,following,during,by,come,ahead of,around,in time,on launch,on release,on completion,on approval";
     /// What may stand directly before unquoted payload text.

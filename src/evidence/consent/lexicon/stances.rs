@@ -14,7 +14,8 @@ lists! {
         give me a second,give me a minute,give me a moment,hold the phone,keep quiet,stay quiet,pull the plug,\
         stay silent,keep silent,give me five,it covered,moot,that was the plan,pass on it,pass on that,hang about,\
         hang tight,on the fence,meant for my other,meant for another,wrong window,wrong terminal,wrong tab,wrong chat,\
-        pass on the reply,pass on the message,stays quiet";
+        pass on the reply,pass on the message,stays quiet,thanks anyway,not hit enter,not press enter,not hit send,\
+        not submit,i hope not,hope not";
     /// After a take-back, these lead to what it is about.
     ABOUT = "about,on,with,regarding,i said about,i said on";
     PAST_NEGATION = "did not,has not,have not";
@@ -27,7 +28,7 @@ lists! {
         pass along,leave it there,pass that on,pass this on,pass it along,pass that along,pass this along";
     /// Sets later words apart as a new subject.
     ADDING = "also,btw,meanwhile,next,unrelated,by the way,another thing,as well,separately,separate issue,\
-        one more thing,from now on,in future,in the future,on top of,next up,fyi,quick q,quick question,side note,\
+        one more thing,from now on,in future,in the future,on top of,next up,quick q,quick question,side note,\
         side question,off topic,separate question,other question,different topic,note to self,forgot to ask,\
         random question,out of curiosity,unrelated question,while i remember,other thing,ps,while that";
     /// After another subject, these still take in the action.
@@ -59,7 +60,7 @@ lists! {
     /// What a statement says when the text to send is no longer so.
     SETBACKS = "failed,failing,broke,broken,still,actually,turns out,changed,moved,slipped,again,rolled,rollback,\
         reverted,reopened,worse,crashing,crashed,red,down,is back,only works,garbage,erroring,timing out,flaked,\
-        went off,freeze,blocked";
+        went off,freeze,blocked,only on,only in,pending,in progress,secret";
     /// A negation that brings no bad news.
     UNNEEDED = "we do not need,i do not need,i will not need,we will not need,no new,no more,not sure about,\
         never liked,no errors,no,i am not,we are not doing";
@@ -68,6 +69,9 @@ lists! {
         expand,tighten";
     /// A task with one of these may take the action's place.
     CHOOSING = "use,try,go with,pick,stick with,switch to";
+    /// A task with one of these may keep the work from where it was to go.
+    OTHER_ROUTES = "local,locally,for now,a pr,a pull request,a branch,feature branch,new branch,upload,github,\
+        gitlab";
     /// The same for what stands before a task's verb.
     SUGGESTING = "let us,actually,how about,why not";
     /// These give new text for the request before.
@@ -75,11 +79,12 @@ lists! {
         make the reply,change the reply to";
     /// These change a text that was just approved: "yes, and add a greeting".
     EMBELLISHING = "add,mention,include,remove,fix,sign,capitalise,capitalize,tag,append,translate,attach,say,drop,\
-        cut,lose,put,stick";
+        cut,lose,put,stick,cc";
     /// These change the text whatever their object.
     MENTIONING = "mention,include,say";
     /// An offer or a task that ends in one of these changes the text.
     IN_THE_TEXT = "in it,to it,in the reply,to the reply,in the message,to the message,to the text,in front";
+    EXCEPTING = "minus,without,except,plus";
     /// What follows one of these replaces what came before.
     CORRECTING = "actually,sorry,no,rather,better,oops";
     HESITATIONS = "wait,oh,hm,hmm,um";
@@ -115,6 +120,10 @@ lists! {
     GO_AHEAD = "go,go ahead,go for it,do it,go on";
     /// These speak of the action without naming it.
     RETRIES = "retry,retrying,try again,resend,resending,attempt,attempts";
+    /// Why an action may have to be tried again.
+    TROUBLE = "slack,vpn,wifi,network,connection,reconnected,token,auth,login,logged,bot,rate limit,rate limited,\
+        timed out,timeout,error,errored,blip,go through,expired,refused,rejected,bounced,invited,disconnected,\
+        reconnect,integration,escape,token's,network's,slack's,vpn's,bot's";
     /// What follows one of these is no refusal.
     REMINDING = "do not forget,do not give up";
     /// The same, when what follows is other work.

@@ -37,7 +37,8 @@ impl Reading<'_> {
         let is_unsent = PAST_NEGATION.prefix(unsent).map(|length| skip(unsent, length)).is_some_and(|verb| {
             GOING.starts(verb) || [Form::Base, Form::Past].iter().any(|&form| self.topic.verb_at(verb, form).is_some())
         });
-        is_unsent || (NUDGES.starts(self.body()) && (self.topic.is_mentioned(self.words) || GOING.within(self.words)))
+        (is_unsent && !self.clause.question)
+            || (NUDGES.starts(self.body()) && (self.topic.is_mentioned(self.words) || GOING.within(self.words)))
     }
 
     /// "Don't add anything to it", "keep it as I wrote it".
@@ -48,8 +49,8 @@ impl Reading<'_> {
             let adds = change.first().is_some_and(|verb| verb.is("add") || verb.is("tag"));
             FRILLS.starts(change) || (adds && !PRONOUNS.starts(skip(change, 1)))
         });
-        let keeps = self.has("keep") && AS_IT_IS.within(self.words) && !AUDIENCE.within(self.words);
-        self.topic.is_speech() && (spares || keeps) && !CONDITION.within(self.words)
+        let keeps = self.has("keep") && AS_IT_IS.within(self.words);
+        self.topic.is_speech() && (spares || keeps) && !self.has_any(&[&CONDITION, &DELAY, &AUDIENCE])
     }
 
     pub(super) fn about_the_action(&self) -> Stance {

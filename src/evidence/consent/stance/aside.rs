@@ -119,9 +119,15 @@ impl Reading<'_> {
     fn has_own_subject(&self) -> bool {
         let (words, body) = (self.words, self.body());
         let asks = self.clause.question || ASKING.starts(body) || QUESTIONS.starts(body);
-        let is_set_apart = self.is_added && (names_work(words) || !objects(words, self.topic));
+        // Before a push, "btw the commit has a key in it" is no aside.
+        let may_bear_on_it = !self.topic.is_speech() && self.clause.is_statement() && names_work(words) && !asks;
+        let is_set_apart = self.is_added && !may_bear_on_it && (names_work(words) || !objects(words, self.topic));
         let is_reassured = REASSURING.starts(&self.clause.tokens) && names_work(words);
-        if REPORT_BACK.starts(body) || (asks && is_small_talk(words)) {
+        if CHECKING.starts(body) || INTENTIONS.starts(body) && REVIEW.starts(body) {
+            false
+        } else if REPORT_BACK.starts(body) {
+            !names_nothing(skip(body, 2)) || self.asks_for_a_report()
+        } else if asks && is_small_talk(words) {
             true
         } else if asks && self.task().is_none() {
             self.is_other_question()
@@ -135,7 +141,7 @@ impl Reading<'_> {
     }
 
     /// "Just the tests" and "code only" leave the action out.
-    fn narrows(&self) -> bool {
+    pub(super) fn narrows(&self) -> bool {
         match self.words {
             [just, the, ..] if just.is_in(&ONLY) && the.is("the") => true,
             [_, only, ..] => only.is("only") && !self.clause.is_statement() && self.task().is_none(),
@@ -151,13 +157,17 @@ impl Reading<'_> {
 
     fn is_other_task(&self, task: &[Token]) -> bool {
         let (is_speech, has_work) = (self.topic.is_speech(), names_work(self.words));
-        let is_of_the_text = !has_work || IN_THE_TEXT.ends(task) || task.last().is_some_and(|last| last.is("it"));
+        let is_of_the_text = !has_work
+            || PARTICULARS.ends(task)
+            || IN_THE_TEXT.ends(task)
+            || task.last().is_some_and(|last| last.is("it"));
         let embellishes = is_speech && EMBELLISHING.starts(task) && is_of_the_text;
         let is_next = matches!(self.clause.link, Link::And | Link::Then);
         // "Use the other branch", "just file it" and "let's open a PR" may be in place of the action.
         let is_an_alternative =
             CHOOSING.starts(task) || points_back(skip(task, 1)) || (!is_speech && SUGGESTING.starts(self.words));
-        let may_replace = is_an_alternative && !is_next && task.len() == self.body().len();
+        let is_another_route = !is_speech && (OTHER_ROUTES.within(self.words) || ONLY.starts(self.words));
+        let may_replace = !is_next && (is_another_route || (is_an_alternative && task.len() == self.body().len()));
         let is_talk = !is_speech && self.topic.is_known() && (SPEAK.starts(task) || VENUES.within(task));
         let is_plain_step = is_next && ARTICLES.within(task) && !puts_off(task);
         !embellishes && !may_replace && (has_work || ROUTINE.starts(task) || is_talk || is_plain_step)

@@ -11,7 +11,7 @@ use super::lexicon::*;
 use super::message::{Clause, Link, Message};
 use super::tokens::{Kind, List, Token, skip, strip, tails};
 use super::topic::{Topic, is_command};
-use super::words::{is_small_talk, names_nothing, names_work, objects, objects_outright, waits};
+use super::words::{is_setback, is_small_talk, names_nothing, names_work, objects, objects_outright, waits};
 
 /// How many clauses of a sentence are searched for context, which bounds the work on one that never ends.
 const NEARBY: usize = 12;
@@ -107,7 +107,9 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn stance(&self) -> Stance {
-        if self.words.is_empty() || self.is_next_step() {
+        if self.clause.is_cut {
+            Stance::Against
+        } else if self.words.is_empty() || self.is_next_step() {
             Stance::Aside
         } else if self.only_interjects() {
             Stance::Filler
@@ -122,7 +124,7 @@ impl Reading<'_> {
         } else if self.waits() || self.disputes_the_text() {
             Stance::Against
         } else if self.answers_an_offer || (self.has_other_subject && !self.starts_over()) {
-            if self.stops_everything() { Stance::Against } else { Stance::Aside }
+            self.about_the_other_subject()
         } else if self.is_a_remedy() {
             Stance::Aside
         } else if names_nothing(self.words) {
@@ -150,7 +152,7 @@ impl Reading<'_> {
 
     /// "Let me know when it's sent."
     fn asks_for_a_report(&self) -> bool {
-        REPORT_BACK.starts(self.body()) && !objects_outright(self.words, self.topic)
+        REPORT_BACK.starts(self.body()) && !objects_outright(self.words, self.topic) && !self.has_any(&[&BEFOREHAND])
     }
 
     /// The "and then stop" that follows a request.
@@ -186,7 +188,9 @@ impl Reading<'_> {
         let swaps = self.has("instead") && !self.has("of");
         let reconsiders = match self.words {
             [actually] => actually.is("actually"),
-            [actually, just, ..] if actually.is("actually") => just.is_in(&ONLY),
+            [actually, next, ..] if actually.is("actually") => {
+                next.is_in(&ONLY) || (!self.topic.is_speech() && is_command(self.body()))
+            }
             words => I_MEAN.starts(words),
         };
         !self.is_added && (swaps || (reconsiders && !self.urges()))
@@ -212,15 +216,40 @@ impl Reading<'_> {
             && !has_pronoun
             && !names_work(self.words)
             && self.has_any(&[&SELF, &OBLIGED, &STOPPED]);
-        let turns = (self.clause.link == Link::But && !self.has("ignore")) || CORRECTING.starts(self.words);
+        let takes_over =
+            INTENTIONS.starts(self.words) && self.previous.is_some_and(|task| REPORT_BACK.starts(task.body()));
+        // "Read the file but don't edit it."
+        let forbidden = DO_NOT.prefix(self.words).map(|length| skip(self.words, length));
+        let limits_the_task = forbidden.is_some_and(|verb| CHORES.starts(verb) && !GOING.starts(verb));
+        let turns = takes_over
+            || (self.clause.link == Link::But && !self.has("ignore") && !limits_the_task)
+            || CORRECTING.starts(self.words);
         self.clause.link != Link::Colon && (is_bare || objects_anew || turns || self.comes_first())
+    }
+
+    fn about_the_other_subject(&self) -> Stance {
+        // "Check the logs, it's still failing", but not "skip the tests, they're broken".
+        let gives_a_reason =
+            |previous: &Clause| objects(&previous.tokens, self.topic) || is_small_talk(&previous.tokens);
+        let is_negative = if self.answers_an_offer { SETBACKS.within(self.words) } else { is_setback(self.words) };
+        let is_bad_news =
+            is_negative && self.clause.is_statement() && !self.clause.question && self.clause.link != Link::So;
+        if self.stops_everything() {
+            Stance::Against
+        } else if is_bad_news && !self.is_added && !self.previous.is_some_and(gives_a_reason) {
+            Stance::Unclear
+        } else {
+            Stance::Aside
+        }
     }
 
     /// "Stop" and "don't do any of it" reach past whatever else was just spoken of.
     fn stops_everything(&self) -> bool {
         let may_be_all = self.answers_an_offer && !ROUTINE.within(self.words) && !names_work(self.words);
         let sweeps = EVERYTHING.within(self.words) && (may_be_all || names_nothing(self.words));
-        HALT.ends(self.words) && names_nothing(self.words) || (sweeps && objects(self.words, self.topic))
+        let is_bare = names_nothing(self.words) && (HALT.ends(self.words) || self.clause.link == Link::And);
+        let takes_priority = self.answers_an_offer && (self.comes_first() || self.narrows());
+        takes_priority || ((sweeps || is_bare) && objects(self.words, self.topic))
     }
 
     /// A clause such as "not yet" or "ok" can only be about the action.
@@ -234,7 +263,9 @@ impl Reading<'_> {
             self.body().first().is_some_and(|word| word.is("if")) && self.rest.first().is_some_and(is_a_task);
         if leads_to_a_task || self.asks_for_a_report() {
             Stance::Filler
-        } else if objects(self.words, self.topic) {
+        } else if objects(self.words, self.topic)
+            || (self.has("afterwards") && self.rest.is_empty() && !self.continues_request)
+        {
             Stance::Against
         } else if self.is_made_of(&[&OPENERS, &ASSENT, &NODS, &THANKS, &PRAISE, &AS_ASKED, &CONFIRMING]) {
             Stance::Filler
@@ -262,5 +293,8 @@ fn before_sequel<'t>(tokens: &'t [Token], rest: &[Clause], topic: &Topic) -> &'t
 }
 
 fn adds(clause: &Clause) -> bool {
-    ADDING.within(&clause.tokens) || clause.tokens.last().is_some_and(|last| last.is("too"))
+    let (first, last) = (clause.tokens.first(), clause.tokens.last());
+    ADDING.within(&clause.tokens)
+        || first.is_some_and(|first| first.is("afterwards"))
+        || last.is_some_and(|last| last.is("too"))
 }
