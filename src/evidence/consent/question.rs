@@ -18,117 +18,152 @@ const SHORT_REPLY: usize = 20;
 
 /// Fails unless the approved thing is what the pattern describes.
 pub fn concerns(answer: &Answer, pattern: &Matcher, topic: &Topic) -> Result<(), Doubt> {
-    let text_of = |option: &Choice| format!("{}\n{}", option.label, option.description);
-    let (chosen, others): (Vec<&Choice>, Vec<&Choice>) =
-        answer.options.iter().partition(|option| answer.chosen.contains(&option.label));
-    let picked =
-        chosen.iter().map(|option| text_of(option)).chain([answer.typed.clone()]).collect::<Vec<_>>().join("\n");
-    // A board's detail starts with the card that the question stands on.
-    let card = answer.evidence.detail.split("question: ").next().unwrap_or_default();
-    Doubt::OtherOption.when(!pattern.is_match(&format!("{card}\n{}\n{picked}", answer.question)))?;
-    let approved = format!("{}\n{picked}", answer.question);
-    let passed_over = others.iter().any(|option| topic.is_shown_in(&text_of(option))) && !topic.is_shown_in(&approved);
-    Doubt::OtherText.when(quotes_another_text(&approved, topic) || (topic.is_speech() && passed_over))?;
-    let offers_it = |option: &&Choice| option_approves(&option.label, &option.description, false, topic) == Ok(true);
-    let names = || pattern.names.iter().flatten().copied().chain(pattern.holds);
-    let only_there =
-        |option: &Choice| names().any(|name| words::names(&text_of(option), name) && !words::names(&picked, name));
-    Doubt::OtherOption.when(others.iter().copied().filter(offers_it).any(only_there))?;
-
     let question = topic.read(&answer.question);
     let asked = match question.clauses.iter().rposition(|clause| clause.question) {
         Some(last) => question.slice(question.sentence_of(last)),
         None => &question.clauses,
     };
-    // An earlier sentence may show the action's text or place only to set it aside.
-    let sentence = asked.first().zip(asked.last()).and_then(|(first, last)| {
-        answer.question.get(first.tokens.first()?.range.start..last.tokens.last()?.range.end)
-    });
-    let last_word = format!("{}\n{picked}", sentence.unwrap_or_default());
-    Doubt::OtherText.when(quotes_another_text(&last_word, topic))?;
-    Doubt::OtherPlace.when(
-        topic.is_speech()
-            && question.clauses.len() > asked.len()
-            && !pattern.is_match(&last_word)
-            && last_word.contains(" #"),
-    )?;
-    let is_not_to_act = |clause: &Clause| {
-        let body = offered(clause);
-        let asks_first = DETOURS.starts(body) && body.iter().any(|token| token.is("whether") || token.is("permission"));
-        asks_first
-            || clause.tokens.iter().any(|token| token.is("yourself"))
-            || body.first().is_some_and(|verb| verb.is("draft") && ARTICLES.starts(skip(body, 1)))
-    };
+    let (chosen, others): (Vec<&Choice>, Vec<&Choice>) =
+        answer.options.iter().partition(|option| answer.chosen.contains(&option.label));
+    let picked = chosen.iter().copied().map(text_of).chain([answer.typed.clone()]).collect::<Vec<_>>().join("\n");
+    let effects: Vec<Message> = chosen.iter().map(|option| topic.read(&option.description)).collect();
+    let dialog = Dialog { answer, pattern, topic, asked, picked, effects };
+    dialog.check_options(&others)?;
+    dialog.check_last_sentence(question.clauses.len() > asked.len())?;
     let labels = topic.read(&format!("{}\n{}", answer.chosen.join("\n"), answer.typed));
-    let own_verb = |body: &[Token]| topic.owns(strip(body, &[&TOOLS])) || topic.verb_at(body, Form::Base).is_some();
-    let is_described = chosen.iter().any(|option| does_it(&topic.read(&option.description), topic));
-    if is_described || labels.clauses.iter().any(|clause| own_verb(clause.body())) {
+    let names_the_action = labels.clauses.iter().any(|clause| dialog.is_own_verb(clause.body()))
+        || dialog.effects.iter().any(|effect| does_it(effect, topic));
+    if names_the_action { dialog.check_named_action(&labels) } else { dialog.check_bare_yes() }
+}
+
+fn text_of(option: &Choice) -> String {
+    format!("{}\n{}", option.label, option.description)
+}
+
+struct Dialog<'a> {
+    answer: &'a Answer,
+    pattern: &'a Matcher<'a>,
+    topic: &'a Topic<'a>,
+    /// The question's last sentence that asks.
+    asked: &'a [Clause],
+    /// The picked options and the typed words.
+    picked: String,
+    /// The descriptions of the picked options.
+    effects: Vec<Message>,
+}
+
+impl Dialog<'_> {
+    fn approved(&self) -> String {
+        format!("{}\n{}", self.answer.question, self.picked)
+    }
+
+    fn is_own_verb(&self, body: &[Token]) -> bool {
+        self.topic.owns(strip(body, &[&TOOLS])) || self.topic.verb_at(body, Form::Base).is_some()
+    }
+
+    fn is_action(&self, body: &[Token]) -> bool {
+        let is_inflected = [Form::Ing, Form::S].iter().any(|&form| self.topic.verb_at(body, form).is_some());
+        self.is_own_verb(body) || GO.starts(body) || is_inflected
+    }
+
+    /// An option that was only shown approves nothing.
+    fn check_options(&self, others: &[&Choice]) -> Result<(), Doubt> {
+        let (pattern, topic, approved) = (self.pattern, self.topic, self.approved());
+        // A board's detail starts with the card that the question stands on.
+        let card = self.answer.evidence.detail.split("question: ").next().unwrap_or_default();
+        Doubt::OtherOption.when(!pattern.is_match(&format!("{card}\n{approved}")))?;
+        let passed_over =
+            others.iter().any(|option| topic.is_shown_in(&text_of(option))) && !topic.is_shown_in(&approved);
+        Doubt::OtherText.when(quotes_another_text(&approved, topic) || (topic.is_speech() && passed_over))?;
+        let offers_it =
+            |option: &&Choice| option_approves(&option.label, &option.description, false, topic) == Ok(true);
+        let names = || pattern.names.iter().flatten().copied().chain(pattern.holds);
+        let only_there = |option: &Choice| {
+            names().any(|name| words::names(&text_of(option), name) && !words::names(&self.picked, name))
+        };
+        Doubt::OtherOption.when(others.iter().copied().filter(offers_it).any(only_there))
+    }
+
+    /// An earlier sentence may show the action's text or place only to set it aside.
+    fn check_last_sentence(&self, has_others: bool) -> Result<(), Doubt> {
+        let mut words = self.asked.iter().flat_map(|clause| &clause.tokens);
+        let span = words.clone().next().zip(words.next_back()).map(|(first, last)| first.range.start..last.range.end);
+        let sentence = span.and_then(|span| self.answer.question.get(span)).unwrap_or_default();
+        let last_word = format!("{sentence}\n{}", self.picked);
+        Doubt::OtherText.when(quotes_another_text(&last_word, self.topic))?;
+        let names_a_channel = last_word.contains(" #") && !self.pattern.is_match(&last_word);
+        Doubt::OtherPlace.when(self.topic.is_speech() && has_others && names_a_channel)
+    }
+
+    /// The answer itself says to act, so the question matters only for when and where.
+    fn check_named_action(&self, labels: &Message) -> Result<(), Doubt> {
+        let topic = self.topic;
         // "Post" means what "Post it tomorrow?" meant, unless it says "now".
         let is_for_later = |clause: &Clause| {
-            own_verb(offered(clause)) && (puts_off(&clause.tokens) || waits_for_something(&clause.tokens))
+            self.is_own_verb(offered(clause)) && (puts_off(&clause.tokens) || waits_for_something(&clause.tokens))
         };
-        let is_now = topic.read(&picked).clauses.iter().any(|clause| NOW.within(&clause.tokens));
-        Doubt::PutOff.when(!is_now && matches!(asked, [only] if is_for_later(only)))?;
-        // "Push to dev" does not approve the push to main that the question also spoke of.
-        let is_other_place = |next: &Token| {
-            next.role.is_none()
-                && !next.capitalised
-                && ![&EMPTY, &REMOTES, &AUDIENCE].iter().any(|list| next.is_in(list))
-        };
-        let leads_away = |tail: &[Token]| matches!(tail, [to, next, ..] if to.is("to") && is_other_place(next));
-        let is_asked = |word: &Token| asked.iter().flat_map(|clause| &clause.tokens).any(|other| other.is(&word.text));
+        let is_now = topic.read(&self.picked).clauses.iter().any(|clause| NOW.within(&clause.tokens));
+        Doubt::PutOff.when(!is_now && matches!(self.asked, [only] if is_for_later(only)))?;
+
+        let is_asked = |word: &Token| self.asked.iter().flat_map(|clause| &clause.tokens).any(|it| it.is(&word.text));
+        let is_not_by_mail = topic.venue.is_some_and(|venue| !venue.ends_with("mail"));
         let is_detour = |body: &[Token]| {
-            body.first().is_some_and(|verb| {
-                verb.is_in(&DETOURS) && !is_asked(verb) && topic.venue.is_some_and(|venue| !venue.ends_with("mail"))
-            }) || leads_out_of_the_conversation(body, topic)
+            let is_other_verb = body.first().is_some_and(|verb| verb.is_in(&DETOURS) && !is_asked(verb));
+            self.is_own_verb(body) && ((is_other_verb && is_not_by_mail) || leads_out_of_the_conversation(body, topic))
         };
-        Doubt::OtherPlace
-            .when(labels.clauses.iter().any(|clause| own_verb(clause.body()) && is_detour(clause.body())))?;
+        Doubt::OtherPlace.when(labels.clauses.iter().any(|clause| is_detour(clause.body())))?;
+
+        // "Push to dev" does not approve the push to main that the question also spoke of.
+        let is_known = |next: &Token| {
+            next.role.is_some() || next.capitalised || [&EMPTY, &REMOTES, &AUDIENCE].iter().any(|list| next.is_in(list))
+        };
+        let leads_away = |tail: &[Token]| matches!(tail, [to, next, ..] if to.is("to") && !is_known(next));
         let elsewhere = |clause: &Clause| !clause.is_statement() && tails(&clause.tokens).any(leads_away);
-        return Doubt::OtherOption.when(labels.clauses.iter().any(elsewhere) && !pattern.is_match(&picked));
+        Doubt::OtherOption.when(labels.clauses.iter().any(elsewhere) && !self.pattern.is_match(&self.picked))
     }
-    // A bare yes means whatever the question meant.
-    for clause in asked {
+
+    /// A bare yes means whatever the question meant.
+    fn check_bare_yes(&self) -> Result<(), Doubt> {
+        let (pattern, topic) = (self.pattern, self.topic);
+        Doubt::OtherQuestion.when(self.asked.iter().any(|clause| self.offers_something_else(clause)))?;
+        if !topic.is_known() || pattern.matches_anything() || pattern.is_match(&self.picked) {
+            return Ok(());
+        }
+        let mut effects = self.effects.iter().filter_map(|effect| effect.clauses.first());
+        let is_described = effects.any(|effect| self.is_action(effect.body()));
+        let is_offered = self.asked.iter().any(|clause| self.is_action(offered(clause)));
+        // "Is C042 the right thread?" has neither a text nor a verb to approve.
+        let has_a_verb =
+            |clause: &Clause| tails(&clause.tokens).any(|tail| self.is_action(tail)) && !NODS.within(&clause.tokens);
+        let has_substance =
+            !topic.is_speech() || topic.is_shown_in(&self.approved()) || self.asked.iter().any(has_a_verb);
+        let asks_for_approval = has_substance && self.asked.iter().all(|clause| self.only_points(offered(clause)));
+        Doubt::OtherQuestion.when(!(is_described || is_offered || asks_for_approval))
+    }
+
+    /// "Skip it?", "is it too early?", "draft a reply?", "ask Kim whether to post it?"
+    fn offers_something_else(&self, clause: &Clause) -> bool {
         let body = offered(clause);
-        let stops = tails(body).any(|tail| STOPPING.starts(tail) && !acts(tail, topic));
-        Doubt::OtherQuestion.when(
-            stops
-                || is_not_to_act(clause)
-                || FAULT.within(body)
-                || TAKE_BACK.within(body)
-                || unhedged(body).is_err()
-                || (clause.link == Link::Or && answer.chosen.is_empty()),
-        )?;
+        let has = |word| clause.tokens.iter().any(|token| token.is(word));
+        let stops = tails(body).any(|tail| STOPPING.starts(tail) && !acts(tail, self.topic));
+        let asks_first = DETOURS.starts(body) && (has("whether") || has("permission"));
+        let drafts = matches!(body, [draft, a, ..] if draft.is("draft") && a.is_in(&ARTICLES));
+        let is_a_choice = clause.link == Link::Or && self.answer.chosen.is_empty();
+        let doubts = FAULT.within(body) || TAKE_BACK.within(body) || unhedged(body).is_err();
+        stops || asks_first || drafts || is_a_choice || doubts || has("yourself")
     }
-    let picks_it = !pattern.matches_anything() && pattern.is_match(&picked);
-    let is_action = |body: &[Token]| {
-        own_verb(body)
-            || GO.starts(body)
-            || [Form::Ing, Form::S].iter().any(|&form| topic.verb_at(body, form).is_some())
-    };
-    let described = chosen
-        .iter()
-        .any(|option| topic.read(&option.description).clauses.first().is_some_and(|clause| is_action(clause.body())));
-    // 'Is "Done." right for C042?' asks only for approval, and 'Is "Done." spelled right?' does not.
-    let only_points = |body: &[Token]| {
-        let mut rest = body;
-        while let Some(first) = rest.first().filter(|_| !is_action(rest)) {
-            let lists = [&EMPTY, &ASSENT, &NODS, &AS_ASKED, &ADDRESS, &ASKING, &GOING, &PLAIN_QUESTION];
-            let is_part =
-                first.role.is_some() || first.kind != Kind::Word || topic.is_mentioned(std::slice::from_ref(first));
-            let Some(length) = lists.iter().filter_map(|list| list.prefix(rest)).max().or(is_part.then_some(1)) else {
-                return false;
-            };
-            rest = skip(rest, length);
+
+    /// 'Is "Done." right for C042?' asks only for approval, and 'Is "Done." spelled right?' does not.
+    fn only_points(&self, mut words: &[Token]) -> bool {
+        let lists = [&EMPTY, &ASSENT, &NODS, &AS_ASKED, &ADDRESS, &ASKING, &GOING, &PLAIN_QUESTION];
+        while let Some(first) = words.first().filter(|_| !self.is_action(words)) {
+            let is_ours = first.kind != Kind::Word || self.topic.is_mentioned(std::slice::from_ref(first));
+            let known = lists.iter().filter_map(|list| list.prefix(words)).max();
+            let Some(length) = known.or(is_ours.then_some(1)) else { return false };
+            words = skip(words, length);
         }
         true
-    };
-    let offered_it = asked.iter().map(offered).any(is_action)
-        || (asked.iter().all(|clause| only_points(offered(clause)))
-            && (!topic.is_speech()
-                || topic.is_shown_in(&approved)
-                || asked.iter().any(|clause| tails(&clause.tokens).any(is_action) && !NODS.within(&clause.tokens))));
-    Doubt::OtherQuestion.when(topic.is_known() && !pattern.matches_anything() && !picks_it && !offered_it && !described)
+    }
 }
 
 fn waits_for_something(tokens: &[Token]) -> bool {

@@ -216,7 +216,10 @@ fn speech_at(tokens: &[Token], fits: impl Fn(&str) -> Option<usize>) -> Option<u
     let bare =
         WRITING.starts(tokens) && rest.first()?.kind != Kind::Word && strip(skip(rest, 1), &[&OPENERS]).is_empty();
     // "Use it as the success message."
-    let is_a_string = matches!(rest, [.., kind, message] if message.is("message") && kind.kind == Kind::Word && !kind.capitalised && !kind.is_in(&DETERMINERS) && !kind.is_in(&AUDIENCE) && !kind.is_in(&PERSONS));
+    let is_a_kind = |word: &Token| {
+        word.kind == Kind::Word && !word.capitalised && !word.is_in(&DETERMINERS) && !word.is_in(&AUDIENCE)
+    };
+    let is_a_string = matches!(rest, [.., kind, message] if message.is("message") && is_a_kind(kind));
     if is_a_string || rest.iter().any(|token| token.is("from") || token.is("out")) {
         return None;
     }

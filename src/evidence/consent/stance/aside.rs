@@ -68,7 +68,9 @@ impl Reading<'_> {
         // In "hold until they confirm" nothing but the action can be what is held.
         let main = tails(body).position(|tail| CONDITION.starts(tail)).and_then(|at| body.get(..at));
         let binds_nothing_else = main.is_some_and(|main| {
-            let next_task = matches!(skip(body, main.len()), [before, verb, ..] if before.is("before") && verb.text.ends_with("ing"));
+            let condition = skip(body, main.len());
+            let next_task =
+                matches!(condition, [before, verb, ..] if before.is("before") && verb.text.ends_with("ing"));
             !main.is_empty() && names_nothing(main) && !(next_task && names_work(body))
         });
         (CONDITION.starts(body) && (is_restricted || stands_alone))
