@@ -1,6 +1,6 @@
 /* The functions that common events run, kept together so that an event maps few pages of code.
    Generated: see docs/performance.md. A name that is missing or out of date costs only time. */
-SECTIONS { .text.hot : {
+SECTIONS { .text : {
 *crt1.o(.text) *crtbegin*.o(.text)
 *(
 .text*._RINvMNtNtCs*_3std4sync9once_lockINtB3_8OnceLockINtNtB5_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtB7_2io8buffered10linewriter10LineWriterNtNtB2e_5stdio9StdoutRawEEEE10initializeNCINvB2_11get_or_initNCNvB2V_6stdout0E0zEB7_*
@@ -66,7 +66,6 @@ SECTIONS { .text.hot : {
 .text*._RNvXs_NtNtCs*_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match*
 .text*._RNvXsb_NtNtNtCs*_3std3sys2fs4unixNtB5_7ReadDirNtNtNtNtCs*_4core4iter6traits8iterator8Iterator4next*
 .text*._RNvXsc_NtNtNtCs*_3std3sys2fs4unixNtB5_9DirStreamNtNtNtCs*_4core3ops4drop4Drop4drop*
-.text*._RNvXse_NtNtNtCs*_4core3fmt3num3impxNtB9_7Display3fmt*
 .text*._RNvXsi_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits8iterator8Iterator4next*
 .text*._RNvXsj_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits12double_ended19DoubleEndedIterator9next_back*
 .text*._RNvXsk_NtCs*_4core3fmtcNtB5_7Display3fmt*
@@ -102,12 +101,9 @@ SECTIONS { .text.hot : {
 .text*._ZN11xxhash_rust4xxh329xxh3_stateful_consume_stripes17h*
 .text*._ZN123_$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$u20$as$u20$serde_core..ser..Serialize$GT$9serialize17h*
 .text*._ZN3std2io19default_read_to_end16small_probe_read17h*
-.text*._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
 .text*._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
 .text*._ZN4core3ptr104drop_in_place$LT$alloc..vec..Vec$LT$$LP$alloc..string..String$C$capt_hook..shell..word..Word$RP$$GT$$GT$17h*
 .text*._ZN4core3ptr116drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$17h*
-.text*._ZN4core3ptr131drop_in_place$LT$alloc..vec..Vec$LT$core..cell..once..OnceCell$LT$alloc..boxed..Box$LT$capt_hook..graph..hook..Hook$GT$$GT$$GT$$GT$17h*
-.text*._ZN4core3ptr131drop_in_place$LT$alloc..vec..Vec$LT$core..cell..once..OnceCell$LT$alloc..boxed..Box$LT$capt_hook..graph..node..Node$GT$$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr142drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$alloc..rc..Rc$LT$capt_hook..shell..word..Word$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr144drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$alloc..rc..Rc$LT$capt_hook..shell..ast..Command$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr183drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$alloc..rc..Rc$LT$$u5b$alloc..rc..Rc$LT$$u5b$capt_hook..shell..word..Word$u5d$$GT$$u5d$$GT$$GT$$GT$17h*
@@ -116,31 +112,22 @@ SECTIONS { .text.hot : {
 .text*._ZN4core3ptr311drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$core..slice..iter..Iter$LT$capt_hook..shell..program..FileRule$GT$$C$alloc..vec..Vec$LT$capt_hook..shell..files..FileUse$GT$$C$capt_hook..shell..walk..launch..$LT$impl$u20$capt_hook..shell..walk..Walker$GT$..program..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
 .text*._ZN4core3ptr327drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$alloc..vec..into_iter..IntoIter$LT$capt_hook..eval..scope..Scope$GT$$C$alloc..vec..Vec$LT$capt_hook..eval..hooks..Match$GT$$C$capt_hook..eval..hooks..$LT$impl$u20$capt_hook..eval..Evaluator$GT$..matches..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
 .text*._ZN4core3ptr34drop_in_place$LT$memmap2..Mmap$GT$17h*
-.text*._ZN4core3ptr44drop_in_place$LT$capt_hook..graph..Graph$GT$17h*
-.text*._ZN4core3ptr44drop_in_place$LT$capt_hook..store..Store$GT$17h*
 .text*._ZN4core3ptr45drop_in_place$LT$capt_hook..eval..Finding$GT$17h*
 .text*._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h*
 .text*._ZN4core3ptr46drop_in_place$LT$capt_hook..eval..Decision$GT$17h*
-.text*._ZN4core3ptr47drop_in_place$LT$capt_hook..cli..live..Live$GT$17h*
 .text*._ZN4core3ptr47drop_in_place$LT$capt_hook..eval..Evaluator$GT$17h*
 .text*._ZN4core3ptr48drop_in_place$LT$capt_hook..eval..view..View$GT$17h*
 .text*._ZN4core3ptr48drop_in_place$LT$capt_hook..shell..ast..Kind$GT$17h*
 .text*._ZN4core3ptr48drop_in_place$LT$capt_hook..shell..ast..Part$GT$17h*
 .text*._ZN4core3ptr48drop_in_place$LT$capt_hook..shell..ast..Word$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$capt_hook..eval..files..File$GT$17h*
-.text*._ZN4core3ptr49drop_in_place$LT$capt_hook..graph..node..Node$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$capt_hook..shell..call..Call$GT$17h*
 .text*._ZN4core3ptr51drop_in_place$LT$capt_hook..event..reply..Reply$GT$17h*
-.text*._ZN4core3ptr51drop_in_place$LT$capt_hook..graph..hook..Effect$GT$17h*
 .text*._ZN4core3ptr51drop_in_place$LT$capt_hook..shell..ast..Command$GT$17h*
 .text*._ZN4core3ptr52drop_in_place$LT$capt_hook..shell..ast..Redirect$GT$17h*
-.text*._ZN4core3ptr52drop_in_place$LT$capt_hook..shell..runs..Command$GT$17h*
 .text*._ZN4core3ptr52drop_in_place$LT$capt_hook..shell..walk..Context$GT$17h*
 .text*._ZN4core3ptr53drop_in_place$LT$capt_hook..shell..files..FileUse$GT$17h*
-.text*._ZN4core3ptr54drop_in_place$LT$capt_hook..graph..node..FieldTest$GT$17h*
-.text*._ZN4core3ptr55drop_in_place$LT$capt_hook..shell..program..Program$GT$17h*
 .text*._ZN4core3ptr56drop_in_place$LT$capt_hook..eval..approval..Coverage$GT$17h*
-.text*._ZN4core3ptr56drop_in_place$LT$capt_hook..shell..program..FileRule$GT$17h*
 .text*._ZN4core3ptr57drop_in_place$LT$capt_hook..shell..walk..scope..Scope$GT$17h*
 .text*._ZN4core3ptr58drop_in_place$LT$capt_hook..syntax..judge..JevSettings$GT$17h*
 .text*._ZN4core3ptr59drop_in_place$LT$capt_hook..shell..arguments..Arguments$GT$17h*
@@ -153,9 +140,7 @@ SECTIONS { .text.hot : {
 .text*._ZN4core3ptr75drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..shell..ast..Pipeline$GT$$GT$17h*
 .text*._ZN4core3ptr76drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..eval..view..CallParts$GT$$GT$17h*
 .text*._ZN4core3ptr76drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..shell..arguments..Opt$GT$$GT$17h*
-.text*._ZN4core3ptr78drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..pattern..glob..Wildcard$GT$$GT$17h*
 .text*._ZN4core3ptr79drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..ticket..action..Evidence$GT$$GT$17h*
-.text*._ZN4core3ptr82drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..pattern..path..entry..Entry$GT$$GT$17h*
 .text*._ZN4core3ptr88drop_in_place$LT$alloc..vec..Vec$LT$capt_hook..shell..parser..redirects..Pending$GT$$GT$17h*
 .text*._ZN4core3ptr88drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$capt_hook..shell..word..Word$GT$$GT$17h*
 .text*._ZN4core3ptr90drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$capt_hook..eval..tickets..Lift$GT$$GT$17h*
@@ -184,7 +169,6 @@ SECTIONS { .text.hot : {
 .text*._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h*
 .text*._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h*
 .text*._ZN65_$LT$serde_json..value..Value$u20$as$u20$core..cmp..PartialEq$GT$2eq17h*
-.text*._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
 .text*._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN67_$LT$capt_hook..shell..word..Word$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN68_$LT$serde_json..read..StrRead$u20$as$u20$serde_json..read..Read$GT$9parse_str17h*
@@ -455,31 +439,24 @@ SECTIONS { .text.hot : {
 .text*._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
 .text*._ZN45_$LT$$RF$T$u20$as$u20$core..fmt..LowerHex$GT$3fmt17h*
 .text*._ZN4core3ops8function6FnOnce9call_once17h*
-.text*._ZN4core3ptr110drop_in_place$LT$alloc..vec..Vec$LT$$LP$alloc..string..String$C$capt_hook..graph..hook..Extraction$RP$$GT$$GT$17h*
-.text*._ZN4core3ptr131drop_in_place$LT$alloc..vec..Vec$LT$core..cell..once..OnceCell$LT$alloc..boxed..Box$LT$capt_hook..graph..hook..Kind$GT$$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr159drop_in_place$LT$$LP$capt_hook..evidence..history..Window$C$alloc..vec..Vec$LT$alloc..string..String$GT$$C$alloc..vec..Vec$LT$alloc..string..String$GT$$RP$$GT$17h*
 .text*._ZN4core3ptr273drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$core..slice..iter..Iter$LT$capt_hook..pattern..matcher..Matcher$GT$$C$alloc..vec..Vec$LT$capt_hook..pattern..matcher..Part$GT$$C$capt_hook..evidence..consent..topic..Topic..read..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
 .text*._ZN4core3ptr40drop_in_place$LT$rusqlite..row..Rows$GT$17h*
-.text*._ZN4core3ptr49drop_in_place$LT$capt_hook..graph..hook..Kind$GT$17h*
 .text*._ZN4core3ptr51drop_in_place$LT$rusqlite..statement..Statement$GT$17h*
-.text*._ZN4core3ptr52drop_in_place$LT$capt_hook..graph..node..Pattern$GT$17h*
 .text*._ZN4core3ptr54drop_in_place$LT$capt_hook..store..database..Fault$GT$17h*
 .text*._ZN4core3ptr54drop_in_place$LT$capt_hook..ticket..action..Action$GT$17h*
 .text*._ZN4core3ptr54drop_in_place$LT$capt_hook..ticket..change..Change$GT$17h*
 .text*._ZN4core3ptr54drop_in_place$LT$capt_hook..ticket..record..Ticket$GT$17h*
-.text*._ZN4core3ptr55drop_in_place$LT$capt_hook..graph..hook..Extraction$GT$17h*
 .text*._ZN4core3ptr55drop_in_place$LT$rusqlite..transaction..Transaction$GT$17h*
 .text*._ZN4core3ptr58drop_in_place$LT$rusqlite..raw_statement..RawStatement$GT$17h*
 .text*._ZN4core3ptr60drop_in_place$LT$capt_hook..evidence..conversation..Said$GT$17h*
 .text*._ZN4core3ptr68drop_in_place$LT$capt_hook..evidence..conversation..Conversation$GT$17h*
 .text*._ZN4core3ptr68drop_in_place$LT$capt_hook..evidence..transcript..speech..Speech$GT$17h*
 .text*._ZN4core3ptr90drop_in_place$LT$$u5b$$LP$u64$C$capt_hook..evidence..transcript..reply..Reply$RP$$u5d$$GT$17h*
-.text*._ZN4core4iter6traits12double_ended19DoubleEndedIterator9try_rfold17h*
 .text*._ZN4core4iter6traits8iterator8Iterator8try_fold17h*
 .text*._ZN4sha26sha25611compress25617h*
 .text*._ZN4sha26sha25611shani_cpuid8init_get10init_inner17h*
 .text*._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h*
-.text*._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h*
 .text*._ZN6chrono5naive4date9NaiveDate12from_ymd_opt17h*
 .text*._ZN6chrono5naive4date9NaiveDate8add_days17h*
 .text*._ZN6chrono5naive8datetime13NaiveDateTime18checked_add_signed17h*
@@ -527,7 +504,6 @@ SECTIONS { .text.hot : {
 .text*._ZN8rusqlite10Connection18prepare_with_flags17h*
 .text*._ZN8rusqlite10Connection7execute17h*
 .text*._ZN8rusqlite16inner_connection15InnerConnection15open_with_flags17h*
-.text*._ZN8rusqlite16inner_connection15InnerConnection5close17h*
 .text*._ZN8rusqlite16inner_connection15InnerConnection7prepare17h*
 .text*._ZN8rusqlite3row3Row3get17h*
 .text*._ZN8rusqlite4busy38_$LT$impl$u20$rusqlite..Connection$GT$12busy_timeout17h*
@@ -612,37 +588,37 @@ SECTIONS { .text.hot : {
 .text*._ZN9capt_hook8evidence12conversation4Said7answers17h*
 .text*._ZN9capt_hook8evidence7consent12surroundings62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$11check_later17h*
 .text*._ZN9capt_hook8evidence7consent12surroundings62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$13check_earlier17h*
+.text*._ZN9capt_hook8evidence7consent12surroundings62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$16without_deadline17h*
+.text*._ZN9capt_hook8evidence7consent12surroundings62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$17check_step_before17h*
 .text*._ZN9capt_hook8evidence7consent12surroundings62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$18check_surroundings17h*
 .text*._ZN9capt_hook8evidence7consent12surroundings62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$6stands17h*
 .text*._ZN9capt_hook8evidence7consent4said17h*
 .text*._ZN9capt_hook8evidence7consent5doubt8puts_off17h*
 .text*._ZN9capt_hook8evidence7consent5doubt8unhedged17h*
+.text*._ZN9capt_hook8evidence7consent5idiom14standing_alone17h*
 .text*._ZN9capt_hook8evidence7consent5topic16starts_with_verb17h*
-.text*._ZN9capt_hook8evidence7consent5topic5Topic12is_mentioned17h*
 .text*._ZN9capt_hook8evidence7consent5topic5Topic2of17h*
 .text*._ZN9capt_hook8evidence7consent5topic5Topic4read17h*
 .text*._ZN9capt_hook8evidence7consent5topic5Topic7verb_at17h*
 .text*._ZN9capt_hook8evidence7consent5topic5Topic7verb_at28_$u7b$$u7b$closure$u7d$$u7d$17h*
+.text*._ZN9capt_hook8evidence7consent5words16consults_someone17h*
 .text*._ZN9capt_hook8evidence7consent6Search11weigh_words28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN9capt_hook8evidence7consent6asking12is_predicate17h*
 .text*._ZN9capt_hook8evidence7consent6asking6Reader10after_verb17h*
 .text*._ZN9capt_hook8evidence7consent6asking6Reader4body17h*
-.text*._ZN9capt_hook8evidence7consent6asking6Reader8readings17h*
 .text*._ZN9capt_hook8evidence7consent6asking6embeds17h*
+.text*._ZN9capt_hook8evidence7consent6stance7stances17h*
 .text*._ZN9capt_hook8evidence7consent6tokens4List6prefix17h*
 .text*._ZN9capt_hook8evidence7consent7lexicon7respell17h*
-.text*._ZN9capt_hook8evidence7consent7message6Clause4body17h*
-.text*._ZN9capt_hook8evidence7consent7message7Builder12end_sentence17h*
+.text*._ZN9capt_hook8evidence7consent7message7Builder10end_clause17h*
 .text*._ZN9capt_hook8evidence7consent7message7Message4span17h*
 .text*._ZN9capt_hook8evidence7consent7message7Message5parse17h*
+.text*._ZN9capt_hook8evidence7consent7payload62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$16check_after_text17h*
 .text*._ZN9capt_hook8evidence7consent7payload62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$17names_an_occasion17h*
 .text*._ZN9capt_hook8evidence7consent7payload62_$LT$impl$u20$capt_hook..evidence..consent..asking..Reader$GT$18has_another_object17h*
 .text*._ZN9capt_hook8evidence7consent9elsewhere29leads_out_of_the_conversation17h*
 .text*._ZN9capt_hook8evidence7consent9elsewhere5shape17h*
-.text*._ZN9capt_hook8evidence7consent9take_back14last_take_back17h*
-.text*._ZN9capt_hook8evidence7consent9take_back16tells_it_is_done17h*
-.text*._ZN9capt_hook8evidence7consent9take_back21falls_to_someone_else17h*
-.text*._ZN9capt_hook8evidence7consent9take_back5waits17h*
+.text*._ZN9capt_hook8evidence7consent9take_back15is_withdrawn_in17h*
 .text*._ZN9capt_hook8evidence7history1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$capt_hook..evidence..history..Window$GT$11deserialize17h*
 .text*.accessPayload*
 .text*.agginfoFree*
@@ -668,7 +644,6 @@ SECTIONS { .text.hot : {
 .text*.callFinaliser*
 .text*.cellSizePtrIdxLeaf*
 .text*.clearSelect*
-.text*.closePendingFds*
 .text*.codeAllEqualityTerms*
 .text*.codeApplyAffinity*
 .text*.codeExprOrVector*
@@ -683,7 +658,6 @@ SECTIONS { .text.hot : {
 .text*.createCollation*
 .text*.dbMallocRawFinish*
 .text*.dbReallocFinish*
-.text*.deleteTable*
 .text*.disableTerm*
 .text*.dropCell*
 .text*.dupedExprSize*
@@ -716,13 +690,11 @@ SECTIONS { .text.hot : {
 .text*.fts5CreateAux*
 .text*.fts5CreateTokenizer*
 .text*.fts5CreateTokenizer_v2*
-.text*.fts5ModuleDestroy*
 .text*.getAndInitPage*
 .text*.getCellInfo*
 .text*.getPageNormal*
 .text*.getSafetyLevel*
 .text*.growOp3*
-.text*.hashDestroy*
 .text*.heightOfSelect*
 .text*.impliesNotNullRow*
 .text*.isDupColumn*
@@ -732,7 +704,6 @@ SECTIONS { .text.hot : {
 .text*.minMaxFinalize*
 .text*.moveToRoot*
 .text*.newDatabase*
-.text*.nolockClose*
 .text*.openDatabase*
 .text*.openDirectory*
 .text*.pagerOpenSavepoint*
@@ -746,7 +717,6 @@ SECTIONS { .text.hot : {
 .text*.pcache1Alloc*
 .text*.pcache1Cachesize*
 .text*.pcache1Create*
-.text*.pcache1Destroy*
 .text*.pcache1EnforceMaxPage*
 .text*.pcache1Fetch*
 .text*.pcache1FetchStage2*
@@ -754,7 +724,6 @@ SECTIONS { .text.hot : {
 .text*.pcache1Init*
 .text*.pcache1ResizeHash*
 .text*.pcache1Truncate*
-.text*.pcache1TruncateUnsafe*
 .text*.pcache1Unpin*
 .text*.pcacheFetchFinishWithInit*
 .text*.pcacheManageDirtyList*
@@ -770,7 +739,6 @@ SECTIONS { .text.hot : {
 .text*.readDbPage*
 .text*.releaseAllSavepoints*
 .text*.releaseMemArray*
-.text*.removeElement*
 .text*.resetAccumulator*
 .text*.resizeIndexObject*
 .text*.resizeResolveLabel*
@@ -792,7 +760,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3BeginTrigger*
 .text*.sqlite3BitvecDestroy*
 .text*.sqlite3BitvecSet*
-.text*.sqlite3BtreeClose*
 .text*.sqlite3BtreeCommitPhaseOne*
 .text*.sqlite3BtreeCommitPhaseTwo*
 .text*.sqlite3BtreeCursor*
@@ -807,11 +774,9 @@ SECTIONS { .text.hot : {
 .text*.sqlite3BtreeTableMoveto*
 .text*.sqlite3BtreeTripAllCursors*
 .text*.sqlite3CheckObjectName*
-.text*.sqlite3Close*
 .text*.sqlite3CodeRowTrigger*
 .text*.sqlite3CodeRowTriggerDirect*
 .text*.sqlite3CodeSubselect*
-.text*.sqlite3CollapseDatabaseArray*
 .text*.sqlite3ColumnIndex*
 .text*.sqlite3CompleteInsertion*
 .text*.sqlite3CreateForeignKey*
@@ -824,9 +789,7 @@ SECTIONS { .text.hot : {
 .text*.sqlite3DbRealloc*
 .text*.sqlite3DbStrDup*
 .text*.sqlite3DbstatRegister*
-.text*.sqlite3DeleteColumnNames*
 .text*.sqlite3DeleteFrom*
-.text*.sqlite3DeleteTrigger*
 .text*.sqlite3DeleteTriggerStep*
 .text*.sqlite3EndTable*
 .text*.sqlite3ExprAddCollateString*
@@ -866,7 +829,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3FinishTrigger*
 .text*.sqlite3FkCheck*
 .text*.sqlite3FkLocateIndex*
-.text*.sqlite3FreeIndex*
 .text*.sqlite3Fts3HashInsert*
 .text*.sqlite3Fts3Init*
 .text*.sqlite3Fts5Init*
@@ -894,7 +856,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3JoinType*
 .text*.sqlite3KeyInfoFromExprList*
 .text*.sqlite3KeyInfoOfIndex*
-.text*.sqlite3LeaveMutexAndCloseZombie*
 .text*.sqlite3LocateTable*
 .text*.sqlite3LockAndPrepare*
 .text*.sqlite3MPrintf*
@@ -910,7 +871,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3OpenTable*
 .text*.sqlite3OpenTableAndIndices*
 .text*.sqlite3PExpr*
-.text*.sqlite3PagerClose*
 .text*.sqlite3PagerCommitPhaseOne*
 .text*.sqlite3PagerOpenWal*
 .text*.sqlite3PagerSetPagesize*
@@ -932,7 +892,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3RollbackAll*
 .text*.sqlite3RtreeInit*
 .text*.sqlite3RunParser*
-.text*.sqlite3SchemaClear*
 .text*.sqlite3SchemaGet*
 .text*.sqlite3Select*
 .text*.sqlite3SelectDup*
@@ -983,7 +942,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3VdbeSetNumCols*
 .text*.sqlite3VtabCreateModule*
 .text*.sqlite3VtabSavepoint*
-.text*.sqlite3WalClose*
 .text*.sqlite3WalDefaultHook*
 .text*.sqlite3WalkExprNN*
 .text*.sqlite3WalkSelect*
@@ -1003,7 +961,6 @@ SECTIONS { .text.hot : {
 .text*.sqlite3_busy_handler*
 .text*.sqlite3_busy_timeout*
 .text*.sqlite3_changes64*
-.text*.sqlite3_close*
 .text*.sqlite3_column_bytes*
 .text*.sqlite3_column_count*
 .text*.sqlite3_column_int64*
@@ -1070,7 +1027,6 @@ SECTIONS { .text.hot : {
 .text*.triggerStepAllocate*
 .text*.triggersReallyExist*
 .text*.unixAccess*
-.text*.unixClose*
 .text*.unixDeviceCharacteristics*
 .text*.unixFileControl*
 .text*.unixFileLock*
@@ -1085,10 +1041,7 @@ SECTIONS { .text.hot : {
 .text*.unixShmBarrier*
 .text*.unixShmLock*
 .text*.unixShmMap*
-.text*.unixShmPurge*
-.text*.unixShmUnmap*
 .text*.unixSync*
-.text*.unixUnlock*
 .text*.unixWrite*
 .text*.updateAccumulator*
 .text*.updateRangeAffinityStr*
@@ -1129,4 +1082,4 @@ SECTIONS { .text.hot : {
 .text*.whereScanNext*
 .text*.yy_reduce*
 )
-} } INSERT BEFORE .init;
+*(.text .text.*) } } INSERT BEFORE .init;

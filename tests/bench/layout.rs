@@ -14,7 +14,7 @@ const HEADER: &str = "/* The functions that common events run, kept together so 
 /// Each group is laid out after the one before, so the commonest events come first.
 pub fn write(groups: &[(&Project, Vec<Value>)]) {
     let mut placed = BTreeSet::new();
-    let mut script = format!("{HEADER}\nSECTIONS {{ .text.hot : {{\n*crt1.o(.text) *crtbegin*.o(.text)\n");
+    let mut script = format!("{HEADER}\nSECTIONS {{ .text : {{\n*crt1.o(.text) *crtbegin*.o(.text)\n");
     for (project, calls) in groups {
         let patterns: BTreeSet<_> = calls.iter().flat_map(|call| functions_run(project, call)).collect();
         assert!(patterns.iter().any(|pattern| pattern.contains("capt_hook")), "the binary has no symbols");
@@ -22,7 +22,7 @@ pub fn write(groups: &[(&Project, Vec<Value>)]) {
         script += &format!("*(\n{})\n", lines.concat());
         placed.extend(patterns);
     }
-    script += "} } INSERT BEFORE .init;\n";
+    script += "*(.text .text.*) } } INSERT BEFORE .init;\n";
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/hot_code.ld"), script).unwrap();
     println!("{} functions", placed.len());
 }
