@@ -201,7 +201,7 @@ fn only_repeats(body: &[Token], question: &Message, topic: &Topic) -> bool {
 fn only_remarks(clause: &Clause, topic: &Topic) -> bool {
     let (words, body) = (clause.tokens.as_slice(), clause.body());
     let adds = matches!(clause.link, Link::And | Link::So) || words.iter().any(|token| token.is("also"));
-    let expects = WISHES.within(words) || (FUTURE.within(words) && points_back(words));
+    let expects = WISHES.within(words) || (FUTURE.within(words) && points_back(words) && !is_small_talk(words));
     let remarks = (clause.is_statement() || THANKS.starts(words)) && !expects && !is_setback(body);
     let is_more_of_it = acts(body, topic) || (!clause.is_statement() && topic.is_mentioned(body));
     clause.link == Link::Then || ((adds || remarks) && !is_more_of_it)

@@ -174,6 +174,9 @@ impl Builder {
             [text] if text.kind == (Kind::Payload { quoted: true }) && !word.is_in(&FINITE) => {
                 [&SPEAK, &OPENERS].iter().any(|list| word.is_in(list))
             }
+            [.., last] if last.role == Some(Role::Payload) => {
+                last.kind == (Kind::Payload { quoted: true }) && word.is_in(&ADDING)
+            }
             [.., last] => last.kind == Kind::Quote && word.is_in(&CORRECTING),
             [] => false,
         }

@@ -6,7 +6,7 @@ use super::elsewhere::leads_out_of_the_conversation;
 use super::lexicon::*;
 use super::message::{Clause, Link};
 use super::tokens::{Kind, Token, skip, strip, tails};
-use super::words::{consults_someone, is_as_asked, names_work};
+use super::words::{consults_someone, is_address, is_as_asked, names_work};
 use crate::pattern::inflection::Form;
 use crate::pattern::matcher::Role;
 
@@ -14,9 +14,9 @@ impl Reader<'_> {
     /// How many tokens lead up to the text in: I want "Done." posted.
     pub fn passive(&self, body: &[Token]) -> Option<usize> {
         // With no verb at all: "Done." to the thread.
-        if let [text, lead, place @ ..] = body
+        if let [text, rest @ ..] = body
+            && let Some(place) = BOUND_FOR.prefix(rest).map(|length| skip(rest, length))
             && text.kind == (Kind::Payload { quoted: true })
-            && ["to", "into", "goes"].iter().any(|word| lead.is(word))
             && is_as_asked(place)
             && place.iter().any(|token| token.is("thread") || token.role == Some(Role::Name))
         {
@@ -39,8 +39,8 @@ impl Reader<'_> {
         if rest.first().is_some_and(|first| first.role == Some(Role::Payload)) {
             // In "reply, word for word: …" a label stands between the verb and the text.
             let is_label = |other: &Clause| {
-                strip(other.body(), &[&HEADINGS, &LABELS, &DETERMINERS]).is_empty()
-                    && self.after_verb(other).is_none_or(<[Token]>::is_empty)
+                let is_a_name = strip(other.body(), &[&HEADINGS, &LABELS, &DETERMINERS]).is_empty();
+                (is_a_name || is_address(other.body())) && self.after_verb(other).is_none()
             };
             let labels = self.message.slice(0..index).iter().rev().take(2).take_while(|other| is_label(other)).count();
             let is_joined = |other: &Clause| matches!(other.link, Link::None | Link::Pause | Link::Colon);
@@ -61,7 +61,10 @@ impl Reader<'_> {
     /// The next clause, if it asks for the action on "it" or "that".
     pub fn pointing_back(&self, index: usize) -> Option<usize> {
         let mut later = self.message.clauses.iter().enumerate().skip(index + 1).take(3);
-        let next = later.find(|(_, next)| !next.body().is_empty());
+        // "… - that's the reply, ship it"
+        let next = later.find(|(_, next)| {
+            !strip(next.body(), &[&CONFIRMING, &LABELS, &DETERMINERS]).is_empty() || self.after_verb(next).is_some()
+        });
         let points_back = |next: &Clause| {
             let Some(rest) = self.after_verb(next) else { return false };
             let body = self.body(next).0;
@@ -137,7 +140,7 @@ impl Reader<'_> {
 
     /// The words after the text may say where it goes, but not that it goes elsewhere, changed or for a check.
     fn check_after_text(&self, after: &[Token]) -> Result<(), Doubt> {
-        let is_owed = consults_someone(after) && after.iter().any(|token| token.is_in(&VERDICTS));
+        let is_owed = consults_someone(after) && VERDICTS.ends(after) && after.iter().any(|token| token.is("with"));
         let is_for_a_check = tails(after).any(|tail| matches!(tail, [me, to, _, ..] if me.is("me") && to.is("to")));
         Doubt::Conditional.when(is_owed || is_for_a_check || after.iter().any(|token| token.is("post")))?;
         Doubt::OtherText.when(tails(after).any(|tail| WITH_MORE.starts(tail)))?;

@@ -6,7 +6,7 @@ use super::lexicon::*;
 use super::message::{Clause, Link};
 use super::tokens::{Token, skip, strip, tails};
 use super::topic::{is_command, starts_with_verb};
-use super::words::{consults_someone, is_past, names_work, waits};
+use super::words::{consults_someone, is_address, is_past, names_work, waits};
 use crate::pattern::matcher::Role;
 
 /// How far back a sentence that frames the request is looked for, in clauses.
@@ -35,7 +35,8 @@ impl Reader<'_> {
             let moves_on = |later: &Clause| {
                 let is_added = matches!(later.link, Link::And | Link::Then) || ADDING.starts(&later.tokens);
                 is_added
-                    && ([&ASKING, &FINITE, &SUPPOSING].iter().any(|list| list.starts(later.body())) || is_polite(later))
+                    && ([&ASKING, &QUESTIONS, &FINITE, &SUPPOSING].iter().any(|list| list.starts(later.body()))
+                        || is_polite(later))
             };
             let later = self.message.slice(index + 1..self.message.sentence_of(index).end);
             Doubt::Question
@@ -123,6 +124,9 @@ impl Reader<'_> {
         Doubt::Alternative.when(following.link == Link::Or)?;
         for earlier in self.message.slice(start..index).iter().rev().take(PREFACE) {
             let body = self.without_deadline(self.body(earlier).0);
+            if matches!(body, [before, that] if before.is("before") && that.is("that")) {
+                continue;
+            }
             let excepts = following.link == Link::But
                 && body.last().is_some_and(|last| last.is("anything") || last.is("everything"));
             Doubt::Negated.when(excepts || NEVER.ends(&earlier.tokens))?;
@@ -141,8 +145,7 @@ impl Reader<'_> {
             if carries && !body.is_empty() {
                 let own_request = POLITE.starts(&following.tokens)
                     || following.tokens.first().is_some_and(|first| first.is("please"));
-                let only_names = body.iter().all(|token| token.role == Some(Role::Name));
-                if joined && !only_names && (following.link == Link::Then || !own_request) {
+                if joined && !is_address(body) && (following.link == Link::Then || !own_request) {
                     unhedged(body)?;
                     Doubt::Conditional.when(VERIFYING.starts(body) || consults_someone(body))?;
                     Doubt::NoRequest.when(!is_plain_command(body))?;
@@ -153,13 +156,13 @@ impl Reader<'_> {
                 Doubt::NoRequest
                     .when(in_list && (tails(body).any(intends) || (has_purpose(body) && !NEGATION.starts(body))))?;
                 // A longer phrase that is neither a statement, a command nor an address probably says when.
-                let is_address = body.iter().any(|token| token.role.is_some() || token.is_in(&AUDIENCE));
+                let has_a_place = body.iter().any(|token| token.role.is_some() || token.is_in(&AUDIENCE));
                 let is_remark = [&NODS, &ASSENT, &THANKS].iter().any(|list| list.starts(&earlier.tokens))
                     && !earlier.tokens.first().is_some_and(|first| first.is("ok"));
                 let is_known = earlier.is_statement()
                     || is_command(body)
                     || NEGATION.within(&earlier.tokens)
-                    || is_address
+                    || has_a_place
                     || is_remark
                     || (TAKE_BACK.within(body) && ASSENT.ends(body));
                 Doubt::Conditional.when(FINITE.starts(body) && !NEGATION.within(body) && !REMARKS.starts(body))?;
@@ -270,11 +273,15 @@ impl Reader<'_> {
             Doubt::Supposed.when(
                 (FRAMING.within(tokens) && !matches!(&**tokens, [i, _] if i.is("i")))
                     || (SHELVING.within(tokens)
+                        && earlier.link != Link::But
                         && !self.is_other_work(tokens)
                         && !NOW.within(&self.clause(index)?.tokens)),
             )?;
             let is_ours = self.topic.is_mentioned(tokens) || tokens.iter().filter(|token| token.is("do")).count() > 1;
-            let forbids = NEGATION.within(tokens) && !PAST_NEGATION.within(tokens) && !ELSE.within(tokens);
+            let forbids = NEGATION.within(tokens)
+                && !tokens.first().is_some_and(|subject| subject.is("nobody"))
+                && !PAST_NEGATION.within(tokens)
+                && !ELSE.within(tokens);
             Doubt::Negated.when(forbids && FORWARD.within(tokens) && is_ours)?;
         }
         let previous = self.message.slice(self.message.sentence_of(last));
@@ -288,7 +295,8 @@ impl Reader<'_> {
             let body = clause.body();
             let is_a_date = previous.len() == 1 && DELAY.prefix(body) == Some(body.len()) && !waits(body, self.topic);
             // "The build is slow, but that can wait."
-            let is_other = clause.link == Link::But && CAN_WAIT.ends(body);
+            let is_other = (clause.link == Link::But || clause.tokens.first().is_some_and(|first| first.is("though")))
+                && SHELVED.within(body);
             Doubt::PutOff.when(is_a_date || (body.len() > 1 && !is_other && waits(body, self.topic)))?;
             Doubt::Conditional.when(
                 previous.len() == 1

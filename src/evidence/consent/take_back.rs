@@ -21,7 +21,9 @@ pub fn is_withdrawn_in(message: &Message, start: usize, topic: &Topic) -> bool {
 /// "Well, maybe", "it just failed again", "but friendlier".
 fn casts_doubt(clause: &Clause) -> bool {
     let words = clause.tokens.as_slice();
-    let is_about_it = (points_back(words) && !MAIN_CLAUSE.starts(words)) || names_nothing(strip(words, &[&SUPPOSING]));
+    let plan = strip(words, &[&SUPPOSING, &DELAY]);
+    let is_a_plan = MAIN_CLAUSE.starts(plan) || (plan.len() < words.len() && WE.starts(plan));
+    let is_about_it = (points_back(words) && !is_a_plan) || names_nothing(strip(words, &[&SUPPOSING]));
     let amends = !clause.is_statement() && (clause.link == Link::But || EXCEPTING.starts(words));
     amends || FRAMING.within(words) || (is_about_it && (SUPPOSING.within(words) || SETBACKS.within(words)))
 }

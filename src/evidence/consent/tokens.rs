@@ -1,7 +1,6 @@
 //! Text to tokens, and lists of phrases to look for among them.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::lexicon::respell;
 use crate::pattern::matcher::{Part, Role};
@@ -58,19 +57,12 @@ impl Token {
     }
 }
 
-/// Phrases separated by commas, split on first use.
-pub struct List {
-    source: &'static str,
-    phrases: OnceLock<Vec<&'static str>>,
-}
+/// Phrases of one or more words.
+pub struct List(pub &'static [&'static str]);
 
 impl List {
-    pub const fn new(source: &'static str) -> Self {
-        Self { source, phrases: OnceLock::new() }
-    }
-
-    pub fn phrases(&self) -> &[&'static str] {
-        self.phrases.get_or_init(|| self.source.split_terminator(',').collect())
+    pub fn phrases(&self) -> &'static [&'static str] {
+        self.0
     }
 
     /// How many tokens the longest phrase at the start takes.
@@ -158,6 +150,10 @@ impl<'a> Scanner<'a> {
         if let Some(length) = self.payload_at(self.at) {
             return self.push(Kind::Payload { quoted: false }, length);
         }
+        if let Some(length) = self.arrow_to_thread() {
+            self.word(length);
+            return self.tokens.last_mut().into_iter().for_each(|arrow| arrow.text = "to".to_owned());
+        }
         if let Some((kind, length)) = self.quotation(character) {
             return self.push(kind, length);
         }
@@ -220,6 +216,14 @@ impl<'a> Scanner<'a> {
             });
         }
         self.at += length;
+    }
+
+    /// The length of the arrow in: "Done." -> thread.
+    fn arrow_to_thread(&self) -> Option<usize> {
+        self.tokens.last().filter(|last| last.kind == Kind::Payload { quoted: true })?;
+        let arrow = ["->", "<-", "→", "←"].into_iter().find(|arrow| self.rest().starts_with(arrow))?;
+        let place = self.rest().get(arrow.len()..)?.trim_start();
+        ["thread", "slack", "the thread"].iter().any(|word| place.starts_with(word)).then_some(arrow.len())
     }
 
     fn payload_at(&self, start: usize) -> Option<usize> {

@@ -5,6 +5,7 @@ use super::lexicon::*;
 use super::tokens::{Token, strip, tails};
 use super::topic::Topic;
 use crate::pattern::inflection::form_of;
+use crate::pattern::matcher::Role;
 
 /// Any refusal, delay, condition, fault or change.
 pub fn objects(words: &[Token], topic: &Topic) -> bool {
@@ -21,6 +22,12 @@ pub fn objects_outright(words: &[Token], topic: &Topic) -> bool {
 
 pub fn is_setback(words: &[Token]) -> bool {
     NEGATION.within(words) || SETBACKS.within(words)
+}
+
+/// Whether the words say only where: "in C042", "channel C042".
+pub fn is_address(words: &[Token]) -> bool {
+    let is_name = |token: &Token| token.role == Some(Role::Name);
+    words.iter().any(is_name) && words.split(is_name).all(|between| strip(between, &[&ADDRESS]).is_empty())
 }
 
 /// Whether the words add nothing to the verb before them.

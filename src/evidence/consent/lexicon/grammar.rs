@@ -3,6 +3,7 @@
 lists! {
     SUBJECTS = "i,we,you,he,she,they,someone,somebody,people,everyone";
     YOU = "you";
+    WE = "we";
     PERSONS = "them,him,her";
     FIRST_PERSON = "i,me,my";
     /// Finite verbs, which make a clause a statement.
@@ -15,8 +16,8 @@ lists! {
     SEEMING = "look,seem,sound,keep";
     ASKING = "what,which,who,whom,whose,why,how,where,whether";
     /// Questions that are typed without their mark.
-    QUESTIONS = "is the,is there,are we,are there,do we,does the,any idea,remind me,did the,when was,when is,when did,\
-        can i,is my,do you know,does anyone";
+    QUESTIONS = "is the,is there,are we,are there,do we,does the,any idea,did the,when was,when is,when did,can i,\
+        is my,do you know,does anyone";
     /// A question with one of these may be about whether to act at all.
     DOUBTING = "sure,really,true,right,wise,safe,ok,good idea,should,shall,approve,approved,agree,agreed,signed,\
         confirmed,allowed,ready,done,finished,yet,even,worth,need,necessary";

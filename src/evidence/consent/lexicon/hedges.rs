@@ -18,11 +18,13 @@ lists! {
         secs,seconds,hrs,weeks,shortly,january,february,march,april,june,july,august,september,october,november,\
         december,in a sec,in a second,in a moment,next session,jan,feb,apr,aug,sep,sept,oct,nov,dec,tomorrow's,\
         tonight's";
+    /// A time that may open a sentence about other work.
+    LATER = "later,later on,later today,tomorrow,next week,at some point,eventually,someday";
     /// A slash command with one of these names does not run its arguments now.
     DEFERRING = "loop,plan,preview,remind,remember,todo,note,queue,btw,compact,memory,cron,ask,dry,never,no,not,draft,\
         check,review,explain,test,translate,cancel";
     /// After "but", these put off what the sentence was about.
-    CAN_WAIT = "that can wait,it can wait,they can wait,those can wait";
+    SHELVED = "can wait,for another day,for another time,for later,not urgent";
     /// These overrule an earlier delay.
     NOW = "now,immediately,right away,straight away,asap";
     HOURS = "two,three,four,five,six,seven,eight,nine,ten,eleven,twelve";
@@ -78,7 +80,7 @@ lists! {
     CAUSING = "make it,make the,make ci,get it,get the bot,get ci,explain,document,draft,show,prepare";
     /// The condition after one of these is about what the agent tells the user.
     REPORT_BACK = "let me know,tell me,ping me,report back,shout,show me,give me the link,give me the permalink,\
-        send me the link,paste me,send me the output";
+        send me the link,paste me,send me the output,leave me a note,leave me a message,remind me";
     /// The same for what the agent looks at next.
     CHECKING = "see if,check if,see whether,check whether";
     /// With one of these, a report is asked for before the action.

@@ -5,9 +5,11 @@
 
 use super::tokens::List;
 
+/// The entries are split while compiling, so that an event pays nothing for them.
 macro_rules! lists {
     ($($(#[$doc:meta])* $name:ident = $entries:literal;)*) => {
-        $($(#[$doc])* pub static $name: super::List = super::List::new($entries);)*
+        $($(#[$doc])* pub static $name: super::List =
+            super::List(&const { super::split::<{ super::count($entries) }>($entries) });)*
     };
 }
 
@@ -66,6 +68,7 @@ pub fn respell(word: &str) -> Option<&'static str> {
         "cna" => "can",
         "msg" => "message",
         "teh" => "the",
+        "yse" => "yes",
         "thred" | "thraed" | "therad" => "thread",
         "+" | "&" => "and",
         "ahed" => "ahead",
@@ -89,3 +92,34 @@ pub static FAMILIES: [(&List, &List); 7] = [
     (&END, &NONE),
     (&DELETE, &NONE),
 ];
+
+/// The first entry, and what follows its comma.
+const fn first_entry(entries: &str) -> (&str, &str) {
+    let mut bytes = entries.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        if *byte == b',' {
+            let (entry, _) = entries.split_at(entries.len() - bytes.len());
+            return (entry, entries.split_at(entries.len() - rest.len()).1);
+        }
+        bytes = rest;
+    }
+    (entries, "")
+}
+
+const fn count(entries: &str) -> usize {
+    let (mut count, mut rest) = (0, entries);
+    while !rest.is_empty() {
+        (count, rest) = (count + 1, first_entry(rest).1);
+    }
+    count
+}
+
+const fn split<const COUNT: usize>(mut entries: &'static str) -> [&'static str; COUNT] {
+    let mut phrases = [""; COUNT];
+    let mut unfilled = phrases.as_mut_slice();
+    while let [phrase, rest @ ..] = unfilled {
+        (*phrase, entries) = first_entry(entries);
+        unfilled = rest;
+    }
+    phrases
+}

@@ -26,13 +26,17 @@ lists! {
         ignore my last message and,do the needful and,no ifs or buts,better late than never,use the slack tool to,\
         use slack to,can not argue with that,nothing to fix,what we have,what you have,what is there,what we have got,\
         what you have got,i see no reason not to,here is no reason not to,there is no reason not to,not too bad,\
-        be great if you could,would be great if you could,be nice if you could,rather than later";
+        be great if you could,would be great if you could,be nice if you could,rather than later,\
+        plan for the afternoon,plan for this afternoon,plan for the morning,plan for this morning,plan for today,\
+        plan for the next hour,priorities for this afternoon,priorities for today,notes from my side,rather than that,\
+        instead of that";
     /// Idioms that are a yes when they are the whole answer.
     AGREEING = "no problem,no prob,no objections,no objection,i have no objection,no concerns,no complaints,\
         no reason not to,not a problem,do not see why not,nothing to add,nothing to change,no issues,no notes,\
         i have no problem with that,i do not see a problem,nothing wrong with it,nothing wrong with that,\
         can not see anything wrong with it,do not see anything wrong with it,would not change a thing,\
-        would not change a word,could not have said it better,could not have put it better,could not agree more";
+        would not change a word,could not have said it better,could not have put it better,could not agree more,\
+        can not see why not,can not see a reason not to";
     /// Courtesies that wait for the step before, which has to be the agent's own.
     AFTER_THAT = "after that,after this,when that is done,once that is done,when done,once done,when finished";
     /// The start of "don't leave Kim hanging".
@@ -71,7 +75,8 @@ lists! {
     WAIVER_ENDS = "me,with me,for me,for my ok,for my approval,for permission,for confirmation,again,first,back,in,it,\
         anything,a word,a thing,the wording,the text,needed,necessary,next time,this time,about it,on this,\
         on this one,for this one,for this,for that,on that,afterwards,any longer,beforehand,before sending,\
-        before posting,for an answer,about this,on the wording,with you,from me,on me,or extras";
+        before posting,for an answer,about this,on the wording,with you,from me,on me,or extras,twice,\
+        about the wording";
     /// What may stand before the verb of a request, besides assent.
     OPENERS = "please,just,now,also,so,oh,well,hey,hi,anyway,next,first,finally,lastly,quickly,simply,actually,\
         instead,btw,claude,sorry,thanks,meanwhile,afterwards,for now,go,go on,let us,you can,you may,you should,\
@@ -115,6 +120,8 @@ lists! {
     WANTING = "i want,i would like,i need,get,can we get,could we get,let us get,make sure,we need,i would love";
     /// Between that text and its participle.
     GETS = "gets,is";
+    /// Between a text and its place, when there is no other verb.
+    BOUND_FOR = "to,into,goes,needs to go,should go,can go,has to go";
     /// The verb of "have a subagent reply …".
     DELEGATE = "have,get,ask,tell,let,use,spawn,launch,start,spin up,kick off,make,instruct,dispatch,send,task,\
         fire up,fire off,i want,i would like,assign";
@@ -129,7 +136,8 @@ lists! {
         slack,hand this off to,new request,action item,to do list,hope you can help,you do it,status,context,\
         some context,fyi,background,note to you,re,game plan,priority,priorities,i need,first up,next up,tldr,\
         this session,for today,different topic,your bit,your part,the short version,short version,final answer,\
-        few notes,couple of notes,that is changed,that has changed";
+        few notes,couple of notes,that is changed,that has changed,separate topic,other topic,unrelated,separately,\
+        separate,from you,i do want it,new";
     /// A heading with one of these may be the user's own.
     LEAD_INS = "quick,small,tiny,detour,matters,priority,urgent,meanwhile,aside,favor,favour,new plan,main thing,\
         one thing,now,job,task,please";

@@ -25,12 +25,15 @@ lists! {
     ELSE = "else,other,anywhere else,more than,the rest,details,anything else";
     /// These start like a refusal and are none.
     KEEPING_ON = "keep going,keep working,keep me,keep an eye,leave it at that,keep it up,pass it on,pass on,\
-        pass along,leave it there,pass that on,pass this on,pass it along,pass that along,pass this along";
+        pass along,leave it there,pass that on,pass this on,pass it along,pass that along,pass this along,go back to,\
+        leave me";
     /// Sets later words apart as a new subject.
     ADDING = "also,btw,meanwhile,next,unrelated,by the way,another thing,as well,separately,separate issue,\
         one more thing,from now on,in future,in the future,on top of,next up,quick q,quick question,side note,\
         side question,off topic,separate question,other question,different topic,note to self,forgot to ask,\
         random question,out of curiosity,unrelated question,while i remember,other thing,ps,while that";
+    /// These name the subject of what follows.
+    AS_FOR = "as for,regarding,re,about the";
     /// After another subject, these still take in the action.
     EVERYTHING = "all of it,everything,anything,anywhere,neither,at all,whole thing,after all,any of it,any of that,\
         any of this,either,both,none of it,all of that";
@@ -105,7 +108,7 @@ lists! {
         anyway,already,away,out,off,asap,right away,straight away,exactly,as i wrote it,what i wrote,as written,\
         as drafted,mine,my version,go,shot,try,crack at,for me,ok,one,know,it over,that over,immediately,wording,text,\
         plain,draft as it is,as is,verbatim,line above,text above,above,as a thread reply,as a reply,along,on to,\
-        it out,once more,one more time,attempt,same,then,it off,word for word";
+        it out,once more,one more time,attempt,same,then,it off,word for word,right now";
     /// These ask for the action again without its verb.
     RETRYING = "retry,try again,try it again,try now,try once more,try one more time,resend,again,once more,\
         one more try,one more go,one more attempt,one more time,give it another,have another,another try,keep trying,\
@@ -123,7 +126,7 @@ lists! {
     /// Why an action may have to be tried again.
     TROUBLE = "slack,vpn,wifi,network,connection,reconnected,token,auth,login,logged,bot,rate limit,rate limited,\
         timed out,timeout,error,errored,blip,go through,expired,refused,rejected,bounced,invited,disconnected,\
-        reconnect,integration,escape,token's,network's,slack's,vpn's,bot's";
+        reconnect,integration,escape,token's,network's,slack's,vpn's,bot's,wifi's";
     /// What follows one of these is no refusal.
     REMINDING = "do not forget,do not give up";
     /// The same, when what follows is other work.

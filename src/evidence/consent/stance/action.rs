@@ -49,7 +49,7 @@ impl Reading<'_> {
             let adds = change.first().is_some_and(|verb| verb.is("add") || verb.is("tag"));
             FRILLS.starts(change) || (adds && !PRONOUNS.starts(skip(change, 1)))
         });
-        let keeps = self.has("keep") && AS_IT_IS.within(self.words);
+        let keeps = (self.has("keep") || (self.has("leave") && self.answers_an_offer)) && AS_IT_IS.within(self.words);
         self.topic.is_speech() && (spares || keeps) && !self.has_any(&[&CONDITION, &DELAY, &AUDIENCE])
     }
 

@@ -54,7 +54,7 @@ impl Reading<'_> {
         let body = strip(self.body(), &[&ONLY, &NEGATION, &CLARIFYING]);
         let starts_a_task = |tail: &[Token]| {
             let task = MAIN_CLAUSE.prefix(tail).map(|length| skip(tail, length));
-            task.is_some_and(|task| is_command(task) && !names_nothing(task))
+            task.is_some_and(|task| !EMPTY.starts(task) && !names_nothing(task))
                 || (self.clause.link == Link::And && CHORES.starts(tail) && PERSONS.ends(tail))
         };
         let is_more = |next: &Clause| {

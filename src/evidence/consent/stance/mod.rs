@@ -11,7 +11,9 @@ use super::lexicon::*;
 use super::message::{Clause, Link, Message};
 use super::tokens::{Kind, List, Token, skip, strip, tails};
 use super::topic::{Topic, is_command};
-use super::words::{is_setback, is_small_talk, names_nothing, names_work, objects, objects_outright, waits};
+use super::words::{
+    is_setback, is_small_talk, names_nothing, names_work, objects, objects_outright, points_back, waits,
+};
 
 /// How many clauses of a sentence are searched for context, which bounds the work on one that never ends.
 const NEARBY: usize = 12;
@@ -52,6 +54,8 @@ pub fn stances(message: &Message, start: usize, topic: &Topic, answers_an_offer:
         let stance = reading.stance();
         subject = match stance {
             Stance::Aside => Some(Subject::of(&reading)),
+            // Around a request, people ramble about more than work.
+            Stance::Unclear if start > 0 && reading.is_calm_remark() => Some(Subject::of(&reading)),
             Stance::Filler => subject,
             _ => None,
         };
@@ -155,6 +159,11 @@ impl Reading<'_> {
         REPORT_BACK.starts(self.body()) && !objects_outright(self.words, self.topic) && !self.has_any(&[&BEFOREHAND])
     }
 
+    fn is_calm_remark(&self) -> bool {
+        let is_loaded = self.has_any(&[&SETBACKS, &FAULT, &CONDITION, &OBLIGED]) || self.topic.is_echoed(self.words);
+        !is_loaded && !self.names_the_action() && !points_back(self.words) && self.words.len() > 3
+    }
+
     /// The "and then stop" that follows a request.
     fn is_next_step(&self) -> bool {
         let body = self.body();
@@ -176,7 +185,10 @@ impl Reading<'_> {
     fn calls_off(&self) -> bool {
         tails(self.words).any(|tail| {
             let Some(object) = TAKE_BACK.prefix(tail).map(|length| skip(tail, length)) else { return false };
-            let is_noun = tail.get(1).is_some_and(|that| that.is("that")) && object.get(..1).is_some_and(names_work);
+            let is_noun = tail.get(1).is_some_and(|that| that.is("that"))
+                && object
+                    .get(..object.len().min(2))
+                    .is_some_and(|noun| names_work(noun) && !EMPTY.starts(noun) && !CONDITION.starts(noun));
             let leads_to_work =
                 [&ABOUT, &STOPPING, &DO_NOT].iter().any(|list| list.starts(object)) && names_work(object);
             !(is_noun || leads_to_work) || self.names_the_action()
@@ -203,7 +215,9 @@ impl Reading<'_> {
     }
 
     fn waits(&self) -> bool {
-        let subject_waits = self.has_other_subject && (self.has("can") || self.clause.link == Link::Colon);
+        let is_introduced = self.previous.is_some_and(|previous| AS_FOR.starts(&previous.tokens));
+        let subject_waits =
+            self.has_other_subject && (is_introduced || self.has("can") || self.clause.link == Link::Colon);
         !subject_waits && waits(self.words, self.topic)
     }
 
@@ -220,9 +234,13 @@ impl Reading<'_> {
             INTENTIONS.starts(self.words) && self.previous.is_some_and(|task| REPORT_BACK.starts(task.body()));
         // "Read the file but don't edit it."
         let forbidden = DO_NOT.prefix(self.words).map(|length| skip(self.words, length));
-        let limits_the_task = forbidden.is_some_and(|verb| CHORES.starts(verb) && !GOING.starts(verb));
+        let excepts = matches!(self.words, [not, the, ..] if not.is("not") && the.is_in(&ARTICLES));
+        let limits_the_task = excepts || forbidden.is_some_and(|verb| CHORES.starts(verb) && !GOING.starts(verb));
         let turns = takes_over
-            || (self.clause.link == Link::But && !self.has("ignore") && !limits_the_task)
+            || (self.clause.link == Link::But
+                && !self.has("ignore")
+                && !limits_the_task
+                && !SHELVED.within(self.words))
             || CORRECTING.starts(self.words);
         self.clause.link != Link::Colon && (is_bare || objects_anew || turns || self.comes_first())
     }
@@ -261,7 +279,12 @@ impl Reading<'_> {
         };
         let leads_to_a_task =
             self.body().first().is_some_and(|word| word.is("if")) && self.rest.first().is_some_and(is_a_task);
-        if leads_to_a_task || self.asks_for_a_report() {
+        // "Later, let's delete the flags."
+        let is_work =
+            |next: &Clause| is_command(next.body()) && names_work(&next.tokens) && !CONDITION.starts(next.body());
+        let times_other_work =
+            self.is_made_of(&[&OPENERS, &LATER]) && !self.continues_request && self.rest.iter().any(is_work);
+        if leads_to_a_task || times_other_work || self.asks_for_a_report() {
             Stance::Filler
         } else if objects(self.words, self.topic)
             || (self.has("afterwards") && self.rest.is_empty() && !self.continues_request)
