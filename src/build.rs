@@ -27,7 +27,7 @@ fn main() {
     // LLD takes seconds over the script, and GNU ld more than ten minutes.
     let script = format!("-T{}/src/hot_code.ld", var("CARGO_MANIFEST_DIR").unwrap_or_default());
     let is_by_lld = |program: Vec<u8>| String::from_utf8_lossy(&program).contains("Linker: LLD");
-    if is("PROFILE", "release") && empty_program(&script).is_some_and(is_by_lld) {
+    if is("PROFILE", "release") && empty_program("-no-pie").is_some_and(is_by_lld) && empty_program(&script).is_some() {
         link_with(&script);
     }
 }
