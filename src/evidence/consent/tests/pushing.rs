@@ -89,6 +89,16 @@ fn conversations_are_decided_as_labelled() {
 }
 
 #[test]
+fn a_clause_too_long_to_read_keeps_the_block() {
+    let grants = |turns: &[&str]| !find(said, &of(turns.iter().copied().map(words)), strict()).evidence.is_empty();
+    for (count, expected) in [(90, true), (110, false)] {
+        let padding = "please ".repeat(count);
+        assert_eq!(grants(&[&format!("push to main {padding}")]), expected, "{count}");
+        assert_eq!(grants(&["push to main", &format!("fix the tests {padding}")]), expected, "{count}");
+    }
+}
+
+#[test]
 fn a_short_yes_answers_the_closing_question() {
     let yeses = ["yes", "y", "ok", "Yes please!", "sure, go ahead", "do it", "yes, and then update the changelog"];
     check(answered, true, yeses.map(|text| reply("Committed. Shall I push to main?", text)));
