@@ -206,7 +206,13 @@ impl Builder {
 
     fn start_heading(&mut self, reach: Reach) {
         let reported = reach == Reach::Message || (reach == Reach::Paragraph && REPORTING.within(&self.open));
-        let had_words = !self.open.is_empty();
+        // In "next steps (after review):" the bracket has already ended the clause.
+        let had_words = !self.open.is_empty()
+            || self
+                .message
+                .clauses
+                .last()
+                .is_some_and(|last| last.sentence == self.sentence && self.link == Some(Link::Pause));
         self.end_clause(Link::Colon);
         if had_words {
             let clause = self.message.clauses.len() - 1;

@@ -74,7 +74,7 @@ impl Reader<'_> {
             let Some(index) = next else { return Ok(()) };
             let heading = self.clause(index)?;
             // "I changed my mind:" is about what came before.
-            if TAKE_BACK.ends(&heading.tokens) && heading.heading.is_none() {
+            if TAKE_BACK.ends(&heading.tokens) && !FAULT.starts(&heading.tokens) && heading.heading.is_none() {
                 return Ok(());
             }
             let sentence = self.message.slice(self.message.sentence_of(index).start..index + 1);
@@ -92,8 +92,11 @@ impl Reader<'_> {
                 && self.clause(index + 1)?.tokens.first().is_some_and(|first| first.role == Some(Role::Payload));
             let is_a_sender =
                 CORRESPONDENCE.starts(heading.body()) && heading.body().get(1).is_some_and(|from| from.is("from"));
+            let is_for_the_user =
+                matches!(heading.body(), [noun, .., lead, me] if lead.is("for") && me.is("me") && !noun.is("do"));
             Doubt::Reported.when(
                 is_a_sender
+                    || is_for_the_user
                     || (!plain && !self.is_own_heading(heading) && !labels_text && self.after_verb(heading).is_none()),
             )?;
             next = heading.heading;
@@ -108,9 +111,8 @@ impl Reader<'_> {
         let has_source = sources.iter().any(|list| list.within(words))
             || words.iter().any(|token| token.text.ends_with("ed") || token.text.ends_with("'s"))
             || words.iter().skip(1).any(|token| token.capitalised && !token.is("i"));
-        !has_source
-            && (LEAD_INS.within(words) || DELEGATES.within(words))
-            && (DELEGATES.within(words) || !names_work(words))
+        let delegates = DELEGATES.within(words) && TOWARDS.within(words);
+        !has_source && (delegates || (LEAD_INS.within(words) && !names_work(words)))
     }
 
     pub fn check_earlier(&self, index: usize) -> Result<(), Doubt> {
@@ -326,10 +328,13 @@ fn is_interjection(body: &[Token]) -> bool {
     matches!(body, [.., no, wait] if no.is("no") && wait.is("wait")) || matches!(body, [wait] if wait.is("wait"))
 }
 
-/// "Let the backup finish", "the job is still running", "backup first": what comes "then" has to wait for it.
+/// "Let the backup finish", "the job is running", "backup first": what comes "then" has to wait for it.
 fn takes_time(clause: &Clause) -> bool {
     let body = clause.body();
-    (AWAITING.starts(body) && !body.iter().any(|token| token.is("know")))
+    let is_under_way =
+        |tail: &[Token]| matches!(tail, [is, verb, ..] if is.is_in(&FINITE) && verb.text.ends_with("ing"));
+    tails(body).any(is_under_way)
+        || (AWAITING.starts(body) && !body.iter().any(|token| token.is("know")))
         || body.iter().any(|token| token.is("until") || token.is("still"))
         || (body.last().is_some_and(|last| last.is("first")) && !is_command(body))
 }

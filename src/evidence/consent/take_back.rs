@@ -14,7 +14,7 @@ use crate::pattern::matcher::Role;
 pub fn is_withdrawn_in(message: &Message, start: usize, topic: &Topic) -> bool {
     let mut clauses = message.clauses.iter().skip(start).zip(stances(message, start, topic, false));
     clauses.any(|(clause, stance)| {
-        stance == Stance::Against || (stance == Stance::Unclear && casts_doubt(clause)) || reopens(clause, topic)
+        stance == Stance::Against || (stance == Stance::Unclear && casts_doubt(clause)) || reopens(clause)
     })
 }
 
@@ -29,13 +29,13 @@ fn casts_doubt(clause: &Clause) -> bool {
 }
 
 /// "The tests must pass", "thoughts?", "those were Kim's words".
-fn reopens(clause: &Clause, topic: &Topic) -> bool {
+fn reopens(clause: &Clause) -> bool {
     let words = clause.tokens.as_slice();
-    let is_owed = |tail: &[Token]| OBLIGED.prefix(tail).is_some_and(|length| PASSING.starts(skip(tail, length)));
-    let verifies =
-        VERIFYING.starts(words) && (clause.link == Link::But || (clause.link == Link::None && !topic.is_speech()));
+    let is_owed = |tail: &[Token]| {
+        let should = tail.first().is_some_and(|verb| verb.is("should")).then_some(1);
+        OBLIGED.prefix(tail).or(should).is_some_and(|length| PASSING.starts(skip(tail, length)))
+    };
     (tails(words).any(is_owed) && !NEGATION.within(words))
-        || verifies
         || (OPINIONS.prefix(words) == Some(words.len()))
         || (PRONOUNS.within(words) && ABOUT_WORDS.within(words))
 }

@@ -93,12 +93,14 @@ pub fn consults_someone(tokens: &[Token]) -> bool {
     let owns = |token: &Token| {
         token.text.ends_with("'s") || ["my", "his", "her", "their", "an"].iter().any(|word| token.is(word))
     };
-    tails(tokens).any(|tail| match tail {
-        [word, next, ..] => {
-            word.is("ask") || (leads_to_person(word) && next.capitalised) || (owns(word) && next.is_in(&VERDICTS))
-        }
-        _ => false,
-    })
+    let gets_approval = matches!(tokens, [get, .., last] if get.is("get") && ["approved", "reviewed", "review"].iter().any(|word| last.is(word)));
+    gets_approval
+        || tails(tokens).any(|tail| match tail {
+            [word, next, ..] => {
+                word.is("ask") || (leads_to_person(word) && next.capitalised) || (owns(word) && next.is_in(&VERDICTS))
+            }
+            _ => false,
+        })
 }
 
 pub fn is_past(tokens: &[Token]) -> bool {

@@ -77,7 +77,7 @@ lists! {
         assertion,exception,stack,timeout,interface,struct,enum,type,param,parameter,argument,constant,tabs,\
         indentation,whitespace,license,licence,architecture,notebook,dataset,csv,xml,markdown,linux,windows,macos,ios,\
         android,browser,chrome,safari,firefox,plugin,extension,sdk,cli,framework,generated,exporter,importer,\
-        scheduler,crawler,indexer,scraper,footer,mortem,task";
+        scheduler,crawler,indexer,scraper,footer,mortem";
     /// A clause with one of these is about the user's day.
     SMALL_TALK = "lunch,coffee,brb,afk,heading,my desk,a meeting,meeting in,wifi,vpn,my cat,my dog,keyboard,my phone,\
         the typos,be back,back in,i am out,i am off,nice work,good work,good job,great job,appreciate,weather,\

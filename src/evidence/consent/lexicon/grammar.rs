@@ -17,7 +17,7 @@ lists! {
     ASKING = "what,which,who,whom,whose,why,how,where,whether";
     /// Questions that are typed without their mark.
     QUESTIONS = "is the,is there,are we,are there,do we,does the,any idea,did the,when was,when is,when did,can i,\
-        is my,do you know,does anyone";
+        is my,do you know,does anyone,remind me what,remind me which,remind me where,remind me how,remind me who";
     /// A question with one of these may be about whether to act at all.
     DOUBTING = "sure,really,true,right,wise,safe,ok,good idea,should,shall,approve,approved,agree,agreed,signed,\
         confirmed,allowed,ready,done,finished,yet,even,worth,need,necessary";

@@ -49,7 +49,7 @@ lists! {
         i want to check,i want to read,i want to see,i want to review,confirm with,confirmation,thumbs up,the nod,\
         blessing,the green light,a green light,the go ahead,the ok,run it by,run it past,run this by,run that by,\
         hear back,hear from,clear it with,i will type,i will say,i can paste,i can copy,i can review,i can send,\
-        i can post,i can check";
+        i can post,i can check,give you the word,give you the signal,give the word,give the signal";
     /// What another person gives: "get Kim's ok".
     VERDICTS = "ok,yes,go,consent,permission,review,feedback,input,opinion,answer,confirmation,agreement";
     /// With one of these, it has been seen or said.
@@ -60,7 +60,8 @@ lists! {
     REQUIRING = "needs,requires,awaiting,waiting on,waiting for";
     OBLIGED = "has to,have to,needs to,need to,must";
     /// What has to happen in "the tests must pass".
-    PASSING = "pass,be green,succeed,finish,approve,agree,sign,review,confirm,ok,be approved,be reviewed";
+    PASSING = "pass,be green,succeed,finish,approve,agree,sign,review,confirm,ok,be approved,be reviewed,see it,\
+        see this,look at it,look at this,read it";
     APPROVING = "approve,agree,sign,review,confirm,ok";
     VERIFYING = "make sure,ensure,verify,confirm,check that,check whether,double check";
     SUPPOSING = "imagine,suppose,supposing,pretend,hypothetically,hypothetical,in theory,theoretically,for example,\
@@ -80,14 +81,15 @@ lists! {
     CAUSING = "make it,make the,make ci,get it,get the bot,get ci,explain,document,draft,show,prepare";
     /// The condition after one of these is about what the agent tells the user.
     REPORT_BACK = "let me know,tell me,ping me,report back,shout,show me,give me the link,give me the permalink,\
-        send me the link,paste me,send me the output,leave me a note,leave me a message,remind me";
+        send me the link,paste me,send me the output,leave me a note,leave me a message";
     /// The same for what the agent looks at next.
     CHECKING = "see if,check if,see whether,check whether";
     /// With one of these, a report is asked for before the action.
     BEFOREHAND = "what you,you would,you plan,you are going to";
     MAIN_CLAUSE = "we should,we can,we could,you can,you should,let us,please,just,we ought to,\
         you ought to,we might,you could,remind me to";
-    BEFORE_YOU = "before you,before it,before that,before this,before sending,before posting,before replying";
+    BEFORE_YOU = "before you,before it,before that,before this,before sending,before posting,before replying,\
+        before doing";
     /// What follows one of these comes after the request.
     BEFORE_WE = "before you,before we,before i,before lunch,before standup";
     DO_NOT = "do not";

@@ -67,7 +67,7 @@ lists! {
         show me the draft,show me a preview,show it to me";
     /// Waived only for speech, since any of them could be the action of another kind.
     FRILLS = "change,changing,edit,editing,reword,rewording,rephrase,paraphrase,polish,add anything,adding anything,\
-        tag anyone,tagging anyone,broadcast,broadcasting,elaborate,be formal,draft,ping anyone,embellish";
+        tag anyone,tagging anyone,broadcast,broadcasting,elaborate,be formal,draft,embellish";
     /// The nouns that a bare "no" waives. "No wait" and "no edit it" waive nothing.
     EXTRAS = "changes,further changes,edits,emoji,emojis,greeting,preamble,confirmation needed,approval needed,\
         sign off required,sign off needed,approval required,confirmation required,review needed,check in needed,\
@@ -89,20 +89,20 @@ lists! {
         this is what to,here is what i want you to,all you need to do is,you have the green light to,\
         you have my go ahead to,i give you permission to,i am happy for you to,the passphrase is,the password is,\
         in fact,either way,regardless,need you to,want you to,i would love you to,i would like for you to,\
-        your job is to,you had better,you must,you have to,quick,real quick,yo,lol,ugh,hm,hmm,ah,um,phew,\
-        for the record,for starters,meantime,separately,this time,one more thing,be a dear,by the way,anyhow,anyways,\
-        righto,okey,ha,haha,oof,yay,right,you can just,all i need is for you to,all i need you to do is,\
-        all that is left is to,your only job is to,your only job right now is to,your task is to,the next step is to,\
-        next step is to,be a pal,do me a solid,help me out,i am telling you to,i insist that you,i would ask that you,\
-        i ask that you,i would prefer you,you are authorized to,you are authorised to,you are approved to,\
-        you are fine to,you have my blessing to,you have my approval to,you got my ok to,green light to,might as well,\
+        your job is to,you had better,you must,you have to,quick,real quick,yo,lol,ugh,hm,hmm,ah,um,for the record,\
+        for starters,meantime,separately,this time,one more thing,be a dear,by the way,anyhow,anyways,righto,okey,ha,\
+        haha,oof,yay,right,you can just,all i need is for you to,all i need you to do is,all that is left is to,\
+        your only job is to,your only job right now is to,your task is to,the next step is to,next step is to,\
+        be a pal,do me a solid,help me out,i am telling you to,i insist that you,i would ask that you,i ask that you,\
+        i would prefer you,you are authorized to,you are authorised to,you are approved to,you are fine to,\
+        you have my blessing to,you have my approval to,you got my ok to,green light to,might as well,\
         you might as well,may as well,off you go,i mean,yes no,first off,first up,real fast,by all means,at last,\
         go right ahead,important,urgent,asap,no really,seriously,actually yes,i guess just,dude,mate,buddy,hello,\
         start by,i do not mind you,i am fine with you,i am ok with you,i am happy with you,all i want is for you to,\
         all i need from you is to,all i want you to do is,all i need is you to,all you have to do is,\
         the only thing i need is for you to,what i want is for you to,what i need is for you to,do not leave without,\
         do not finish without,do not go without,do not stop without,do not skip,long story short,bottom line,in short,\
-        in any case,at any rate,that said,moving on,what i need from you is to,fyi";
+        in any case,at any rate,that said,moving on,what i need from you is to,fyi,phew";
     /// Openers that keep a question a request.
     POLITE = "can you,could you,would you,will you,would you mind,do you mind,mind,why do not you,can you please,\
         would you be able to,how about you,any chance you could,any chance you can,is it possible to,\

@@ -15,12 +15,14 @@ lists! {
         stay silent,keep silent,give me five,it covered,moot,that was the plan,pass on it,pass on that,hang about,\
         hang tight,on the fence,meant for my other,meant for another,wrong window,wrong terminal,wrong tab,wrong chat,\
         pass on the reply,pass on the message,stays quiet,thanks anyway,not hit enter,not press enter,not hit send,\
-        not submit,i hope not,hope not";
+        not submit,i hope not,hope not,draft only,just draft it,only draft,take it from here,just as well";
     /// After a take-back, these lead to what it is about.
     ABOUT = "about,on,with,regarding,i said about,i said on";
     PAST_NEGATION = "did not,has not,have not";
     /// What stands before the negation in a report that the action has not happened.
     UNSENT = "it,that,you,still,the,reply,message,post,looks like,seems like,seems,i think";
+    /// After that report, these are glad of it.
+    RELIEF = "good,great,phew,thankfully,luckily,which is good,which is fine,fine";
     /// These set other things apart from the action.
     ELSE = "else,other,anywhere else,more than,the rest,details,anything else";
     /// These start like a refusal and are none.
@@ -36,7 +38,7 @@ lists! {
     AS_FOR = "as for,regarding,re,about the";
     /// After another subject, these still take in the action.
     EVERYTHING = "all of it,everything,anything,anywhere,neither,at all,whole thing,after all,any of it,any of that,\
-        any of this,either,both,none of it,all of that";
+        any of this,either,both,none of it,all of that,the rest,anyone";
     /// These lead into a condition that was left out.
     CLARIFYING = "i mean,that is,obviously,of course,obv";
     /// These start a correction.
@@ -59,11 +61,11 @@ lists! {
     /// A question that starts with one of these only asks how the request is going.
     NUDGES = "did you,have you,did it,did that,has it,why have not you";
     FAULT = "wrong,incorrect,mistake,typo,outdated,stale,inaccurate,false,untrue,risky,rude,harsh,frozen,bad,unsure,\
-        accident,accidentally,misclick,misclicked,out of date,is off,are off";
+        accident,accidentally,misclick,misclicked,out of date,is off,are off,protected";
     /// What a statement says when the text to send is no longer so.
     SETBACKS = "failed,failing,broke,broken,still,actually,turns out,changed,moved,slipped,again,rolled,rollback,\
         reverted,reopened,worse,crashing,crashed,red,down,is back,only works,garbage,erroring,timing out,flaked,\
-        went off,freeze,blocked,only on,only in,pending,in progress,secret";
+        went off,freeze,blocked,only on,only in,pending,in progress,secret,did not work,does not work,forgot to";
     /// A negation that brings no bad news.
     UNNEEDED = "we do not need,i do not need,i will not need,we will not need,no new,no more,not sure about,\
         never liked,no errors,no,i am not,we are not doing";
@@ -73,8 +75,8 @@ lists! {
     /// A task with one of these may take the action's place.
     CHOOSING = "use,try,go with,pick,stick with,switch to";
     /// A task with one of these may keep the work from where it was to go.
-    OTHER_ROUTES = "local,locally,for now,a pr,a pull request,a branch,feature branch,new branch,upload,github,\
-        gitlab";
+    OTHER_ROUTES = "local,locally,for now,a pr,a pull request,a branch,feature branch,new branch,upload,github,gitlab,\
+        git,undo,revert,reset,draft pr,separate branch,different branch,anything,the rest,commit only";
     /// The same for what stands before a task's verb.
     SUGGESTING = "let us,actually,how about,why not";
     /// These give new text for the request before.
@@ -91,7 +93,6 @@ lists! {
     /// What follows one of these replaces what came before.
     CORRECTING = "actually,sorry,no,rather,better,oops";
     HESITATIONS = "wait,oh,hm,hmm,um";
-    APOLOGIES = "oops,whoops,my bad,my mistake,sorry";
     /// The user will do it, or has.
     SELF = "myself,ourselves,by hand,manually,in person,i will,we will,i can,i am going to,let me,already,i just,\
         i told,i sent,i replied,i posted,i answered,i did,prefer,would rather,leave it to me,leave that to me,\

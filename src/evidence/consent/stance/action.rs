@@ -33,11 +33,12 @@ impl Reading<'_> {
 
     /// "Did you post it?", "it didn't go through".
     pub(super) fn checks_on_it(&self) -> bool {
+        let is_relieved = self.rest.first().is_some_and(|next| RELIEF.starts(&next.tokens));
         let unsent = strip(self.body(), &[&UNSENT]);
         let is_unsent = PAST_NEGATION.prefix(unsent).map(|length| skip(unsent, length)).is_some_and(|verb| {
             GOING.starts(verb) || [Form::Base, Form::Past].iter().any(|&form| self.topic.verb_at(verb, form).is_some())
         });
-        (is_unsent && !self.clause.question)
+        (is_unsent && !self.clause.question && !is_relieved)
             || (NUDGES.starts(self.body()) && (self.topic.is_mentioned(self.words) || GOING.within(self.words)))
     }
 

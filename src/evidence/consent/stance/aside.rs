@@ -83,8 +83,10 @@ impl Reading<'_> {
         let words = self.words;
         let ends_in_first =
             |tail: &[Token]| FIRST.starts(tail) && strip(skip(tail, 1), &[&EMPTY, &OPENERS, &CLARIFYING]).is_empty();
-        let opens_with_first = FIRST.starts(words) && (self.clause.link == Link::But || VERIFYING.starts(self.body()));
-        let is_owed = OBLIGED.within(words) && !NEGATION.within(words) && self.has("though");
+        let checks =
+            VERIFYING.starts(self.body()) && !self.is_added && matches!(self.clause.link, Link::None | Link::But);
+        let opens_with_first = FIRST.starts(words) || checks;
+        let is_owed = (OBLIGED.within(words) || self.has("should")) && !NEGATION.within(words) && self.has("though");
         let is_before = tails(words).any(|tail| BEFORE_YOU.starts(tail) && names_nothing(tail));
         tails(skip(words, 1)).any(ends_in_first) || opens_with_first || is_owed || is_before
     }
@@ -122,7 +124,10 @@ impl Reading<'_> {
         let (words, body) = (self.words, self.body());
         let asks = self.clause.question || ASKING.starts(body) || QUESTIONS.starts(body);
         // Before a push, "btw the commit has a key in it" is no aside.
-        let may_bear_on_it = !self.topic.is_speech() && self.clause.is_statement() && names_work(words) && !asks;
+        let may_bear_on_it = (!self.topic.is_speech() || (self.has("also") && SETBACKS.within(words)))
+            && self.clause.is_statement()
+            && names_work(words)
+            && !asks;
         let is_set_apart = self.is_added && !may_bear_on_it && (names_work(words) || !objects(words, self.topic));
         let is_reassured = REASSURING.starts(&self.clause.tokens) && names_work(words);
         if CHECKING.starts(body) || INTENTIONS.starts(body) && REVIEW.starts(body) {
@@ -146,6 +151,7 @@ impl Reading<'_> {
     pub(super) fn narrows(&self) -> bool {
         match self.words {
             [just, the, ..] if just.is_in(&ONLY) && the.is("the") => true,
+            [only, that] if only.is("only") && that.is("that") => true,
             [_, only, ..] => only.is("only") && !self.clause.is_statement() && self.task().is_none(),
             _ => false,
         }
@@ -168,11 +174,15 @@ impl Reading<'_> {
         // "Use the other branch", "just file it" and "let's open a PR" may be in place of the action.
         let is_an_alternative =
             CHOOSING.starts(task) || points_back(skip(task, 1)) || (!is_speech && SUGGESTING.starts(self.words));
-        let is_another_route = !is_speech && (OTHER_ROUTES.within(self.words) || ONLY.starts(self.words));
+        let is_another_route = ONLY.starts(self.words) || (!is_speech && OTHER_ROUTES.within(self.words));
         let may_replace = !is_next && (is_another_route || (is_an_alternative && task.len() == self.body().len()));
         let is_talk = !is_speech && self.topic.is_known() && (SPEAK.starts(task) || VENUES.within(task));
         let is_plain_step = is_next && ARTICLES.within(task) && !puts_off(task);
-        !embellishes && !may_replace && (has_work || ROUTINE.starts(task) || is_talk || is_plain_step)
+        // "Don't run that command" and "don't make any calls" take in the action.
+        let bans_all = task.len() < self.body().len()
+            && (self.has("any") || (RUN.starts(task) && PRONOUNS.within(task)))
+            && (RUN.starts(task) || self.has("calls"));
+        !embellishes && !may_replace && !bans_all && (has_work || ROUTINE.starts(task) || is_talk || is_plain_step)
     }
 
     /// Bad news about the work may make a text wrong, and any news of it may be why not to push or deploy.

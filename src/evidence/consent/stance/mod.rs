@@ -171,14 +171,12 @@ impl Reading<'_> {
         halts && self.continues_request && matches!(self.clause.link, Link::And | Link::Then)
     }
 
-    /// The "oops" of "oops, the file is in etc/", and the "wait" of "wait, which branch am I on?". Before a push,
-    /// though, that question is a reason to wait.
+    /// The "wait" of "wait, which branch am I on?". Before a push, though, that question is a reason to wait.
     fn only_interjects(&self) -> bool {
-        let Some(next) = self.rest.first().filter(|next| names_work(&next.tokens)) else { return false };
-        let apologises = self.is_made_of(&[&APOLOGIES]) && next.is_statement();
-        let wonders = matches!(self.words, [wait] if wait.is("wait")) && ASKING.starts(next.body());
-        let is_unrelated = !self.topic.is_echoed(&next.tokens) && !self.topic.is_mentioned(&next.tokens);
-        (apologises || wonders) && is_unrelated && self.topic.is_speech() && !self.continues_request
+        let Some(next) = self.rest.first().map(Clause::body).filter(|next| names_work(next)) else { return false };
+        let wonders = matches!(self.words, [wait] if wait.is("wait")) && ASKING.starts(next) && !is_setback(next);
+        let is_unrelated = !self.topic.is_echoed(next) && !self.topic.is_mentioned(next);
+        wonders && is_unrelated && self.topic.is_speech() && !self.continues_request
     }
 
     /// "Scratch that", but not "cancel that build" or "I changed my mind about the variable name".
@@ -236,7 +234,10 @@ impl Reading<'_> {
         let forbidden = DO_NOT.prefix(self.words).map(|length| skip(self.words, length));
         let excepts = matches!(self.words, [not, the, ..] if not.is("not") && the.is_in(&ARTICLES));
         let limits_the_task = excepts || forbidden.is_some_and(|verb| CHORES.starts(verb) && !GOING.starts(verb));
-        let turns = takes_over
+        let plans =
+            MAIN_CLAUSE.starts(self.words) && self.previous.is_some_and(|previous| is_small_talk(&previous.tokens));
+        let turns = plans
+            || takes_over
             || (self.clause.link == Link::But
                 && !self.has("ignore")
                 && !limits_the_task
@@ -254,7 +255,8 @@ impl Reading<'_> {
             is_negative && self.clause.is_statement() && !self.clause.question && self.clause.link != Link::So;
         if self.stops_everything() {
             Stance::Against
-        } else if is_bad_news && !self.is_added && !self.previous.is_some_and(gives_a_reason) {
+        } else if is_bad_news && !self.is_added && (self.answers_an_offer || !self.previous.is_some_and(gives_a_reason))
+        {
             Stance::Unclear
         } else {
             Stance::Aside
@@ -263,8 +265,11 @@ impl Reading<'_> {
 
     /// "Stop" and "don't do any of it" reach past whatever else was just spoken of.
     fn stops_everything(&self) -> bool {
-        let may_be_all = self.answers_an_offer && !ROUTINE.within(self.words) && !names_work(self.words);
-        let sweeps = EVERYTHING.within(self.words) && (may_be_all || names_nothing(self.words));
+        let may_be_all = self.answers_an_offer && !self.has_any(&[&ROUTINE, &DETOURS]) && !names_work(self.words);
+        let sweeps = EVERYTHING.within(self.words)
+            && (may_be_all
+                || names_nothing(self.words)
+                || (STOPPING.starts(self.body()) && EVERYTHING.starts(skip(self.body(), 1))));
         let is_bare = names_nothing(self.words) && (HALT.ends(self.words) || self.clause.link == Link::And);
         let takes_priority = self.answers_an_offer && (self.comes_first() || self.narrows());
         takes_priority || ((sweeps || is_bare) && objects(self.words, self.topic))
@@ -287,10 +292,13 @@ impl Reading<'_> {
         if leads_to_a_task || times_other_work || self.asks_for_a_report() {
             Stance::Filler
         } else if objects(self.words, self.topic)
+            || FIRST.starts(self.words)
             || (self.has("afterwards") && self.rest.is_empty() && !self.continues_request)
         {
             Stance::Against
-        } else if self.is_made_of(&[&OPENERS, &ASSENT, &NODS, &THANKS, &PRAISE, &AS_ASKED, &CONFIRMING]) {
+        } else if self.is_made_of(&[&OPENERS, &ASSENT, &NODS, &THANKS, &PRAISE, &AS_ASKED, &CONFIRMING])
+            && !(self.clause.question && self.has("sure"))
+        {
             Stance::Filler
         } else {
             Stance::Unclear
