@@ -435,8 +435,6 @@ SECTIONS { .text : {
 .text*._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h*
 .text*._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17h*
 .text*._ZN10serde_json3raw8RawValue13from_borrowed17h*
-.text*._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
-.text*._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
 .text*._ZN45_$LT$$RF$T$u20$as$u20$core..fmt..LowerHex$GT$3fmt17h*
 .text*._ZN4core3ops8function6FnOnce9call_once17h*
 .text*._ZN4core3ptr159drop_in_place$LT$$LP$capt_hook..evidence..history..Window$C$alloc..vec..Vec$LT$alloc..string..String$GT$$C$alloc..vec..Vec$LT$alloc..string..String$GT$$RP$$GT$17h*
@@ -453,6 +451,7 @@ SECTIONS { .text : {
 .text*._ZN4core3ptr68drop_in_place$LT$capt_hook..evidence..conversation..Conversation$GT$17h*
 .text*._ZN4core3ptr68drop_in_place$LT$capt_hook..evidence..transcript..speech..Speech$GT$17h*
 .text*._ZN4core3ptr90drop_in_place$LT$$u5b$$LP$u64$C$capt_hook..evidence..transcript..reply..Reply$RP$$u5d$$GT$17h*
+.text*._ZN4core4iter6traits12double_ended19DoubleEndedIterator9try_rfold17h*
 .text*._ZN4core4iter6traits8iterator8Iterator8try_fold17h*
 .text*._ZN4sha26sha25611compress25617h*
 .text*._ZN4sha26sha25611shani_cpuid8init_get10init_inner17h*
@@ -609,6 +608,7 @@ SECTIONS { .text : {
 .text*._ZN9capt_hook8evidence7consent6asking6embeds17h*
 .text*._ZN9capt_hook8evidence7consent6stance7stances17h*
 .text*._ZN9capt_hook8evidence7consent6tokens4List6prefix17h*
+.text*._ZN9capt_hook8evidence7consent6tokens7Scanner4word17h*
 .text*._ZN9capt_hook8evidence7consent7lexicon7respell17h*
 .text*._ZN9capt_hook8evidence7consent7message7Builder10end_clause17h*
 .text*._ZN9capt_hook8evidence7consent7message7Message4span17h*

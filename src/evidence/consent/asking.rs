@@ -118,7 +118,7 @@ impl Reader<'_> {
         // The policy's own wording may be an opener, as "go ahead" and "approved" are.
         while let Some(length) = [&OPENERS, asking, &ASSENT, &NODS].iter().filter_map(|list| list.prefix(body)).max()
             && body.iter().take(length).all(|token| token.role != Some(Role::Wording))
-            && RUN.prefix(body).is_none_or(|run| run <= length)
+            && [&RUN, &GOING_BACK].iter().all(|verbs| verbs.prefix(body).is_none_or(|verb| verb <= length))
             && !(body.first().is_some_and(|verb| verb.is("confirm"))
                 && self.voice == Voice::User
                 && self.topic.verb_at(body, Form::Base).is_some())
@@ -198,6 +198,9 @@ impl Reader<'_> {
                 .filter(runs_it)
                 .or(AMENDING.prefix(body).filter(|_| self.amends))
                 .or(self.passive(body))
+                .or(GOING_BACK
+                    .prefix(body)
+                    .filter(|_| self.topic.is_speech() && body.iter().take(6).any(|token| token.is("with"))))
                 .or(SHIPPING.prefix(body).filter(|_| self.topic.is_speech()))
         };
         let rest = skip(

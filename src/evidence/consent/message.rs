@@ -265,6 +265,7 @@ fn conjunction(token: &Token, next: Option<&Token>) -> Option<Link> {
         "so" if next.is_some_and(|next| next.kind == Kind::Word && !next.is("fast") && !next.is("long")) => {
             Some(Link::So)
         }
+        "since" if next.is_some_and(|next| next.is_in(&DELAY)) => None,
         "because" | "since" => Some(Link::So),
         "or" => Some(Link::Or),
         _ => None,

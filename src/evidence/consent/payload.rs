@@ -25,7 +25,7 @@ impl Reader<'_> {
         let length = WANTING.prefix(body)?;
         let is_text = body.get(length)?.role == Some(Role::Payload);
         let after = skip(body, length + 1);
-        let goes = GOING.starts(after) || after.first().is_some_and(|next| next.is("out"));
+        let goes = GOING.starts(strip(after, &[&GETS])) || after.first().is_some_and(|next| next.is("out"));
         (is_text && (goes || self.topic.verb_at(strip(after, &[&GETS]), Form::Past).is_some())).then_some(length)
     }
 

@@ -6,7 +6,7 @@ use super::lexicon::*;
 use super::message::{Clause, Link};
 use super::tokens::{Token, skip, strip, tails};
 use super::topic::{is_command, starts_with_verb};
-use super::words::{consults_someone, is_address, is_past, names_work, waits};
+use super::words::{consults_someone, is_address, is_past, names_nothing, names_work, waits};
 use crate::pattern::matcher::Role;
 
 /// How far back a sentence that frames the request is looked for, in clauses.
@@ -111,7 +111,7 @@ impl Reader<'_> {
         let has_source = sources.iter().any(|list| list.within(words))
             || words.iter().any(|token| token.text.ends_with("ed") || token.text.ends_with("'s"))
             || words.iter().skip(1).any(|token| token.capitalised && !token.is("i"));
-        let delegates = DELEGATES.within(words) && TOWARDS.within(words);
+        let delegates = DELEGATES.within(words) && (TOWARDS.within(words) || DELEGATE.starts(heading.body()));
         !has_source && (delegates || (LEAD_INS.within(words) && !names_work(words)))
     }
 
@@ -270,6 +270,8 @@ impl Reader<'_> {
     fn check_preface(&self, index: usize) -> Result<(), Doubt> {
         let start = self.message.sentence_of(index).start;
         let Some(last) = start.checked_sub(1).filter(|_| self.voice == Voice::User) else { return Ok(()) };
+        let says_now =
+            self.message.slice(start..index + 1).iter().take(PREFACE).any(|clause| NOW.within(&clause.tokens));
         for earlier in self.message.slice(start.saturating_sub(PREFACE)..start) {
             let tokens = &earlier.tokens;
             Doubt::Supposed.when(
@@ -277,7 +279,7 @@ impl Reader<'_> {
                     || (SHELVING.within(tokens)
                         && earlier.link != Link::But
                         && !self.is_other_work(tokens)
-                        && !NOW.within(&self.clause(index)?.tokens)),
+                        && !says_now),
             )?;
             let is_ours = self.topic.is_mentioned(tokens) || tokens.iter().filter(|token| token.is("do")).count() > 1;
             let forbids = NEGATION.within(tokens)
@@ -297,8 +299,9 @@ impl Reader<'_> {
             let body = clause.body();
             let is_a_date = previous.len() == 1 && DELAY.prefix(body) == Some(body.len()) && !waits(body, self.topic);
             // "The build is slow, but that can wait."
-            let is_other = (clause.link == Link::But || clause.tokens.first().is_some_and(|first| first.is("though")))
-                && SHELVED.within(body);
+            let has_a_subject =
+                previous.iter().any(|other| !names_nothing(&other.tokens) && !self.topic.is_mentioned(&other.tokens));
+            let is_other = has_a_subject && SHELVED.within(body);
             Doubt::PutOff.when(is_a_date || (body.len() > 1 && !is_other && waits(body, self.topic)))?;
             Doubt::Conditional.when(
                 previous.len() == 1

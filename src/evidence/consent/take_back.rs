@@ -104,7 +104,7 @@ fn offer_in(agent: &Message, topic: &Topic) -> Offer {
     let asks = last.iter().any(|clause| clause.question) && !ASKING.starts(&words);
     let asks_about_it =
         PRONOUNS.within(proposal) && (RUN.starts(proposal) || !starts_with_verb(proposal)) && !names_work(proposal);
-    let is_offered = proposal.len() < words.len();
+    let is_offered = OFFERS.starts(strip(&words, &[&OPENERS])) || PROPOSALS.starts(&words);
     let is_ours = topic.is_mentioned(proposal) || RETRYING.within(proposal) || asks_about_it;
     if !proposes && !asks {
         Offer::None

@@ -14,13 +14,15 @@ lists! {
     CODE = "code,commit,error,log,file,files,readme,docs,changelog,http,api,test,tests,pr,comments,delete,remove,fix,\
         rename,run,merge,push,install,review,release";
     /// These only start like an action.
-    COMPOUNDS = "post mortem,post deploy,post merge,post release,message queue,message broker";
+    COMPOUNDS = "post mortem,post deploy,post merge,post release,message queue,message broker,telling me";
     /// Verbs that speak only when the clause also says to whom or where.
     SPEAK_WITH_AUDIENCE = "write,put,drop,leave,add,update,use,give,ask,thank,stick,pop,throw,toss,paste,type,confirm,\
         remind,report,close,hit,get,chuck,publish,submit,forward,greet,warn,offer,fire,pass,plop,lob,slap,dump,enter,\
         bang out,shove,mention,nudge,alert,brief,reassure,assure,advise,broadcast,slip,follow it,follow that";
     /// These need no audience when the text is all that follows.
     WRITING = "write,put,use";
+    /// These ask for speech when a "with" brings the text.
+    GOING_BACK = "go back to,come back to";
     /// The name after one of these is not a person's.
     FILING = "add,update,use,close,paste,publish,submit,get,enter,dump,put,leave,type,stick";
     /// To whom or where a text is said.
@@ -77,7 +79,7 @@ lists! {
         assertion,exception,stack,timeout,interface,struct,enum,type,param,parameter,argument,constant,tabs,\
         indentation,whitespace,license,licence,architecture,notebook,dataset,csv,xml,markdown,linux,windows,macos,ios,\
         android,browser,chrome,safari,firefox,plugin,extension,sdk,cli,framework,generated,exporter,importer,\
-        scheduler,crawler,indexer,scraper,footer,mortem";
+        scheduler,crawler,indexer,scraper,footer,mortem,dump,tail";
     /// A clause with one of these is about the user's day.
     SMALL_TALK = "lunch,coffee,brb,afk,heading,my desk,a meeting,meeting in,wifi,vpn,my cat,my dog,keyboard,my phone,\
         the typos,be back,back in,i am out,i am off,nice work,good work,good job,great job,appreciate,weather,\

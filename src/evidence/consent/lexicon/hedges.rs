@@ -26,7 +26,7 @@ lists! {
     /// After "but", these put off what the sentence was about.
     SHELVED = "can wait,for another day,for another time,for later,not urgent";
     /// These overrule an earlier delay.
-    NOW = "now,immediately,right away,straight away,asap";
+    NOW = "now,immediately,right away,straight away,asap,right now";
     HOURS = "two,three,four,five,six,seven,eight,nine,ten,eleven,twelve";
     CONDITION = "if,unless,once,when,whenever,after,until,before,provided,providing,assuming,as soon as,as long as,\
         so long as,in case,in the event,on condition,subject to,pending,depending,contingent,upon,the moment,\

@@ -8,8 +8,8 @@ lists! {
         can not hurt to,i do not mind if you,as is,as it is,before you forget,before i forget,before anything else,\
         before you go,before you continue,before you finish,first of all,first things first,while you are at it,\
         while you are there,in the meantime,if you do not mind,if you would not mind,if possible,\
-        it would be great if you could,i would appreciate it if you could,can not wait,without further ado,right now,\
-        at once,if you have not already,if you have not yet,no matter what,stop overthinking,once more,once again,\
+        it would be great if you could,i would appreciate it if you could,can not wait,without further ado,at once,\
+        if you have not already,if you have not yet,no matter what,stop overthinking,once more,once again,\
         so we do not forget,so i do not forget,i do not see any reason not to,stop what you are doing and,\
         drop what you are doing and,do not neglect to,as they are,i would be grateful if you could,\
         i would be grateful if you would,i would appreciate if you could,i was wondering if you could,\
@@ -102,7 +102,7 @@ lists! {
         all i need from you is to,all i want you to do is,all i need is you to,all you have to do is,\
         the only thing i need is for you to,what i want is for you to,what i need is for you to,do not leave without,\
         do not finish without,do not go without,do not stop without,do not skip,long story short,bottom line,in short,\
-        in any case,at any rate,that said,moving on,what i need from you is to,fyi,phew";
+        in any case,at any rate,that said,moving on,what i need from you is to,fyi,phew,right now";
     /// Openers that keep a question a request.
     POLITE = "can you,could you,would you,will you,would you mind,do you mind,mind,why do not you,can you please,\
         would you be able to,how about you,any chance you could,any chance you can,is it possible to,\
@@ -119,7 +119,7 @@ lists! {
     /// Before the text and a participle: I want "Done." posted.
     WANTING = "i want,i would like,i need,get,can we get,could we get,let us get,make sure,we need,i would love";
     /// Between that text and its participle.
-    GETS = "gets,is";
+    GETS = "gets,is,to";
     /// Between a text and its place, when there is no other verb.
     BOUND_FOR = "to,into,goes,needs to go,should go,can go,has to go";
     /// The verb of "have a subagent reply …".

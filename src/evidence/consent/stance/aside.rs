@@ -116,7 +116,11 @@ impl Reading<'_> {
         let is_a_fragment = !self.clause.is_statement() && self.task().is_none();
         let sets_a_time = is_a_fragment && (puts_off(words) || DROPPING.within(words));
         let interferes = self.has_any(&[&REVIEW, &OWN_HAND, &OVERTAKING]);
-        let has_a_subject = names_work(words) || ELSE.within(words) || is_small_talk(words) || REPORT_BACK.starts(body);
+        let has_a_subject = self.is_a_reminder()
+            || names_work(words)
+            || ELSE.within(words)
+            || is_small_talk(words)
+            || REPORT_BACK.starts(body);
         !self.is_added && (edits || (!has_a_subject && (sets_a_time || interferes)))
     }
 
@@ -130,7 +134,9 @@ impl Reading<'_> {
             && !asks;
         let is_set_apart = self.is_added && !may_bear_on_it && (names_work(words) || !objects(words, self.topic));
         let is_reassured = REASSURING.starts(&self.clause.tokens) && names_work(words);
-        if CHECKING.starts(body) || INTENTIONS.starts(body) && REVIEW.starts(body) {
+        if self.is_a_reminder() {
+            true
+        } else if CHECKING.starts(body) || INTENTIONS.starts(body) && REVIEW.starts(body) {
             false
         } else if REPORT_BACK.starts(body) {
             !names_nothing(skip(body, 2)) || self.asks_for_a_report()
@@ -145,6 +151,12 @@ impl Reading<'_> {
         } else {
             self.task().map_or_else(|| self.is_other_news(), |task| self.is_other_task(task))
         }
+    }
+
+    /// "Remind me tomorrow about the invoice."
+    fn is_a_reminder(&self) -> bool {
+        let is_a_topic = |tail: &[Token]| matches!(tail, [about, the, ..] if about.is("about") && the.is_in(&ARTICLES));
+        matches!(strip(self.body(), &[&LATER]), [remind, rest @ ..] if remind.is("remind") && tails(rest).any(is_a_topic))
     }
 
     /// "Just the tests" and "code only" leave the action out.

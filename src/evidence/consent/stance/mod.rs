@@ -243,20 +243,24 @@ impl Reading<'_> {
                 && !limits_the_task
                 && !SHELVED.within(self.words))
             || CORRECTING.starts(self.words);
-        self.clause.link != Link::Colon && (is_bare || objects_anew || turns || self.comes_first())
+        self.clause.link != Link::Colon
+            && (is_bare || objects_anew || turns || (self.comes_first() && !self.gives_a_reason()))
+    }
+
+    /// The second half of "skip the tests, they're broken" or "hold the push, I want to squash first".
+    fn gives_a_reason(&self) -> bool {
+        let needs_one = |previous: &Clause| objects(&previous.tokens, self.topic) || is_small_talk(&previous.tokens);
+        self.clause.is_statement() && self.clause.link != Link::But && self.previous.is_some_and(needs_one)
     }
 
     fn about_the_other_subject(&self) -> Stance {
-        // "Check the logs, it's still failing", but not "skip the tests, they're broken".
-        let gives_a_reason =
-            |previous: &Clause| objects(&previous.tokens, self.topic) || is_small_talk(&previous.tokens);
+        // "Check the logs, it's still failing".
         let is_negative = if self.answers_an_offer { SETBACKS.within(self.words) } else { is_setback(self.words) };
         let is_bad_news =
             is_negative && self.clause.is_statement() && !self.clause.question && self.clause.link != Link::So;
         if self.stops_everything() {
             Stance::Against
-        } else if is_bad_news && !self.is_added && (self.answers_an_offer || !self.previous.is_some_and(gives_a_reason))
-        {
+        } else if is_bad_news && !self.is_added && (self.answers_an_offer || !self.gives_a_reason()) {
             Stance::Unclear
         } else {
             Stance::Aside
