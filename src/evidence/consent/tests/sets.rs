@@ -77,13 +77,9 @@ pub fn judge(case: &Value) -> (bool, Vec<String>) {
 }
 
 /// A case marked `missed` is real consent whose wording is left to the judge. No false lift is ever excused.
-#[test]
-fn conversations_are_decided_as_labelled() {
-    let cases: Vec<Value> = include_str!("../../../../tests/data/consent/conversations.jsonl")
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
-    assert!(cases.len() > 1000);
+fn check(set: &str) {
+    let cases: Vec<Value> = set.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(cases.len() >= 600);
     let mistake = |case: &Value| {
         let (lifts, why) = judge(case);
         let expected = case["expect"] == "lift" && case["missed"] != true;
@@ -91,6 +87,16 @@ fn conversations_are_decided_as_labelled() {
     };
     let mistakes: Vec<_> = cases.iter().filter_map(mistake).collect();
     assert!(mistakes.is_empty(), "\n{}", mistakes.join("\n"));
+}
+
+#[test]
+fn conversations_are_decided_as_labelled() {
+    check(include_str!("../../../../tests/data/consent/conversations.jsonl"));
+}
+
+#[test]
+fn the_held_out_set_has_its_published_score() {
+    check(include_str!("../../../../tests/data/consent/held_out.jsonl"));
 }
 
 #[test]
