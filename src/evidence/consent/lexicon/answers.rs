@@ -45,7 +45,7 @@ lists! {
     /// The agent offers something on top of the action: "Shall I also …?"
     BESIDES = "as well,also,additionally,on top of,after posting,besides,anything else,alongside";
     /// An offer with one of these comes before the action, or in its place.
-    IN_ITS_PLACE = "first,before,yourself,rather,a draft,a preview,give up,email,dm";
+    IN_ITS_PLACE = "first,before,yourself,rather,a draft,a preview,give up,email,dm,review it,draft it";
     /// Like `BESIDES`, at the end of the question.
     AS_WELL = "too,afterwards,after";
     /// An offer with one of these is about the text to send.

@@ -7,7 +7,7 @@ lists! {
         pause,undo,retract,revoke,withdraw,discard,kill,bin,ditch,nix,park,shelve,postpone,defer,delay,decline,deny,\
         denied,reject,rejected,refuse,veto,dismiss,pass,go back,back out,keep,sit on,quit,exit,freeze";
     /// A refusal that is never about something else when it has no object.
-    HALT = "stop,cancel,abort,halt";
+    HALT = "stop,cancel,abort,halt,never mind,stop here,stop for today";
     /// What a statement says of a thing that will not happen.
     STOPPED = "cancelled,canceled,is off,are off,called off,on hold,postponed,scrapped,dropped";
     DELAY = "later,tomorrow,tonight,yet,eventually,someday,soon,another time,some other time,at some point,next week,\

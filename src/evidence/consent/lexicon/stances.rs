@@ -15,7 +15,8 @@ lists! {
         stay silent,keep silent,give me five,it covered,moot,that was the plan,pass on it,pass on that,hang about,\
         hang tight,on the fence,meant for my other,meant for another,wrong window,wrong terminal,wrong tab,wrong chat,\
         pass on the reply,pass on the message,stays quiet,thanks anyway,not hit enter,not press enter,not hit send,\
-        not submit,i hope not,hope not,draft only,just draft it,only draft,take it from here,just as well";
+        not submit,i hope not,hope not,draft only,just draft it,only draft,take it from here,just as well,as a draft,\
+        preview only,commit only,read only from,take it from there";
     /// After a take-back, these lead to what it is about.
     ABOUT = "about,on,with,regarding,i said about,i said on";
     PAST_NEGATION = "did not,has not,have not";
@@ -65,7 +66,8 @@ lists! {
     /// What a statement says when the text to send is no longer so.
     SETBACKS = "failed,failing,broke,broken,still,actually,turns out,changed,moved,slipped,again,rolled,rollback,\
         reverted,reopened,worse,crashing,crashed,red,down,is back,only works,garbage,erroring,timing out,flaked,\
-        went off,freeze,blocked,only on,only in,pending,in progress,secret,did not work,does not work,forgot to";
+        went off,freeze,blocked,only on,only in,pending,in progress,secret,did not work,does not work,forgot to,\
+        roll back";
     /// A negation that brings no bad news.
     UNNEEDED = "we do not need,i do not need,i will not need,we will not need,no new,no more,not sure about,\
         never liked,no errors,no,i am not,we are not doing";
@@ -74,9 +76,12 @@ lists! {
         expand,tighten";
     /// A task with one of these may take the action's place.
     CHOOSING = "use,try,go with,pick,stick with,switch to";
+    /// A task that starts with one of these undoes what a text may report.
+    UNDOING = "rollback,revert the fix,revert the deploy,revert the release";
     /// A task with one of these may keep the work from where it was to go.
     OTHER_ROUTES = "local,locally,for now,a pr,a pull request,a branch,feature branch,new branch,upload,github,gitlab,\
-        git,undo,revert,reset,draft pr,separate branch,different branch,anything,the rest,commit only";
+        git,undo,revert,reset,draft pr,separate branch,different branch,anything,the rest,commit only,that commit,\
+        the commit,the changes,an mr,a merge request,new pr,open pr,the release";
     /// The same for what stands before a task's verb.
     SUGGESTING = "let us,actually,how about,why not";
     /// These give new text for the request before.

@@ -139,7 +139,10 @@ impl Reading<'_> {
         } else if CHECKING.starts(body) || INTENTIONS.starts(body) && REVIEW.starts(body) {
             false
         } else if REPORT_BACK.starts(body) {
-            !names_nothing(skip(body, 2)) || self.asks_for_a_report()
+            // Before a push, "show me the diff" is a review.
+            let is_a_review =
+                !self.topic.is_speech() && REVIEW.starts(body) && self.clause.link != Link::Then && !self.is_added;
+            !is_a_review && (!names_nothing(skip(body, 2)) || self.asks_for_a_report())
         } else if asks && is_small_talk(words) {
             true
         } else if asks && self.task().is_none() {
@@ -163,7 +166,7 @@ impl Reading<'_> {
     pub(super) fn narrows(&self) -> bool {
         match self.words {
             [just, the, ..] if just.is_in(&ONLY) && the.is("the") => true,
-            [only, that] if only.is("only") && that.is("that") => true,
+            [only, that] if only.is_in(&ONLY) && that.is("that") => true,
             [_, only, ..] => only.is("only") && !self.clause.is_statement() && self.task().is_none(),
             _ => false,
         }
@@ -172,7 +175,8 @@ impl Reading<'_> {
     /// "Didn't legal say no?" and "has Kim approved?" are objections in the form of a question.
     fn is_other_question(&self) -> bool {
         let doubts = self.has_any(&[&NEGATION, &REPORTING, &DOUBTING]) || points_back(self.words);
-        !self.topic.is_echoed(self.words) && (names_work(self.words) || self.is_added || !doubts)
+        let is_sceptical = self.has("actually") || self.has("really");
+        !is_sceptical && !self.topic.is_echoed(self.words) && (names_work(self.words) || self.is_added || !doubts)
     }
 
     fn is_other_task(&self, task: &[Token]) -> bool {
@@ -186,7 +190,9 @@ impl Reading<'_> {
         // "Use the other branch", "just file it" and "let's open a PR" may be in place of the action.
         let is_an_alternative =
             CHOOSING.starts(task) || points_back(skip(task, 1)) || (!is_speech && SUGGESTING.starts(self.words));
-        let is_another_route = ONLY.starts(self.words) || (!is_speech && OTHER_ROUTES.within(self.words));
+        // So may a verb with no object: "don't commit yet".
+        let is_another_route = ONLY.starts(self.words)
+            || (!is_speech && (OTHER_ROUTES.within(self.words) || names_nothing(skip(task, 1))));
         let may_replace = !is_next && (is_another_route || (is_an_alternative && task.len() == self.body().len()));
         let is_talk = !is_speech && self.topic.is_known() && (SPEAK.starts(task) || VENUES.within(task));
         let is_plain_step = is_next && ARTICLES.within(task) && !puts_off(task);
@@ -194,7 +200,11 @@ impl Reading<'_> {
         let bans_all = task.len() < self.body().len()
             && (self.has("any") || (RUN.starts(task) && PRONOUNS.within(task)))
             && (RUN.starts(task) || self.has("calls"));
-        !embellishes && !may_replace && !bans_all && (has_work || ROUTINE.starts(task) || is_talk || is_plain_step)
+        !embellishes
+            && !may_replace
+            && !UNDOING.starts(task)
+            && !bans_all
+            && (has_work || ROUTINE.starts(task) || is_talk || is_plain_step)
     }
 
     /// Bad news about the work may make a text wrong, and any news of it may be why not to push or deploy.

@@ -255,7 +255,8 @@ impl Reading<'_> {
 
     fn about_the_other_subject(&self) -> Stance {
         // "Check the logs, it's still failing".
-        let is_negative = if self.answers_an_offer { SETBACKS.within(self.words) } else { is_setback(self.words) };
+        let is_negative =
+            if self.answers_an_offer { self.has_any(&[&SETBACKS, &FAULT]) } else { is_setback(self.words) };
         let is_bad_news =
             is_negative && self.clause.is_statement() && !self.clause.question && self.clause.link != Link::So;
         if self.stops_everything() {
@@ -291,8 +292,10 @@ impl Reading<'_> {
         // "Later, let's delete the flags."
         let is_work =
             |next: &Clause| is_command(next.body()) && names_work(&next.tokens) && !CONDITION.starts(next.body());
-        let times_other_work =
-            self.is_made_of(&[&OPENERS, &LATER]) && !self.continues_request && self.rest.iter().any(is_work);
+        let times_other_work = self.is_made_of(&[&OPENERS, &LATER])
+            && LATER.within(self.words)
+            && !self.continues_request
+            && self.rest.iter().any(is_work);
         if leads_to_a_task || times_other_work || self.asks_for_a_report() {
             Stance::Filler
         } else if objects(self.words, self.topic)
