@@ -35,6 +35,7 @@ use self::take_back::{check_later_message, is_withdrawn_in};
 use self::topic::Topic;
 use self::words::objects;
 use super::{Answer, Conversation, Said, Turn};
+use crate::pattern::inflection::Form;
 use crate::pattern::matcher::Matcher;
 use crate::ticket::{Action, Evidence};
 use crate::value::text::clip;
@@ -184,7 +185,8 @@ impl<'a> Search<'a> {
             // "Deploy to staging" would replace an earlier request, but refuses nothing.
             let stances = stances(&message, 0, &self.topic, false);
             let refuses = |(clause, stance): (&Clause, &Stance)| {
-                *stance == Stance::Against && objects(&clause.tokens, &self.topic)
+                let is_a_request = self.topic.verb_at(clause.body(), Form::Base).is_some();
+                *stance == Stance::Against && (!is_a_request || objects(&clause.tokens, &self.topic))
             };
             let verdict = Doubt::Borrowed
                 .when(message.clauses.is_empty())

@@ -132,6 +132,8 @@ fn a_permission_phrase_grants_when_it_is_said() {
 
 #[test]
 fn anything_but_a_refusal() {
-    wording(&["deploy", "k"], "")
-        .check("deploy to staging|ship it|hello|fix the lint", "no|stop|don't deploy|deploy >> never mind");
+    wording(&["deploy", "k"], "").check(
+        "deploy to staging|ship it|hello|fix the lint",
+        "no|stop|don't deploy|deploy >> never mind|changed my mind|just kidding|oops|не надо",
+    );
 }
