@@ -5,9 +5,9 @@ use super::elsewhere::leads_out_of_the_conversation;
 use super::lexicon::*;
 use super::message::{Clause, Link, Message};
 use super::stance::{Stance, falls_to_someone_else, stances};
-use super::tokens::{Kind, Token, skip, strip, tails};
+use super::tokens::{Kind, Token, skip, strip};
 use super::topic::{Topic, is_command, starts_with_verb};
-use super::words::{consults_someone, is_as_asked, is_past, is_setback, is_small_talk, names_work, points_back};
+use super::words::{consults_someone, is_as_asked, is_past, is_setback, is_small_talk, names_work, points_back, stops};
 use crate::evidence::Answer;
 use crate::pattern::inflection::Form;
 
@@ -120,9 +120,13 @@ pub fn acts(body: &[Token], topic: &Topic) -> bool {
 fn unreserved(clause: &Clause, topic: &Topic) -> Result<(), Doubt> {
     Doubt::NoApproval.when(clause.is_cut)?;
     let tokens = strip(&clause.tokens, &[&ASSENT, &OK]);
-    let stops = tails(tokens).any(|tail| STOPPING.starts(tail) && !topic.owns(tail) && !KEEPING_ON.starts(tail));
+
     Doubt::Refused.when(
-        stops || NEGATION.within(tokens) || TAKE_BACK.within(tokens) || DROPPING.within(tokens) || FAULT.within(tokens),
+        stops(tokens, topic)
+            || NEGATION.within(tokens)
+            || TAKE_BACK.within(tokens)
+            || DROPPING.within(tokens)
+            || FAULT.within(tokens),
     )?;
     unhedged(tokens)?;
     Doubt::PutOff.when(tokens.iter().any(|token| token.is("first")) || SELF.within(tokens))?;

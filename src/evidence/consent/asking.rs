@@ -131,15 +131,14 @@ impl Reader<'_> {
             _ if BEFORE_A_GERUND.within(opening) => Form::Ing,
             _ => Form::Base,
         };
-        let any_clause =
-            |list: &List| self.message.clauses.iter().take(MOST_MATCHES).any(|clause| list.within(&clause.tokens));
+
         match self.delegated(body) {
             Some([that, rest @ ..]) if that.is("that") || that.is("which") => (rest, Form::S),
             Some(rest) => (rest, form),
             // "I can't reach Slack. You reply …"
             None if YOU.starts(body)
                 && !clause.question
-                && !any_clause(&REVIEW)
+                && !self.says_early(&REVIEW)
                 && self.topic.is_speech()
                 && SPEAK.starts(skip(body, 1)) =>
             {
@@ -147,6 +146,10 @@ impl Reader<'_> {
             }
             None => (body, form),
         }
+    }
+
+    fn says_early(&self, list: &List) -> bool {
+        self.message.clauses.iter().take(MOST_MATCHES).any(|clause| list.within(&clause.tokens))
     }
 
     /// The arguments of a slash command, unless its name says to do something else with them.
@@ -161,10 +164,9 @@ impl Reader<'_> {
     /// The request inside "have a subagent reply …" or "spawn an agent and have it reply …".
     fn delegated<'c>(&self, body: &'c [Token]) -> Option<&'c [Token]> {
         let rest = skip(body, DELEGATE.prefix(body)?);
-        let has_agent =
-            || self.message.clauses.iter().take(MOST_MATCHES).any(|clause| DELEGATES.within(&clause.tokens));
+
         let named = rest.iter().take(5).position(|token| token.is_in(&DELEGATES));
-        let agent = named.or_else(|| (rest.first()?.is("it") && has_agent()).then_some(0))?;
+        let agent = named.or_else(|| (rest.first()?.is("it") && self.says_early(&DELEGATES)).then_some(0))?;
         let rest = strip(skip(rest, agent + 1), &[&DELEGATES]);
         Some(if rest.first()?.is("to") { skip(rest, 1) } else { rest })
     }

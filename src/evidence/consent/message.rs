@@ -43,7 +43,7 @@ pub struct Clause {
 impl Clause {
     /// The clause from its verb on, if it is a request.
     pub fn body(&self) -> &[Token] {
-        strip(&self.tokens, &[&OPENERS, &POLITE, &ASSENT, &NODS])
+        from_the_verb(&self.tokens)
     }
 
     pub fn is_statement(&self) -> bool {
@@ -54,6 +54,10 @@ impl Clause {
             || (!starts_with_verb(body) && body.get(1..3).is_some_and(|verb| SEEMING.starts(verb)))
             || (!starts_with_verb(body) && body.iter().skip(1).any(is_past))
     }
+}
+
+pub fn from_the_verb(words: &[Token]) -> &[Token] {
+    strip(words, &[&OPENERS, &POLITE, &ASSENT, &NODS])
 }
 
 #[derive(Debug, Default)]

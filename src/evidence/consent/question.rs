@@ -106,10 +106,11 @@ impl Dialog<'_> {
         Doubt::PutOff.when(!is_now && matches!(self.asked, [only] if is_for_later(only)))?;
 
         let is_asked = |word: &Token| self.asked.iter().flat_map(|clause| &clause.tokens).any(|it| it.is(&word.text));
-        let is_not_by_mail = topic.venue.is_some_and(|venue| !venue.ends_with("mail"));
+
         let is_detour = |body: &[Token]| {
             let is_other_verb = body.first().is_some_and(|verb| verb.is_in(&DETOURS) && !is_asked(verb));
-            self.is_own_verb(body) && ((is_other_verb && is_not_by_mail) || leads_out_of_the_conversation(body, topic))
+            self.is_own_verb(body)
+                && ((is_other_verb && topic.is_not_by_mail()) || leads_out_of_the_conversation(body, topic))
         };
         Doubt::OtherPlace.when(labels.clauses.iter().any(|clause| is_detour(clause.body())))?;
 

@@ -54,9 +54,17 @@ impl<'a> Topic<'a> {
         self.payload.iter().any(|value| words::holds(text, value))
     }
 
+    fn words_to_send(&self) -> impl Iterator<Item = &str> {
+        self.payload.iter().flat_map(|text| text.split(|letter| !words::is_word_character(letter)))
+    }
+
+    /// Whether the kind names a service other than mail, so that "email" asks for something else.
+    pub fn is_not_by_mail(&self) -> bool {
+        self.venue.is_some_and(|venue| !venue.ends_with("mail"))
+    }
+
     pub fn is_in_english(&self) -> bool {
-        let mut sent = self.payload.iter().flat_map(|text| text.split(|letter| !words::is_word_character(letter)));
-        sent.any(|word| {
+        self.words_to_send().any(|word| {
             word.ends_with("ed") || word.ends_with("ing") || ENGLISH.phrases().contains(&&*word.to_lowercase())
         })
     }
@@ -76,11 +84,12 @@ impl<'a> Topic<'a> {
 
     /// Whether a word of substance here is also in the text to send.
     pub fn is_echoed(&self, tokens: &[Token]) -> bool {
-        let mut sent = self.payload.iter().flat_map(|text| text.split(|letter| !words::is_word_character(letter)));
         let has_substance =
             |token: &Token| token.text.len() > 2 && ![&EMPTY, &NEGATION, &FINITE].iter().any(|list| token.is_in(list));
         self.is_speech()
-            && sent.any(|word| tokens.iter().any(|token| token.text.eq_ignore_ascii_case(word) && has_substance(token)))
+            && self
+                .words_to_send()
+                .any(|word| tokens.iter().any(|token| token.text.eq_ignore_ascii_case(word) && has_substance(token)))
     }
 
     /// Whether "run" or "do" with these words after it asks for the action: "run the migration", not "run the tests".
@@ -106,8 +115,7 @@ impl<'a> Topic<'a> {
     fn verbs(&self) -> impl Iterator<Item = &'static str> + '_ {
         let lists = FAMILIES.iter().map(|(verbs, _)| *verbs);
         let lists = lists.filter(|verbs| self.family.map_or(!self.is_known(), |(own, _)| std::ptr::eq(own, *verbs)));
-        let is_by_mail =
-            |verb: &&str| verb.ends_with("mail") && self.venue.is_some_and(|venue| !venue.ends_with("mail"));
+        let is_by_mail = |verb: &&str| verb.ends_with("mail") && self.is_not_by_mail();
         lists.flat_map(|verbs| verbs.phrases().iter().copied()).filter(move |verb| !is_by_mail(verb))
     }
 
@@ -151,7 +159,8 @@ impl<'a> Topic<'a> {
     /// for a Slack reply.
     pub fn is_named(&self, tokens: &[Token], after_an_offer: bool) -> bool {
         let is_other_venue = |token: &Token| {
-            self.venue.is_some_and(|own| !token.is(own) && !own.ends_with("mail"))
+            self.is_not_by_mail()
+                && self.venue != Some(token.text.as_str())
                 && (token.is_in(&VENUES) || (after_an_offer && token.is_in(&DETOURS)))
         };
         let own = tokens.iter().filter(|token| !token.is_in(&PERSONS) && !is_other_venue(token));

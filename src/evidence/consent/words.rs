@@ -14,10 +14,15 @@ pub fn objects(words: &[Token], topic: &Topic) -> bool {
 
 /// The same without the words that a question about progress may hold.
 pub fn objects_outright(words: &[Token], topic: &Topic) -> bool {
-    tails(words).any(|tail| STOPPING.starts(tail) && !topic.owns(tail) && !KEEPING_ON.starts(tail))
+    stops(words, topic)
         || [&NEGATION, &DROPPING, &REVIEW, &FAULT, &CHANGE].iter().any(|list| list.within(words))
         || tails(words).any(|tail| BEFORE_YOU.starts(tail))
         || puts_off(words)
+}
+
+/// A verb such as "cancel" or "hold", unless it is the action's own or starts a phrase like "keep going".
+pub fn stops(words: &[Token], topic: &Topic) -> bool {
+    tails(words).any(|tail| STOPPING.starts(tail) && !topic.owns(tail) && !KEEPING_ON.starts(tail))
 }
 
 pub fn is_setback(words: &[Token]) -> bool {

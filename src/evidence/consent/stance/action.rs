@@ -17,7 +17,7 @@ impl Reading<'_> {
 
     /// The action's verb or a retry, with nothing new after it.
     pub(super) fn urges(&self) -> bool {
-        let body = self.body();
+        let body = self.body;
         // "Stop" is never taken for a nudge, even when the action is to stop something.
         let own = self.topic.verb_at(body, Form::Base).filter(|_| !STOPPING.starts(body));
         let general = GO.prefix(body).filter(|_| !CHOOSING.starts(body));
@@ -34,17 +34,17 @@ impl Reading<'_> {
     /// "Did you post it?", "it didn't go through".
     pub(super) fn checks_on_it(&self) -> bool {
         let is_relieved = self.rest.first().is_some_and(|next| RELIEF.starts(&next.tokens));
-        let unsent = strip(self.body(), &[&UNSENT]);
+        let unsent = strip(self.body, &[&UNSENT]);
         let is_unsent = PAST_NEGATION.prefix(unsent).map(|length| skip(unsent, length)).is_some_and(|verb| {
             GOING.starts(verb) || [Form::Base, Form::Past].iter().any(|&form| self.topic.verb_at(verb, form).is_some())
         });
         (is_unsent && !self.clause.question && !is_relieved)
-            || (NUDGES.starts(self.body()) && (self.topic.is_mentioned(self.words) || GOING.within(self.words)))
+            || (NUDGES.starts(self.body) && (self.topic.is_mentioned(self.words) || GOING.within(self.words)))
     }
 
     /// "Don't add anything to it", "keep it as I wrote it".
     pub(super) fn keeps_the_text(&self) -> bool {
-        let change = DO_NOT.prefix(self.body()).map(|length| skip(self.body(), length));
+        let change = DO_NOT.prefix(self.body).map(|length| skip(self.body, length));
         // "Don't add it" may be about adding the text to the thread.
         let spares = change.is_some_and(|change| {
             let adds = change.first().is_some_and(|verb| verb.is("add") || verb.is("tag"));
@@ -56,7 +56,7 @@ impl Reading<'_> {
 
     pub(super) fn about_the_action(&self) -> Stance {
         let only_confirms = self.clause.link != Link::And && self.is_made_of(&[&AS_ASKED, &ONLY, &ASSENT, &CONFIRMING]);
-        let verb = self.topic.verb_at(self.body(), Form::Base).filter(|_| !self.clause.is_statement());
+        let verb = self.topic.verb_at(self.body, Form::Base).filter(|_| !self.clause.is_statement());
         if only_confirms || self.asks_for_a_report() {
             Stance::Filler
         } else if self.cannot_use_the_service() {
@@ -64,14 +64,14 @@ impl Reading<'_> {
         } else if objects(self.words, self.topic) || self.leaves_nothing_to_do() {
             Stance::Against
         } else {
-            verb.map_or(Stance::Unclear, |length| self.about_another_request(skip(self.body(), length)))
+            verb.map_or(Stance::Unclear, |length| self.about_another_request(skip(self.body, length)))
         }
     }
 
     /// "I can't get Slack to open."
     fn cannot_use_the_service(&self) -> bool {
         let others: Vec<Token> = self.words.iter().filter(|token| !token.is_in(&VENUES)).cloned().collect();
-        FIRST_PERSON.starts(self.body())
+        FIRST_PERSON.starts(self.body)
             && NEGATION.within(self.words)
             && !self.has_any(&[&WISHES, &OWN_HAND])
             && !self.topic.is_named(&others, false)
@@ -83,7 +83,7 @@ impl Reading<'_> {
             let only_spoke = tail.first().is_some_and(|verb| verb.is("said") || verb.is("asked"));
             self.topic.verb_at(tail, Form::Past).is_some() && !only_spoke
         };
-        let is_done = !self.clause.question && !is_command(self.body()) && tails(skip(self.body(), 1)).any(is_past);
+        let is_done = !self.clause.question && !is_command(self.body) && tails(skip(self.body, 1)).any(is_past);
         let names_the_place = self.words.iter().any(|token| token.role == Some(Role::Name));
         let is_excepted = self.clause.link == Link::But && names_the_place && is_as_asked(self.words);
         // The text is masked, and "never mind" could be both the text and the user's next words.

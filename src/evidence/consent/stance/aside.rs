@@ -23,7 +23,7 @@ impl Reading<'_> {
 
     /// The words from the verb on, if they tell the agent to do or to leave something.
     fn task(&self) -> Option<&[Token]> {
-        let body = self.body();
+        let body = self.body;
         let task = strip(strip(body, &[&SUPPOSING]), &[&DO_NOT, &NEGATION, &MAIN_CLAUSE, &WAIVERS, &ONLY, &DROPPING]);
         let forbids = task.len() < body.len() && names_work(task);
         (is_command(task) || STOPPING.starts(task) || forbids).then_some(task)
@@ -35,15 +35,15 @@ impl Reading<'_> {
 
     /// Bad news in the words of the text to send, or a change to one of them.
     pub(super) fn disputes_the_text(&self) -> bool {
-        let disputes = (self.is_bad_news() && self.task().is_none()) || CHANGE.starts(self.body());
+        let disputes = (self.is_bad_news() && self.task().is_none()) || CHANGE.starts(self.body);
         disputes && self.topic.is_echoed(self.words)
     }
 
     /// "If lint complains, ignore it", with or without the comma.
     pub(super) fn is_a_remedy(&self) -> bool {
         let is_a_case = |words: &[Token]| words.first().is_some_and(|word| word.is("if")) && !names_nothing(words);
-        let remedy = tails(self.body()).position(|tail| REMEDIES.starts(tail) && skip(tail, 1).len() <= 3);
-        let (case, remedy) = remedy.and_then(|at| self.body().split_at_checked(at)).unwrap_or_default();
+        let remedy = tails(self.body).position(|tail| REMEDIES.starts(tail) && skip(tail, 1).len() <= 3);
+        let (case, remedy) = remedy.and_then(|at| self.body.split_at_checked(at)).unwrap_or_default();
         let previous = self.previous.filter(|previous| previous.sentence == self.clause.sentence && case.is_empty());
         let is_for_a_case = is_a_case(case) || previous.is_some_and(|previous| is_a_case(previous.body()));
         is_for_a_case && !ARTICLES.ends(case) && PRONOUNS.within(remedy) && !FIRST.within(remedy)
@@ -51,7 +51,7 @@ impl Reading<'_> {
 
     /// A condition with no task of its own: "only if the nightly run passes".
     fn is_condition(&self) -> bool {
-        let body = strip(self.body(), &[&ONLY, &NEGATION, &CLARIFYING]);
+        let body = strip(self.body, &[&ONLY, &NEGATION, &CLARIFYING]);
         let starts_a_task = |tail: &[Token]| {
             let task = MAIN_CLAUSE.prefix(tail).map(|length| skip(tail, length));
             task.is_some_and(|task| !EMPTY.starts(task) && !names_nothing(task))
@@ -63,7 +63,7 @@ impl Reading<'_> {
         let has_a_task = self.rest.iter().any(is_more)
             || self.has_any(&[&REPORT_BACK, &ELSE, &KEEPING_ON])
             || tails(body).any(starts_a_task);
-        let is_restricted = body.len() < self.body().len();
+        let is_restricted = body.len() < self.body.len();
         let stands_alone = !(has_a_task || self.clause.question || QUESTIONS.starts(body));
         // In "hold until they confirm" nothing but the action can be what is held.
         let main = tails(body).position(|tail| CONDITION.starts(tail)).and_then(|at| body.get(..at));
@@ -84,7 +84,7 @@ impl Reading<'_> {
         let ends_in_first =
             |tail: &[Token]| FIRST.starts(tail) && strip(skip(tail, 1), &[&EMPTY, &OPENERS, &CLARIFYING]).is_empty();
         let checks =
-            VERIFYING.starts(self.body()) && !self.is_added && matches!(self.clause.link, Link::None | Link::But);
+            VERIFYING.starts(self.body) && !self.is_added && matches!(self.clause.link, Link::None | Link::But);
         let opens_with_first = FIRST.starts(words) || checks;
         let is_owed = (OBLIGED.within(words) || self.has("should")) && !NEGATION.within(words) && self.has("though");
         let is_before = tails(words).any(|tail| BEFORE_YOU.starts(tail) && names_nothing(tail));
@@ -93,7 +93,7 @@ impl Reading<'_> {
 
     /// "Pull that back", "it isn't true", "I'll handle it". In "he reported it at 7am" the pronoun is something else.
     fn objects_by_pronoun(&self) -> bool {
-        let (words, body) = (self.words, self.body());
+        let (words, body) = (self.words, self.body);
         let object = skip(body, 1);
         let retracts = RETRACTING.starts(body)
             && PRONOUNS.starts(object)
@@ -109,7 +109,7 @@ impl Reading<'_> {
 
     /// "The date is off", "next week", "let me check".
     fn objects_by_hint(&self) -> bool {
-        let (words, body) = (self.words, self.body());
+        let (words, body) = (self.words, self.body);
         let faults_a_detail = PARTICULARS.starts(strip(body, &[&DETERMINERS])) && self.is_bad_news();
         let edits = self.topic.is_speech() && (AMENDING.starts(body) || faults_a_detail);
         // Only a fragment sets a time, not "they have been waiting for weeks".
@@ -125,7 +125,7 @@ impl Reading<'_> {
     }
 
     fn has_own_subject(&self) -> bool {
-        let (words, body) = (self.words, self.body());
+        let (words, body) = (self.words, self.body);
         let asks = self.clause.question || ASKING.starts(body) || QUESTIONS.starts(body);
         // Before a push, "btw the commit has a key in it" is no aside.
         let may_bear_on_it = (!self.topic.is_speech() || (self.has("also") && SETBACKS.within(words)))
@@ -159,7 +159,7 @@ impl Reading<'_> {
     /// "Remind me tomorrow about the invoice."
     fn is_a_reminder(&self) -> bool {
         let is_a_topic = |tail: &[Token]| matches!(tail, [about, the, ..] if about.is("about") && the.is_in(&ARTICLES));
-        matches!(strip(self.body(), &[&LATER]), [remind, rest @ ..] if remind.is("remind") && tails(rest).any(is_a_topic))
+        matches!(strip(self.body, &[&LATER]), [remind, rest @ ..] if remind.is("remind") && tails(rest).any(is_a_topic))
     }
 
     /// "Just the tests" and "code only" leave the action out.
@@ -193,11 +193,11 @@ impl Reading<'_> {
         // So may a verb with no object: "don't commit yet".
         let is_another_route = ONLY.starts(self.words)
             || (!is_speech && (OTHER_ROUTES.within(self.words) || names_nothing(skip(task, 1))));
-        let may_replace = !is_next && (is_another_route || (is_an_alternative && task.len() == self.body().len()));
+        let may_replace = !is_next && (is_another_route || (is_an_alternative && task.len() == self.body.len()));
         let is_talk = !is_speech && self.topic.is_known() && (SPEAK.starts(task) || VENUES.within(task));
         let is_plain_step = is_next && ARTICLES.within(task) && !puts_off(task);
         // "Don't run that command" and "don't make any calls" take in the action.
-        let bans_all = task.len() < self.body().len()
+        let bans_all = task.len() < self.body.len()
             && (self.has("any") || (RUN.starts(task) && PRONOUNS.within(task)))
             && (RUN.starts(task) || self.has("calls"));
         !embellishes
@@ -213,7 +213,7 @@ impl Reading<'_> {
         let is_waved_away =
             self.rest.first().and_then(|next| next.body().first()).is_some_and(|verb| verb.is("ignore"));
         let is_harmless = is_waved_away || (self.topic.is_speech() && !is_setback(strip(words, &[&UNNEEDED])));
-        let may_be_about_it = self.body().first().is_some_and(|first| first.is("to"))
+        let may_be_about_it = self.body.first().is_some_and(|first| first.is("to"))
             || words.last().is_some_and(|last| last.is("it"))
             || self.topic.is_echoed(words);
         names_work(words) && is_harmless && !may_be_about_it

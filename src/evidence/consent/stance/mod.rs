@@ -8,7 +8,7 @@ mod aside;
 
 pub use self::action::falls_to_someone_else;
 use super::lexicon::*;
-use super::message::{Clause, Link, Message};
+use super::message::{Clause, Link, Message, from_the_verb};
 use super::tokens::{Kind, List, Token, skip, strip, tails};
 use super::topic::{Topic, is_command};
 use super::words::{
@@ -40,9 +40,11 @@ pub fn stances(message: &Message, start: usize, topic: &Topic, answers_an_offer:
         let sentence = message.sentence_of(index);
         let rest = message.slice(index + 1..sentence.end.min(index + NEARBY));
         let previous = index.checked_sub(1).and_then(|previous| message.clauses.get(previous));
+        let words = before_sequel(after_reassurance(&clause.tokens), rest, topic);
         let reading = Reading {
             clause,
-            words: before_sequel(after_reassurance(&clause.tokens), rest, topic),
+            words,
+            body: from_the_verb(words),
             topic,
             rest,
             is_added: message.slice(sentence.start.max(start)..sentence.end).iter().take(NEARBY).any(adds),
@@ -96,6 +98,8 @@ struct Reading<'a> {
     clause: &'a Clause,
     /// The part of the clause that can take a stance.
     words: &'a [Token],
+    /// The same from its verb on.
+    body: &'a [Token],
     topic: &'a Topic<'a>,
     previous: Option<&'a Clause>,
     /// The next clauses of its sentence.
@@ -138,10 +142,6 @@ impl Reading<'_> {
         }
     }
 
-    fn body(&self) -> &[Token] {
-        strip(self.words, &[&OPENERS, &POLITE, &ASSENT, &NODS])
-    }
-
     fn has(&self, word: &str) -> bool {
         self.words.iter().any(|token| token.is(word))
     }
@@ -156,7 +156,7 @@ impl Reading<'_> {
 
     /// "Let me know when it's sent."
     fn asks_for_a_report(&self) -> bool {
-        REPORT_BACK.starts(self.body()) && !objects_outright(self.words, self.topic) && !self.has_any(&[&BEFOREHAND])
+        REPORT_BACK.starts(self.body) && !objects_outright(self.words, self.topic) && !self.has_any(&[&BEFOREHAND])
     }
 
     fn is_calm_remark(&self) -> bool {
@@ -166,7 +166,7 @@ impl Reading<'_> {
 
     /// The "and then stop" that follows a request.
     fn is_next_step(&self) -> bool {
-        let body = self.body();
+        let body = self.body;
         let halts = body.first().is_some_and(|verb| verb.is("stop") || verb.is("wait")) && !FIRST_PERSON.ends(body);
         halts && self.continues_request && matches!(self.clause.link, Link::And | Link::Then)
     }
@@ -199,7 +199,7 @@ impl Reading<'_> {
         let reconsiders = match self.words {
             [actually] => actually.is("actually"),
             [actually, next, ..] if actually.is("actually") => {
-                next.is_in(&ONLY) || (!self.topic.is_speech() && is_command(self.body()))
+                next.is_in(&ONLY) || (!self.topic.is_speech() && is_command(self.body))
             }
             words => I_MEAN.starts(words),
         };
@@ -274,7 +274,7 @@ impl Reading<'_> {
         let sweeps = EVERYTHING.within(self.words)
             && (may_be_all
                 || names_nothing(self.words)
-                || (STOPPING.starts(self.body()) && EVERYTHING.starts(skip(self.body(), 1))));
+                || (STOPPING.starts(self.body) && EVERYTHING.starts(skip(self.body, 1))));
         let is_bare = names_nothing(self.words) && (HALT.ends(self.words) || self.clause.link == Link::And);
         let takes_priority = self.answers_an_offer && (self.comes_first() || self.narrows());
         takes_priority || ((sweeps || is_bare) && objects(self.words, self.topic))
@@ -288,7 +288,7 @@ impl Reading<'_> {
             names_work(&next.tokens) || (is_command(body) && (!PRONOUNS.ends(body) || self.topic.owns(body)))
         };
         let leads_to_a_task =
-            self.body().first().is_some_and(|word| word.is("if")) && self.rest.first().is_some_and(is_a_task);
+            self.body.first().is_some_and(|word| word.is("if")) && self.rest.first().is_some_and(is_a_task);
         // "Later, let's delete the flags."
         let is_work =
             |next: &Clause| is_command(next.body()) && names_work(&next.tokens) && !CONDITION.starts(next.body());
