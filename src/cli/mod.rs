@@ -51,15 +51,10 @@ enum Command {
     },
 }
 
-/// Returns only when the command line is not the hook's.
-pub fn run_if_hook() {
+pub fn main() -> ExitCode {
     if let Some(arguments) = run::Arguments::parse(std::env::args_os().skip(1)) {
         run::run(&arguments);
     }
-}
-
-pub fn main() -> ExitCode {
-    run_if_hook();
     let outcome = match Cli::parse().command {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),

@@ -1,11 +1,9 @@
 //! Whole-process time and peak memory of the hook, interleaved with `/bin/cat` and, when `RIPPY_BIN` names it, rippy.
 //!
 //! `cargo bench --bench speed [FILTER]` measures the release build; `CAPT_HOOK_BIN` names another binary.
-//! The filter `layout` measures nothing, and writes the linker script.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 mod fixtures;
-mod layout;
 mod measure;
 
 use serde_json::{Value, json};
@@ -22,9 +20,6 @@ const SLACK_REPLIES: &str = include_str!("../../policies/slack_replies.toml");
 
 fn main() {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    if filter == "layout" {
-        return layout();
-    }
     let groups: [(&str, fn()); 5] =
         [("events", events), ("tickets", tickets), ("growth", growth), ("history", history), ("replay", replay)];
     measure::heading();
@@ -33,18 +28,6 @@ fn main() {
 
 fn edit() -> Value {
     json!({"tool_name": "Edit", "tool_input": {"file_path": "src/lib.rs", "old_string": "a", "new_string": "b"}})
-}
-
-fn layout() {
-    let project = Project::new(&format!("{SLACK_REPLIES}\n{}", fixtures::hooks(8)));
-    let transcript = project.transcript(MB);
-    // This one compiles the policies and creates the store, which few events do.
-    project.judge(&reply(0, &transcript));
-    let read = json!({"tool_name": "Read", "tool_input": {"file_path": "src/lib.rs"}});
-    let commands = [ORDINARY, "git status --short && git diff", "cd src; grep -rn \"fn main\" . > /tmp/found"];
-    let ordinary = commands.map(bash).into_iter().chain([edit(), read]).collect();
-    let lifts = vec![reply(0, &transcript), reply(1, &transcript)];
-    layout::write(&[(&project, ordinary), (&project, BLOCKED.map(bash).into()), (&project, lifts)]);
 }
 
 fn events() {
