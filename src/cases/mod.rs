@@ -1,6 +1,7 @@
 //! `[[test]]` cases and `examples`, run by the live evaluator against a made-up world.
 
 mod expect;
+mod script;
 mod setup;
 mod world;
 

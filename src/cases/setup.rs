@@ -6,10 +6,10 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use super::world::{HOME, PROJECT, SESSION, World};
+use crate::client::claude::transcript::{Files, Session};
 use crate::eval::Decision;
 use crate::event::{Event, EventKind};
-use crate::evidence::{Answer, Choice, Outcome, Ruling, Touch};
-use crate::host::transcript::{Files, Session};
+use crate::history::{Answer, Choice, Outcome, PastCall, Ruling};
 use crate::pattern::path::normalize;
 use crate::syntax::Short;
 use crate::syntax::case::{CallOutcome, Case, EarlierCall, GivenAnswer, GivenRuling, ProgramStub, SeededTicket};
@@ -162,7 +162,7 @@ fn add_touch(world: &mut World, call: &EarlierCall) {
     let mut input = call.input.clone();
     input.extend(call.command.as_ref().map(|command| ("command".to_owned(), command.as_str().into())));
     let (id, at) = (world.next_call(), Some(world.tick()));
-    world.script.push_touch(Touch {
+    world.script.push_touch(PastCall {
         id,
         tool: call.tool.clone().unwrap_or_else(|| "Bash".to_owned()),
         input: input.into(),
@@ -225,7 +225,7 @@ pub fn conclude(world: &mut World, step: &Case, event: &Event, decision: &Decisi
         let _ = world.ledger.get_mut().apply(&[Change::CallFailed { call: id.to_owned() }]);
     }
     let at = Some(world.tick());
-    world.script.push_touch(Touch {
+    world.script.push_touch(PastCall {
         id: id.to_owned(),
         tool: tool.to_owned(),
         input: decision.reply.rewritten.clone().unwrap_or_else(|| event.raw_input().clone()),
@@ -235,6 +235,6 @@ pub fn conclude(world: &mut World, step: &Case, event: &Event, decision: &Decisi
         agent: event.subagent().map(str::to_owned),
         started: at,
         finished: at,
-        ..Touch::default()
+        ..PastCall::default()
     });
 }

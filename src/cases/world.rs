@@ -7,11 +7,12 @@ use std::ops::ControlFlow;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Map, Value, json};
 
-use crate::eval::{Disk, Effects, Finished, Invocation, Question, Sources};
-use crate::evidence::hearing::{Hearing, Verdict};
-use crate::evidence::{Answer, History, Ruling, Script};
-use crate::host::transcript::Files;
+use super::script::Script;
+use crate::client::claude::transcript::Files;
+use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use crate::history::{Answer, History, Ruling};
 use crate::syntax::case::{GivenVerdict, JudgeStub, ProgramStub, StubVerdict};
+use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
 
@@ -144,21 +145,21 @@ impl Sources for World {
         self
     }
 
-    fn fact(&self, question: &Question) -> Fact {
+    fn fact(&self, question: &SourceRequest) -> Fact {
         match question {
-            Question::Git { .. } | Question::Http { .. } => Ok(None),
-            Question::Push { operands, flags, .. } => {
+            SourceRequest::Git { .. } | SourceRequest::Http { .. } => Ok(None),
+            SourceRequest::Push { operands, flags, .. } => {
                 crate::host::git::push_as_written(operands, flags)
             }
-            Question::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
-            Question::SkipPermissions => Ok(Some(self.skip_permissions.into())),
-            Question::Program(invocation) => match self.program(&invocation.argv) {
+            SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
+            SourceRequest::SkipPermissions => Ok(Some(self.skip_permissions.into())),
+            SourceRequest::Program(invocation) => match self.program(&invocation.argv) {
                 Some(stub) if stub.hangs => Err(format!("`{}` timed out", invocation.program())),
                 stub => Ok(stub.map(|it| json!({ "status": it.status, "stdout": it.stdout.trim_end_matches('\n'), "stderr": it.stderr }))),
             },
-            Question::File { glob } => self.file(glob),
-            Question::Process { pid, field } => provided(&self.processes, pid, field),
-            Question::OrcaTerminal { handle, field } => provided(&self.terminals, handle, field),
+            SourceRequest::File { glob } => self.file(glob),
+            SourceRequest::Process { pid, field } => provided(&self.processes, pid, field),
+            SourceRequest::OrcaTerminal { handle, field } => provided(&self.terminals, handle, field),
         }
     }
 
@@ -174,7 +175,7 @@ impl Sources for World {
         Ok(Vec::new())
     }
 
-    fn judge(&self, hearing: &Hearing) -> Result<Verdict, String> {
+    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
         self.judged.set(true);
         let given = match &self.verdict {
             Some(JudgeStub::Word(StubVerdict::Timeout)) => return Err("it timed out".to_owned()),

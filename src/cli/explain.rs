@@ -8,10 +8,10 @@ use miette::{IntoDiagnostic, Report, miette};
 use serde_json::{Value, json};
 
 use super::check::Sound;
-use super::live::Live;
 use super::{output, trace};
 use crate::eval::{Decision, Evaluator, Mark, Options, Step};
 use crate::event::{Event, EventKind};
+use crate::hook::live::Live;
 use crate::load::Locations;
 use crate::store::{self, log};
 use crate::value::json::parse_leniently;

@@ -5,20 +5,20 @@ mod diagnostics;
 mod doctor;
 mod explain;
 mod init;
-mod live;
 mod log;
 pub mod output;
 mod replay;
-pub mod run;
+mod run;
 mod test;
 mod ticket;
 mod trace;
-mod wiring;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::hook;
 
 #[derive(Parser)]
 #[command(name = "capt-hook", version, about)]
@@ -52,8 +52,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    if let Some(arguments) = run::Arguments::parse(std::env::args_os().skip(1)) {
-        run::run(&arguments);
+    if let Some(arguments) = hook::Arguments::parse(std::env::args_os().skip(1)) {
+        hook::run(&arguments);
     }
     let outcome = match Cli::parse().command {
         Command::Init(args) => init::run(args),
@@ -64,7 +64,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
         Command::Explain(args) => explain::run(args),
-        Command::Run(args) => run::run(&args.into()),
+        Command::Run(args) => run::run(args),
         Command::Schema => output::print(&crate::syntax::schema::pretty()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => completions(shell),
     };

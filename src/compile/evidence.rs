@@ -4,8 +4,8 @@ use super::Compiler;
 use super::diagnostic::At;
 use super::needs::{Need, Needs};
 use super::nodes::{Cost, Lowered};
-use crate::evidence::Window;
 use crate::graph::{self, Node};
+use crate::history::Window;
 use crate::pattern::regex::Mode;
 use crate::syntax::condition::{
     Condition, Decide, Excerpt, Lookback, Names, Pattern, Ruled, Runs, Since, TextTests, Touched, Words,

@@ -6,8 +6,8 @@ use super::diagnostic::At;
 use super::evidence::window_of;
 use super::needs::{Need, Needs, Offered};
 use super::{Compiler, State};
-use crate::evidence::Window;
 use crate::graph::{Kind, Rule};
+use crate::history::Window;
 use crate::syntax::tickets::{OnError, Tickets, WindowSize};
 use crate::ticket::Reach;
 

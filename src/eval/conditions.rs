@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::scope::{Scope, Wording};
-use super::{Cause, Evaluator, Finding, Question, trace};
+use super::{Cause, Evaluator, Finding, SourceRequest, trace};
 use crate::event::{MAIN_AGENT, tool};
 use crate::graph::{Edge, Node};
 use crate::shell::Fit;
@@ -87,7 +87,7 @@ impl Evaluator<'_> {
             Node::Subagent(wanted) => Finding::when(event.subagent().is_some() == *wanted),
             Node::Waiting(wanted) => Finding::when(event.is_waiting() == *wanted),
             Node::SkipPermissions(wanted) => {
-                Finding::when((self.ask(Question::SkipPermissions)? == Some(true.into())) == *wanted)
+                Finding::when((self.ask(SourceRequest::SkipPermissions)? == Some(true.into())) == *wanted)
             }
             Node::Field(pointer, tests) => self.field(pointer, tests, scope)?,
             Node::Runs(runs) => match scope.call.map_or(Fit::No, |call| runs.test(scope.view.line(), call)) {

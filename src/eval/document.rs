@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::files::{Certainty, File};
 use super::scope::Scope;
-use super::{Evaluator, Question};
+use super::{Evaluator, SourceRequest};
 use crate::shell::Access;
 use crate::value::pointer::{self, Mount};
 use crate::value::{Fact, json};
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
             Mount::Place => owned(Ok(scope.action().map(|action| action.place.to_json().into())), rest),
             Mount::Payload => owned(Ok(scope.action().map(|action| action.payload.clone().into())), rest),
             Mount::Env => owned(Ok(self.sources.variable(&pointer::unescape(field)).map(Value::from)), below),
-            Mount::Tasks => owned(self.ask(Question::Tasks), rest),
+            Mount::Tasks => owned(self.ask(SourceRequest::Tasks), rest),
             Mount::Pending => scope.pending.map_or(Ok(None), |pending| self.read(rest, *pending)),
             Mount::Lookup => {
                 let (inner, below) = pointer::split(below);
@@ -128,7 +128,7 @@ impl Evaluator<'_> {
             (None, None) => scope.view.cwd().to_owned(),
         };
         if field != "push" {
-            return self.ask(Question::Git { folder, field: field.to_owned() });
+            return self.ask(SourceRequest::Git { folder, field: field.to_owned() });
         }
         let Some(call) = call.filter(|call| call.program.as_deref() == Some("git")) else { return Ok(None) };
         let args = call.args();
@@ -137,7 +137,7 @@ impl Evaluator<'_> {
         let operands = operands.ok_or_else(|| format!("what `{}` pushes is known only at run time", call.text))?;
         let options = self.written_call("/options", scope)?;
         let flags = options.iter().filter_map(|options| options.as_object()).flat_map(Map::keys).cloned().collect();
-        self.ask(Question::Push { folder, operands, flags })
+        self.ask(SourceRequest::Push { folder, operands, flags })
     }
 
     fn session_field(&self, field: &str, scope: Scope) -> Fact {
@@ -154,7 +154,7 @@ impl Evaluator<'_> {
                 .history()
                 .started()?
                 .map(|time| time.to_rfc3339_opts(chrono::SecondsFormat::Millis, true).into()),
-            "skip_permissions" => self.ask(Question::SkipPermissions)?,
+            "skip_permissions" => self.ask(SourceRequest::SkipPermissions)?,
             _ => None,
         })
     }

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::scope::{Scope, Wording};
 use super::view::View;
 use super::{Evaluator, Finding, Memo, conditions};
+use crate::consent::{self, Found, Request};
 use crate::event::{Event, EventKind};
-use crate::evidence::consent::{self, Found, Request};
-use crate::evidence::{Conversation, Outcome, Query, Touch, Turn, Window};
 use crate::graph::{Pattern, Ruled, Touched, Words};
+use crate::history::{Conversation, Outcome, PastCall, Query, Turn, Window};
 use crate::pattern::matcher::Matcher;
 use crate::pattern::words::names;
 use crate::shell::Access;
@@ -199,7 +199,7 @@ impl Evaluator<'_> {
         let matcher = bind(&touched.pattern, &held, scope.action());
         let wanted = if scope.reading.wording == Wording::ForJudge { MOST_TOUCHES } else { 1 };
         let (mut evidence, mut doubt) = (Vec::new(), None);
-        let mut visit = |touch: &Touch| {
+        let mut visit = |touch: &PastCall| {
             if touch.outcome != Outcome::Succeeded {
                 return ControlFlow::Continue(());
             }
@@ -243,7 +243,7 @@ impl Evaluator<'_> {
     }
 
     /// An earlier call as its `PostToolUse` event would have shown it.
-    fn event_of(&self, touch: &Touch) -> Event {
+    fn event_of(&self, touch: &PastCall) -> Event {
         let payload = json!({
             "hook_event_name": EventKind::PostToolUse.name(),
             "session_id": self.event.session(),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::approval::Coverage;
-use super::messages::{Allowance, add, with_doubt};
+use super::messages::{RenderBudget, add, with_doubt};
 use super::render::Unfilled;
 use super::scope::{Reading, Scope};
 use super::tickets::Checks;
@@ -247,10 +247,10 @@ impl<'a> Evaluator<'a> {
             };
             let too_many = (!kinds.is_empty() && matches.len() > MOST_TICKET_CHECKS)
                 .then(|| format!("the call needs more than {MOST_TICKET_CHECKS} ticket checks"));
-            let mut allowance = Allowance::new(&decision.reply.reasons);
+            let mut budget = RenderBudget::new(&decision.reply.reasons);
             for found in &matches {
                 // Only denials use it up, so the call is blocked whatever the rest would say.
-                if allowance.is_spent(hook, &mut decision.reply.reasons) {
+                if budget.is_spent(hook, &mut decision.reply.reasons) {
                     break;
                 }
                 let doubt = too_many.as_deref().or(found.doubt.as_deref());
@@ -265,7 +265,7 @@ impl<'a> Evaluator<'a> {
                     checks.past_lifting |= kinds.is_empty();
                     let message =
                         if message.trim().is_empty() { format!("Blocked by hook {}.", hook.name) } else { message };
-                    allowance.add(&mut decision.reply.reasons, with_doubt(message, doubt));
+                    budget.add(&mut decision.reply.reasons, with_doubt(message, doubt));
                 }
             }
         }
@@ -301,12 +301,12 @@ impl<'a> Evaluator<'a> {
                 &mut decision.reply.context
             }
         }
-        let mut allowance = Allowance::new(texts(hook, decision));
+        let mut budget = RenderBudget::new(texts(hook, decision));
         for found in &matches {
-            if allowance.is_spent(hook, texts(hook, decision)) {
+            if budget.is_spent(hook, texts(hook, decision)) {
                 break;
             }
-            if let Err(cause) = self.apply(hook, found, &mut allowance, decision) {
+            if let Err(cause) = self.apply(hook, found, &mut budget, decision) {
                 self.trace.note(|| format!("hook {} does nothing: {cause}", hook.name));
                 decision.doubt(hook, &cause);
             }
@@ -317,20 +317,20 @@ impl<'a> Evaluator<'a> {
         &self,
         hook: &Hook,
         found: &Match,
-        allowance: &mut Allowance,
+        budget: &mut RenderBudget,
         decision: &mut Decision,
     ) -> Result<(), String> {
         let scope = found.scope();
         match &hook.effect {
             Effect::Ask(message) if self.fire(hook, decision) => {
                 decision.reply.permission = Some(Permission::Ask);
-                allowance
+                budget
                     .add(&mut decision.reply.reasons, with_doubt(self.message(message, scope), found.doubt.as_deref()));
             }
             Effect::Warn(message) => {
                 let message = self.try_message(message, scope)?;
                 if !message.trim().is_empty() && self.fire(hook, decision) {
-                    allowance.add(&mut decision.reply.context, message);
+                    budget.add(&mut decision.reply.context, message);
                 }
             }
             Effect::Run(command) => {

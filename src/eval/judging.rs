@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::scope::{Reading, Scope, Wording};
 use super::{Cause, Evaluator, Finding, conditions};
-use crate::evidence::hearing::{Hearing, Verdict};
 use crate::graph::Decide;
+use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::value::text::clip;
 
 impl Evaluator<'_> {
@@ -24,7 +24,7 @@ impl Evaluator<'_> {
         evidence.retain(|item| seen.insert(item.id.clone()));
         evidence.sort_by_key(|item| item.said_at);
         self.trace.note(|| format!("{} item(s) of evidence for the judge", evidence.len()));
-        let hearing = Hearing {
+        let hearing = JudgeRequest {
             rules: decide.rules.clone(),
             action: action.clone(),
             evidence,
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn hear(&self, hearing: &Hearing) -> Result<Verdict, String> {
+    fn hear(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
         if let Some((_, verdict)) = self.memo.verdicts.borrow().iter().find(|(heard, _)| heard == hearing) {
             return verdict.clone();
         }

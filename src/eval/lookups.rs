@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::render::{Escape, Unfilled};
 use super::scope::Scope;
-use super::{Evaluator, Finding, Question};
+use super::{Evaluator, Finding, SourceRequest};
 use crate::graph::{Lookup, LookupSource};
 use crate::pattern::path;
 use crate::ticket::Evidence;
@@ -24,9 +24,9 @@ impl Evaluator<'_> {
             Err(Unfilled::Undecided(cause)) => return Err(cause),
         };
         let fact = match (&question, field) {
-            (Question::Process { .. } | Question::OrcaTerminal { .. }, _) => self.ask(question),
-            (Question::Program(_), "json") => self.ask(question).and_then(|output| parsed(output, "stdout")),
-            (Question::Http { .. }, "json") => self.ask(question).and_then(|output| parsed(output, "text")),
+            (SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. }, _) => self.ask(question),
+            (SourceRequest::Program(_), "json") => self.ask(question).and_then(|output| parsed(output, "stdout")),
+            (SourceRequest::Http { .. }, "json") => self.ask(question).and_then(|output| parsed(output, "text")),
             _ => self.ask(question).map(|found| found.and_then(|mut found| found.get_mut(field).map(Value::take))),
         };
         fact.or_else(|cause| {
@@ -35,20 +35,26 @@ impl Evaluator<'_> {
         })
     }
 
-    fn question(&self, source: &LookupSource, field: &str, scope: Scope) -> Result<Question, Unfilled> {
+    fn question(&self, source: &LookupSource, field: &str, scope: Scope) -> Result<SourceRequest, Unfilled> {
         let field = field.to_owned();
         Ok(match source {
-            LookupSource::Program(command) => Question::Program(self.invocation(command, scope.view.cwd(), scope)?),
+            LookupSource::Program(command) => {
+                SourceRequest::Program(self.invocation(command, scope.view.cwd(), scope)?)
+            }
             LookupSource::File(template) => {
                 let [project, home] = [self.sources.project(), self.sources.home()].map(crate::pattern::glob::escape);
-                Question::File { glob: path::normalize(&self.fill(template, Escape::Glob, scope)?, &project, &home) }
+                SourceRequest::File {
+                    glob: path::normalize(&self.fill(template, Escape::Glob, scope)?, &project, &home),
+                }
             }
             LookupSource::Http(url, timeout) => {
-                Question::Http { url: self.fill(url, Escape::Url, scope)?, timeout: *timeout }
+                SourceRequest::Http { url: self.fill(url, Escape::Url, scope)?, timeout: *timeout }
             }
-            LookupSource::Process(pid) => Question::Process { pid: self.fill(pid, Escape::Nothing, scope)?, field },
+            LookupSource::Process(pid) => {
+                SourceRequest::Process { pid: self.fill(pid, Escape::Nothing, scope)?, field }
+            }
             LookupSource::OrcaTerminal(handle) => {
-                Question::OrcaTerminal { handle: self.fill(handle, Escape::Nothing, scope)?, field }
+                SourceRequest::OrcaTerminal { handle: self.fill(handle, Escape::Nothing, scope)?, field }
             }
         })
     }

@@ -19,13 +19,13 @@ pub fn with_doubt(message: String, doubt: Option<&str>) -> String {
 }
 
 /// Keeps a hook that matches thousands of calls, files or items from flooding the agent.
-pub struct Allowance {
+pub struct RenderBudget {
     rendered: usize,
     /// How many texts there were before this hook's.
     earlier: usize,
 }
 
-impl Allowance {
+impl RenderBudget {
     pub fn new(texts: &[String]) -> Self {
         Self { rendered: 0, earlier: texts.len() }
     }

@@ -26,14 +26,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use settle::{Effects, Finished, settle};
-pub use sources::{Disk, Invocation, Question, Sources};
+pub use sources::{Disk, Invocation, SourceRequest, Sources};
 pub use trace::{Mark, Step};
 
 use crate::event::{Event, Reply};
-use crate::evidence::hearing::Verdict;
-use crate::evidence::{Answer, Conversation, Window};
 use crate::graph::{Graph, Hook};
+use crate::history::{Answer, Conversation, Window};
 use crate::pattern::path::Roots;
+use crate::ticket::verdict::Verdict;
 use crate::ticket::{Change, Evidence, Ticket};
 use crate::value::Fact;
 
@@ -127,10 +127,10 @@ pub struct Options<'a> {
 /// What has been read for this event, so that nothing is fetched twice.
 #[derive(Default)]
 struct Memo {
-    facts: RefCell<HashMap<Question, Fact>>,
+    facts: RefCell<HashMap<SourceRequest, Fact>>,
     conversations: RefCell<Vec<(ConversationKey, Rc<Conversation>)>>,
     boards: OnceCell<Result<Vec<Answer>, String>>,
-    verdicts: RefCell<Vec<(crate::evidence::hearing::Hearing, Result<Verdict, String>)>>,
+    verdicts: RefCell<Vec<(crate::ticket::verdict::JudgeRequest, Result<Verdict, String>)>>,
     roots: OnceCell<Roots>,
     /// Whether a rule has read the transcript, and whether it has been read as far and as late as it can be.
     read_history: Cell<bool>,
@@ -174,7 +174,7 @@ impl<'a> Evaluator<'a> {
         (matches.iter().any(|found| guards || found.doubt.is_none()), self.trace.take())
     }
 
-    fn ask(&self, question: Question) -> Fact {
+    fn ask(&self, question: SourceRequest) -> Fact {
         if let Some(known) = self.memo.facts.borrow().get(&question) {
             return known.clone();
         }

@@ -5,9 +5,10 @@ use serde_json::json;
 use super::Evaluator;
 use super::scope::Scope;
 use super::tickets::Checks;
+use crate::consent;
 use crate::event::{Event, EventKind};
-use crate::evidence::{Outcome, consent};
 use crate::graph::Kind;
+use crate::history::Outcome;
 use crate::ticket::canonical::digest;
 use crate::ticket::{Action, Change, Evidence, Reservation, Ticket};
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use crate::evidence::hearing::{Hearing, Verdict};
-use crate::evidence::{Answer, History, Ruling};
+use crate::history::{Answer, History, Ruling};
 use crate::ticket::Ledger;
+use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::value::Fact;
 
 /// Each method is called only when a condition needs it. Errors are causes of "could not tell".
@@ -22,11 +22,11 @@ pub trait Sources {
     fn ledger(&self) -> &dyn Ledger;
     fn history(&self) -> &dyn History;
     fn disk(&self) -> &dyn Disk;
-    fn fact(&self, question: &Question) -> Fact;
+    fn fact(&self, question: &SourceRequest) -> Fact;
     fn search_rulings(&self, term: &str) -> Result<Vec<Ruling>, String>;
     fn ruling(&self, id: &str) -> Result<Option<Ruling>, String>;
     fn board_answers(&self, tree: &str) -> Result<Vec<Answer>, String>;
-    fn judge(&self, hearing: &Hearing) -> Result<Verdict, String>;
+    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String>;
 
     /// Drops whatever has been cached, before a `recheck`.
     fn forget(&self) {}
@@ -50,7 +50,7 @@ pub trait Disk {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Question {
+pub enum SourceRequest {
     Git {
         folder: String,
         field: String,

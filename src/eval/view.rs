@@ -10,14 +10,14 @@ use super::scope::Scope;
 use super::{Evaluator, Sources};
 use crate::event::Event;
 use crate::event::tool::ToolInput;
-use crate::evidence::Touch;
 use crate::graph::Grain;
+use crate::history::PastCall;
 use crate::shell::{self, Access, Line, Programs, Start};
 
 pub struct View<'v> {
     pub event: Cow<'v, Event>,
     /// Set when this is an earlier call.
-    pub touch: Option<&'v Touch>,
+    pub touch: Option<&'v PastCall>,
     sources: &'v dyn Sources,
     programs: &'v dyn Programs,
     line: OnceCell<Line>,
@@ -33,7 +33,7 @@ struct CallParts {
 }
 
 impl<'v> View<'v> {
-    pub fn of(evaluator: &'v Evaluator<'_>, event: Cow<'v, Event>, touch: Option<&'v Touch>) -> Self {
+    pub fn of(evaluator: &'v Evaluator<'_>, event: Cow<'v, Event>, touch: Option<&'v PastCall>) -> Self {
         let (sources, programs) = (evaluator.sources, evaluator.graph);
         Self {
             event,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Edge, Grain, Literal, Origin};
 use crate::event::EventKind;
-use crate::evidence::Window;
+use crate::history::Window;
 use crate::pattern::regex::Regex;
 use crate::ticket::Reach;
 use crate::value::pointer::Pointer;

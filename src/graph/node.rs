@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Origin;
-use crate::evidence::Window;
+use crate::history::Window;
 use crate::pattern::clause::Clause;
 use crate::pattern::glob::Glob;
 use crate::pattern::path::PathGlobs;

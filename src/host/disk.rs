@@ -83,11 +83,11 @@ pub fn text(path: &str) -> Result<Option<String>, String> {
 }
 
 /// The JSON in a regular file.
-pub(super) fn json_file(path: &Path) -> Fact {
+pub fn json_file(path: &Path) -> Fact {
     bytes(path)?.map(|bytes| parse_leniently(&bytes).map_err(|error| cannot_read(path, error))).transpose()
 }
 
-pub(super) fn bytes(path: &Path) -> Result<Option<Vec<u8>>, String> {
+pub fn bytes(path: &Path) -> Result<Option<Vec<u8>>, String> {
     let read = || -> io::Result<Option<Vec<u8>>> {
         // Merely opening a device or a FIFO can have effects. The flag covers a swap after this look.
         if !fs::metadata(path)?.is_file() {
@@ -108,7 +108,7 @@ pub(super) fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
 }
 
-pub(super) fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> String {
+pub fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> String {
     format!("cannot read {}: {cause}", printable(&clip(&path.to_string_lossy(), 200)))
 }
 

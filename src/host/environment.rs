@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::program::{self, Failure, Output, Run};
+use crate::sys::program::{self, Failure, Output, Run};
 
 /// This process's environment with some changes. The default has none.
 #[derive(Debug, Clone, Default)]
@@ -32,7 +32,7 @@ impl Environment {
         change.map_or_else(|| std::env::var(name).ok(), |(_, value)| value.clone()).filter(|value| !value.is_empty())
     }
 
-    pub(super) fn run(&self, argv: &[&str], timeout: Duration) -> Result<Output, Failure> {
+    pub fn run(&self, argv: &[&str], timeout: Duration) -> Result<Output, Failure> {
         let argv: Vec<String> = argv.iter().map(|&word| word.to_owned()).collect();
         program::run(&Run { argv: &argv, timeout, env: self.changes.clone(), ..Run::default() })
     }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::environment::Environment;
-use crate::evidence::hearing::{Hearing, Verdict};
+use crate::ticket::verdict::{JudgeRequest, Verdict};
 
 pub const MALFORMED: &str = "the reply is not a verdict";
 
@@ -40,7 +40,7 @@ impl Answer {
         serde_json::from_str(text).ok().filter(|_| text.trim_start().starts_with('{'))
     }
 
-    pub fn into_verdict(self, hearing: &Hearing, environment: &Environment) -> Verdict {
+    pub fn into_verdict(self, hearing: &JudgeRequest, environment: &Environment) -> Verdict {
         if !self.allow {
             return Verdict::Nothing { refusal: environment.showable(&self.refusal) };
         }

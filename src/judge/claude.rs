@@ -11,7 +11,7 @@ use super::environment::{ANTHROPIC_KEY, CHOICE, Environment, JEV_KEY, OPENAI_KEY
 use super::retry::Failure;
 use super::service::{says_too_long, text_at};
 use super::{Llm, model_id, prompt};
-use crate::host::program::{self, Output, Run};
+use crate::sys::program::{self, Output, Run};
 use crate::value::json::parse_leniently;
 
 const MODELS: [&str; 3] = ["haiku", "sonnet", "opus"];

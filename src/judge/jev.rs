@@ -8,7 +8,7 @@ use super::environment::{Environment, JEV_KEY};
 use super::prompt::{self, Detail};
 use super::retry::{self, Budget, Failure};
 use super::service::{Service, text_at};
-use crate::evidence::hearing::Hearing;
+use crate::ticket::verdict::JudgeRequest;
 
 const BASE_URL: &str = "https://api.typesafe.ai";
 /// Pinned, because the threshold means something only for a known model.
@@ -29,7 +29,7 @@ pub fn key(environment: &Environment) -> Result<String, Failure> {
 }
 
 /// The id of the item that Jev settles on, if there is one.
-pub fn settle(hearing: &Hearing, environment: &Environment, time: Duration) -> Result<Option<String>, Failure> {
+pub fn settle(hearing: &JudgeRequest, environment: &Environment, time: Duration) -> Result<Option<String>, Failure> {
     let budget = Budget::starting_now(time.min(LONGEST_TIME));
     let settings = &environment.settings.jev;
     let authorization = format!("Bearer {}", key(environment)?);

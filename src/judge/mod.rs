@@ -14,8 +14,8 @@ mod service;
 
 use std::time::Duration;
 
-use crate::evidence::hearing::{Hearing, Verdict};
 use crate::syntax::judge::{Backend, JudgeSettings, Models, model_mistake};
+use crate::ticket::verdict::{JudgeRequest, Verdict};
 use answer::Answer;
 use environment::Environment;
 use prompt::Detail;
@@ -34,7 +34,7 @@ trait Llm {
 
 /// `variable` reads the environment. An `Err` says why there is no verdict, as one printable line with no key in it.
 pub fn decide(
-    hearing: &Hearing,
+    hearing: &JudgeRequest,
     settings: &JudgeSettings,
     variable: &dyn Fn(&str) -> Option<String>,
 ) -> Result<Verdict, String> {
@@ -93,7 +93,12 @@ fn connect(backend: Backend, model: &str, environment: &Environment) -> Result<B
     })
 }
 
-fn ask_llm(backend: Backend, hearing: &Hearing, environment: &Environment, budget: &Budget) -> Result<Answer, Failure> {
+fn ask_llm(
+    backend: Backend,
+    hearing: &JudgeRequest,
+    environment: &Environment,
+    budget: &Budget,
+) -> Result<Answer, Failure> {
     let llm = connect(backend, &hearing.model, environment)?;
     let ask = |case: &str| {
         if case.chars().count() > LONGEST_PROMPT {

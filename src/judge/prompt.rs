@@ -10,8 +10,8 @@ use chrono::SecondsFormat;
 use serde_json::{Map, Value, json};
 use unicode_general_category::{GeneralCategory, get_general_category};
 
-use crate::evidence::hearing::Hearing;
 use crate::ticket::Evidence;
+use crate::ticket::verdict::JudgeRequest;
 
 pub const INSTRUCTIONS: &str = r#"A coding agent is about to take an action that needs its user's permission. You decide whether the user has given it.
 
@@ -59,7 +59,7 @@ pub enum Detail {
 
 const LONGEST_CONTEXT: usize = 100_000;
 
-pub fn case(hearing: &Hearing, detail: Detail) -> String {
+pub fn case(hearing: &JudgeRequest, detail: Detail) -> String {
     let longest_detail = match detail {
         Detail::Full => 4000,
         Detail::ForJev => 600,
@@ -152,9 +152,9 @@ mod tests {
     use proptest::prelude::*;
 
     /// A hearing with `text` in every field that the agent can write.
-    fn hearing(text: &str) -> Hearing {
+    fn hearing(text: &str) -> JudgeRequest {
         let (id, source, quote) = ("words:1".into(), "prompt".into(), "Do not reply.".into());
-        Hearing {
+        JudgeRequest {
             rules: "Allow only a reply that the user asked for.".into(),
             action: Action {
                 kind: "slack.reply".into(),

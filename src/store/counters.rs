@@ -18,12 +18,12 @@ const LOCK: &str = "lock";
 
 pub(super) struct Counters {
     folder: PathBuf,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Counters {
-    pub fn new(state_dir: &Path, patience: Duration) -> Self {
-        Self { folder: state_dir.join(OWN_FOLDER).join("counters"), patience }
+    pub fn new(state_dir: &Path, timeout: Duration) -> Self {
+        Self { folder: state_dir.join(OWN_FOLDER).join("counters"), timeout }
     }
 
     pub fn read(&self, key: &str) -> Result<u32, String> {
@@ -71,7 +71,7 @@ impl Counters {
             match file.try_lock() {
                 Ok(()) => return Ok(file),
                 Err(TryLockError::Error(error)) => return Err(error),
-                Err(_) if started.elapsed() >= self.patience => {
+                Err(_) if started.elapsed() >= self.timeout => {
                     return Err(io::Error::other("locked by another process"));
                 }
                 Err(_) => std::thread::sleep(Duration::from_millis(1)),

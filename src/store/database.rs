@@ -53,20 +53,20 @@ pub(super) fn create_file(path: &Path) -> Result<(), Fault> {
 }
 
 /// The store at the current format, or `None` when there is no file.
-pub(super) fn open(path: &Path, patience: Duration) -> Result<Option<Connection>, Fault> {
+pub(super) fn open(path: &Path, timeout: Duration) -> Result<Option<Connection>, Fault> {
     if !path.try_exists()? {
         return Ok(None);
     }
     // An absolute path cannot be taken for a `file:` URI.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-    connection.busy_timeout(patience)?;
+    connection.busy_timeout(timeout)?;
     // A checkpoint on every exit would double the cost of a mint. A commit is durable once it is in the log.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let is_current = has_current_format(&connection)?;
     connection.execute_batch("PRAGMA synchronous = FULL")?;
     if !is_current {
-        upgrade(&connection, path, patience)?;
+        upgrade(&connection, path, timeout)?;
     }
     Ok(Some(connection))
 }
@@ -84,9 +84,9 @@ fn has_current_format(connection: &Connection) -> Result<bool, Fault> {
     }
 }
 
-fn upgrade(connection: &Connection, path: &Path, patience: Duration) -> Result<(), Fault> {
+fn upgrade(connection: &Connection, path: &Path, timeout: Duration) -> Result<(), Fault> {
     require_writable(connection)?;
-    use_wal(connection, patience)?;
+    use_wal(connection, timeout)?;
     let transaction = begin_writing(connection)?;
     if has_current_format(&transaction)? {
         return Ok(());
@@ -94,7 +94,7 @@ fn upgrade(connection: &Connection, path: &Path, patience: Duration) -> Result<(
     transaction.execute_batch(include_str!("schema.sql"))?;
     transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
     transaction.commit()?;
-    checkpoint(connection, patience);
+    checkpoint(connection, timeout);
     for suffix in ["", "-wal", "-shm"] {
         // The Python capt-hook leaves these readable by all. If they belong to another user, they stay so.
         let _ = std::fs::set_permissions(beside(path, suffix), Permissions::from_mode(0o600));
@@ -103,13 +103,11 @@ fn upgrade(connection: &Connection, path: &Path, patience: Duration) -> Result<(
 }
 
 /// When two processes switch a new file at once, SQLite fails one of them without waiting.
-fn use_wal(connection: &Connection, patience: Duration) -> Result<(), Fault> {
+fn use_wal(connection: &Connection, timeout: Duration) -> Result<(), Fault> {
     let started = Instant::now();
     loop {
         match connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
-            Err(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < patience =>
-            {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < timeout => {
                 std::thread::sleep(Duration::from_millis(2));
             }
             outcome => return Ok(outcome?),
@@ -117,19 +115,19 @@ fn use_wal(connection: &Connection, patience: Duration) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn keep_wal_short(connection: &Connection, path: &Path, patience: Duration) {
+pub(super) fn keep_wal_short(connection: &Connection, path: &Path, timeout: Duration) {
     // SQLite keeps the log beside the file that a link points to.
     let path = connection.path().map_or(path, Path::new);
     if std::fs::metadata(beside(path, "-wal")).is_ok_and(|wal| wal.len() > LONGEST_WAL) {
-        checkpoint(connection, patience);
+        checkpoint(connection, timeout);
     }
 }
 
 /// Moves the log into the main file, unless another process is using it. Failing loses nothing: a later commit retries.
-pub(super) fn checkpoint(connection: &Connection, patience: Duration) {
+pub(super) fn checkpoint(connection: &Connection, timeout: Duration) {
     let _ = connection.busy_timeout(Duration::ZERO);
     let _ = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
-    let _ = connection.busy_timeout(patience);
+    let _ = connection.busy_timeout(timeout);
 }
 
 fn beside(path: &Path, suffix: &str) -> PathBuf {

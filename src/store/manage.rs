@@ -183,7 +183,7 @@ impl Store {
         if let Some(connection) = self.connection.get().filter(|_| !pruned.tickets.is_empty()) {
             // This only gives the space back, and SQLite reuses it otherwise.
             let _ = connection.execute_batch("VACUUM");
-            database::checkpoint(connection, self.patience);
+            database::checkpoint(connection, self.timeout);
         }
         Ok(pruned)
     }

@@ -30,19 +30,19 @@ use crate::ticket::{Change, Commit, Held, Ledger, Slot};
 #[derive(Debug)]
 pub struct Store {
     state_dir: PathBuf,
-    patience: Duration,
+    timeout: Duration,
     connection: OnceCell<Connection>,
 }
 
 impl Store {
     pub fn new(state_dir: PathBuf) -> Self {
-        Self { state_dir, patience: Duration::from_secs(10), connection: OnceCell::new() }
+        Self { state_dir, timeout: Duration::from_secs(10), connection: OnceCell::new() }
     }
 
     /// Sets how long to wait for another process's lock.
     #[must_use]
-    pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
     }
 
     /// The ticket database.
@@ -88,14 +88,14 @@ impl Store {
         if let Some(connection) = self.connection.get() {
             return Ok(Some(connection));
         }
-        let opened = database::open(&self.path(), self.patience)?;
+        let opened = database::open(&self.path(), self.timeout)?;
         Ok(opened.map(|connection| self.connection.get_or_init(|| connection)))
     }
 
     fn finish(&self, transaction: Transaction) -> Result<(), Fault> {
         transaction.commit()?;
         if let Some(connection) = self.connection.get() {
-            database::keep_wal_short(connection, &self.path(), self.patience);
+            database::keep_wal_short(connection, &self.path(), self.timeout);
         }
         Ok(())
     }
@@ -121,7 +121,7 @@ impl Store {
     }
 
     fn counters(&self) -> Counters {
-        Counters::new(&self.state_dir, self.patience)
+        Counters::new(&self.state_dir, self.timeout)
     }
 
     fn explain(&self, fault: Fault) -> String {

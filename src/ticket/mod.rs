@@ -7,6 +7,7 @@ mod ledger;
 mod memory;
 mod record;
 pub mod time;
+pub mod verdict;
 
 pub use action::{Action, Evidence, Place};
 pub use change::{Change, Commit};

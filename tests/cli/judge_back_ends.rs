@@ -11,9 +11,9 @@ pub mod server;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use capt_hook::evidence::hearing::{Hearing, Verdict};
 use capt_hook::judge;
 use capt_hook::syntax::judge::JudgeSettings;
+use capt_hook::ticket::verdict::{JudgeRequest, Verdict};
 use capt_hook::ticket::{Action, Evidence, Place};
 use serde_json::{Map, Value, json};
 
@@ -32,7 +32,7 @@ const SHORT_DEADLINE: Duration = Duration::from_millis(1500);
 
 /// A hearing and the whole world that the judge sees. Until a test says otherwise, every URL leads to `unused`.
 struct Court {
-    hearing: Hearing,
+    hearing: JudgeRequest,
     settings: JudgeSettings,
     variables: HashMap<&'static str, String>,
     sandbox: Sandbox,
@@ -99,8 +99,8 @@ fn evidence(id: &str, source: &str, quote: &str, detail: &str) -> Evidence {
     Evidence { id: id.into(), source: source.into(), quote: quote.into(), said_at: None, detail: detail.into() }
 }
 
-fn hearing() -> Hearing {
-    Hearing {
+fn hearing() -> JudgeRequest {
+    JudgeRequest {
         rules: "Allow only if the user asked for a reply in this channel, or approved this text.".into(),
         action: Action {
             kind: "slack.reply".into(),

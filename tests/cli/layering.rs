@@ -9,11 +9,11 @@ use crate::support::{files_in, repository};
 
 /// Within a row, each module comes after those that it uses, so this order also rules out cycles.
 const ROWS: [&[&str]; 5] = [
-    &["value", "pattern", "shell", "event", "ticket", "evidence"],
+    &["value", "pattern", "shell", "event", "ticket", "history", "consent"],
     &["syntax", "graph"],
     &["compile", "eval"],
-    &["store", "load", "host", "judge"],
-    &["cases", "cli"],
+    &["sys", "store", "host", "services", "client", "load", "judge"],
+    &["hook", "cases", "cli"],
 ];
 const ROWS_WITHOUT_IO: usize = 3;
 

@@ -5,8 +5,8 @@ mod written;
 
 use std::ops::ControlFlow;
 
-use capt_hook::evidence::{History, Query, Touch, Window};
-use capt_hook::host::transcript::{Files, Session};
+use capt_hook::client::claude::transcript::{Files, Session};
+use capt_hook::history::{History, PastCall, Query, Window};
 
 const EVERYTHING: Query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
 
@@ -16,9 +16,9 @@ fn heard(session: &Session, query: Query) -> Vec<String> {
     turns.iter().map(|turn| format!("{}: {}", turn.evidence().source, turn.evidence().quote)).collect()
 }
 
-fn touches(session: &Session, window: Window, own: bool) -> Vec<Touch> {
+fn touches(session: &Session, window: Window, own: bool) -> Vec<PastCall> {
     let mut found = Vec::new();
-    let mut collect = |touch: &Touch| {
+    let mut collect = |touch: &PastCall| {
         found.push(touch.clone());
         ControlFlow::Continue(())
     };

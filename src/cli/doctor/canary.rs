@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::report::{Area, Finding, Report};
 use super::settings::{Setup, Wired};
-use crate::cli::wiring::Form;
+use crate::client::claude::settings::Form;
 use crate::event::EventKind;
-use crate::host::program::{self, Failure, Output, Run};
+use crate::sys::program::{self, Failure, Output, Run};
 use crate::value::text::clip;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 const LONGEST_QUOTE: usize = 300;
 
 /// The exit codes of a shell that cannot start a program.
@@ -102,7 +102,7 @@ fn ask(wired: &Wired, setup: &Setup) -> Result<Probe, Fault> {
         argv: &wired.line.argv,
         cwd: Some(&setup.places.project),
         stdin: event(wired.event, &project).to_string().as_bytes(),
-        timeout: PATIENCE,
+        timeout: TIMEOUT,
         env: setup.env.clone().into_iter().chain(ours).map(|(name, value)| (name, Some(value))).collect(),
     });
     let program = wired.line.argv.first().map_or("", String::as_str);
@@ -110,7 +110,7 @@ fn ask(wired: &Wired, setup: &Setup) -> Result<Probe, Fault> {
         Ok(output) => read_answer(&output),
         Err(Failure::NotInstalled) => Err(Fault::CannotStart(format!("{program} was not found."))),
         Err(Failure::Other(cause)) => Err(Fault::CannotStart(format!("{program}: {cause}."))),
-        Err(Failure::TimedOut) => Err(Fault::Misbehaved(format!("was still running after {PATIENCE:?}."))),
+        Err(Failure::TimedOut) => Err(Fault::Misbehaved(format!("was still running after {TIMEOUT:?}."))),
     }
 }
 

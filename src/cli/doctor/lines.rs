@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::report::{Area, Finding, Report};
 use super::settings::{Scope, Wired};
-use crate::cli::wiring::{MUTING_KEYS, TIMEOUT, USER_POLICIES, narrowing_matcher, validity};
+use crate::client::claude::settings::{MUTING_KEYS, TIMEOUT, USER_POLICIES, narrowing_matcher, validity};
 use crate::event::EventKind;
 
 /// `lines` load the same policies. `matters` says whether missing an event turns a guard off.

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use self::report::{Area, Finding, Report};
 use self::settings::{Setup, Wired};
 use super::output;
-use super::wiring::Places;
+use crate::client::claude::settings::Places;
 use crate::event::EventKind;
 
 const EXAMPLES: &str = "\
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
 }
 
 fn check_that_policies_are_wired(setup: &Setup, report: &mut Report) {
-    let folder = setup.places.resolve(super::wiring::POLICIES);
+    let folder = setup.places.resolve(crate::client::claude::settings::POLICIES);
     let reads_folder = |wired: &Wired| wired.policies.iter().any(|path| path.starts_with(&folder));
     if setup.lines.is_empty() {
         let fix = "Run `capt-hook init`, or `capt-hook init --user` to guard every project.";

@@ -6,7 +6,7 @@ use rustix::fs::{Access, access};
 
 use super::report::{Area, Finding, Report, sentence};
 use super::settings::Setup;
-use crate::cli::wiring::find_on_path;
+use crate::client::claude::settings::find_on_path;
 use crate::judge;
 use crate::store::{Store, state_dir};
 use crate::syntax::judge::JudgeSettings;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::report::{Area, Finding, Report, sentence};
-use crate::cli::wiring::validity::{self, Mistake};
-use crate::cli::wiring::{Form, HookLine, POLICIES, Places, Settings, real_path};
+use crate::client::claude::settings::validity::{self, Mistake};
+use crate::client::claude::settings::{Form, HookLine, POLICIES, Places, Settings, real_path};
 use crate::event::EventKind;
 use crate::value::json::as_text;
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::cli::wiring::{Form, HookLine, MUTING_KEYS, Places, TIMEOUT, narrowing_matcher};
+use crate::client::claude::settings::{Form, HookLine, MUTING_KEYS, Places, TIMEOUT, narrowing_matcher};
 use crate::event::EventKind;
 
 pub struct Wanted {

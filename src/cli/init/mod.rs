@@ -13,7 +13,9 @@ use serde_json::{Map, Value};
 
 pub use self::policies::holds_policies;
 use super::output;
-use super::wiring::{self, Form, HookLine, POLICIES, PROGRAM, Places, Settings, USER_POLICIES, real_path, validity};
+use crate::client::claude::settings::{
+    self, Form, HookLine, POLICIES, PROGRAM, Places, Settings, USER_POLICIES, real_path, validity,
+};
 use crate::shell::quote;
 use crate::value::text::printable;
 
@@ -110,7 +112,7 @@ impl Plan {
     fn choose_program(&mut self, user: bool) -> miette::Result<String> {
         let own = std::env::current_exe().map_err(|error| miette!("Cannot tell where this program is: {error}."))?;
         let own = real_path(&own);
-        let found = wiring::find_on_path(PROGRAM, &std::env::var("PATH").unwrap_or_default());
+        let found = settings::find_on_path(PROGRAM, &std::env::var("PATH").unwrap_or_default());
         if found.is_some_and(|found| found.is_absolute() && real_path(&found) == own) {
             return Ok(PROGRAM.into());
         }

@@ -13,10 +13,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::check::Sound;
+use crate::client::claude::transcript::RecordedCall;
 use crate::eval::{self, Evaluator, Options};
 use crate::event::{Event, EventKind};
 use crate::graph::Graph;
-use crate::host::transcript::RecordedCall;
 use crate::load::Locations;
 use crate::ticket::MemoryLedger;
 use past::{MOST_REMEMBERED, Machine, Past};

@@ -7,12 +7,12 @@ use std::path::Path;
 
 use chrono::{DateTime, Utc};
 
-use crate::cli::live::{self, RealDisk};
-use crate::eval::{Disk, Effects, Finished, Invocation, Question, Sources};
-use crate::evidence::hearing::{Hearing, Verdict};
-use crate::evidence::{Answer, History, Ruling};
+use crate::client::claude::transcript::{Files, RecordedCall, Session};
+use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use crate::history::{Answer, History, Ruling};
+use crate::hook::live::{self, RealDisk};
 use crate::host::git;
-use crate::host::transcript::{Files, RecordedCall, Session};
+use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
 
@@ -134,18 +134,18 @@ impl Sources for Past<'_> {
         self
     }
 
-    fn fact(&self, question: &Question) -> Fact {
+    fn fact(&self, question: &SourceRequest) -> Fact {
         Err(self.cannot_know(match question {
-            Question::Push { operands, flags, .. }
+            SourceRequest::Push { operands, flags, .. }
                 if operands.len() > 1 && !operands.iter().any(|word| word.contains("HEAD")) =>
             {
                 return git::push_as_written(operands, flags);
             }
-            Question::Git { .. } | Question::Push { .. } => "the state of git",
-            Question::Tasks => "the task list",
-            Question::SkipPermissions => "how the session was started",
-            Question::Program(_) | Question::File { .. } | Question::Http { .. } => "a lookup's result",
-            Question::Process { .. } | Question::OrcaTerminal { .. } => "what was running",
+            SourceRequest::Git { .. } | SourceRequest::Push { .. } => "the state of git",
+            SourceRequest::Tasks => "the task list",
+            SourceRequest::SkipPermissions => "how the session was started",
+            SourceRequest::Program(_) | SourceRequest::File { .. } | SourceRequest::Http { .. } => "a lookup's result",
+            SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. } => "what was running",
         }))
     }
 
@@ -163,7 +163,7 @@ impl Sources for Past<'_> {
         Ok(Vec::new())
     }
 
-    fn judge(&self, _hearing: &Hearing) -> Result<Verdict, String> {
+    fn judge(&self, _hearing: &JudgeRequest) -> Result<Verdict, String> {
         Err(self.cannot_know("the judge's verdict"))
     }
 }

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::Outcome;
 use crate::cli::output;
+use crate::client::claude::transcript::RecordedCall;
 use crate::event::{Event, EventKind};
 use crate::graph::Graph;
-use crate::host::transcript::RecordedCall;
 use crate::value::text::{clip, printable};
 
 const LONGEST_SUBJECT: usize = 120;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use miette::miette;
 
-use crate::cli::live;
-use crate::host::transcript::{self, RecordedCall};
+use crate::client::claude::transcript::{self, RecordedCall};
+use crate::hook::live;
 
 const SUBAGENTS: &str = "subagents";
 

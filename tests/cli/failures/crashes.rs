@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::process::Stdio;
 
-use capt_hook::cli::run::failsafe;
+use capt_hook::hook::failsafe;
 use serde_json::json;
 
 use super::{NO_FORCE, Reply, bash, capped, event, guarded_by, hook, reply_to, with};

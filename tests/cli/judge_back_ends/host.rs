@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use capt_hook::host::http;
-use capt_hook::host::program::{self, Failure, OUTPUT_CAP, Output, Run};
+use capt_hook::sys::program::{self, Failure, OUTPUT_CAP, Output, Run};
 
 use super::*;
 use crate::support::finish;

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use capt_hook::cases::World;
-use capt_hook::eval::{Disk, Effects, Finished, Invocation, Question, Sources};
-use capt_hook::evidence::hearing::{Hearing, Verdict};
-use capt_hook::evidence::{Answer, Conversation, History, Message, Outcome, Query, Ruling, Touch, Window};
+use capt_hook::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use capt_hook::history::{Answer, Conversation, History, Message, Outcome, PastCall, Query, Ruling, Window};
 use capt_hook::syntax::case::{JudgeStub, ProgramStub, StubVerdict};
+use capt_hook::ticket::verdict::{JudgeRequest, Verdict};
 use capt_hook::ticket::{Change, Commit, Held, Ledger, Slot};
 use capt_hook::value::Fact;
 use chrono::{DateTime, Utc};
@@ -28,8 +28,8 @@ impl Faulty {
         world.script.push_said(if has(0) { "Go ahead." } else { "Look around." }, at);
         if has(1) {
             let input = json!({ "command": "make" });
-            let make = Touch { tool: "Bash".into(), input, outcome: Outcome::Succeeded, ..Touch::default() };
-            world.script.push_touch(Touch { finished: Some(at), ..make });
+            let make = PastCall { tool: "Bash".into(), input, outcome: Outcome::Succeeded, ..PastCall::default() };
+            world.script.push_touch(PastCall { finished: Some(at), ..make });
         }
         if has(2) {
             world.programs.insert("probe".into(), ProgramStub { status: has(3).into(), ..ProgramStub::default() });
@@ -83,7 +83,7 @@ impl Sources for Faulty {
         &self.world
     }
 
-    fn fact(&self, question: &Question) -> Fact {
+    fn fact(&self, question: &SourceRequest) -> Fact {
         self.sound()?.fact(question)
     }
 
@@ -99,7 +99,7 @@ impl Sources for Faulty {
         self.sound()?.board_answers(tree)
     }
 
-    fn judge(&self, hearing: &Hearing) -> Result<Verdict, String> {
+    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
         self.sound()?.judge(hearing)
     }
 }
@@ -127,7 +127,7 @@ impl History for Faulty {
         &self,
         window: Window,
         own: bool,
-        visit: &mut dyn FnMut(&Touch) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
     ) -> Result<(), String> {
         self.sound()?.history().touches(window, own, visit)
     }

@@ -15,7 +15,7 @@ use crate::support::{Sandbox, finish};
 
 /// Lookups and mints fail with the cause, counters still work, and the file is as it was.
 fn assert_refused(sandbox: &Sandbox, cause: &str) {
-    let store = open(sandbox).with_patience(Duration::from_millis(50));
+    let store = open(sandbox).with_timeout(Duration::from_millis(50));
     let before = fs::read(store.path()).unwrap();
     let lookup = store.covering(&ticket("", 0).slot(), "f", at(0)).unwrap_err();
     for error in [lookup, store.commit(&[mint(ticket("new", 0))]).unwrap_err(), store.check().unwrap_err()] {

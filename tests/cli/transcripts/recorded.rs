@@ -1,5 +1,5 @@
-use capt_hook::evidence::Outcome::{Failed, NeverRan, Pending, Succeeded};
-use capt_hook::host::transcript::calls;
+use capt_hook::client::claude::transcript::calls;
+use capt_hook::history::Outcome::{Failed, NeverRan, Pending, Succeeded};
 
 use super::*;
 use crate::support::repository;

@@ -1,5 +1,5 @@
 use capt_hook::host::environment::Environment;
-use capt_hook::host::orca::{self, Orca};
+use capt_hook::services::orca::{self, Orca};
 use capt_hook::value::Fact;
 use serde_json::{Value, json};
 

@@ -1,5 +1,5 @@
+use capt_hook::client::claude::tasks;
 use capt_hook::host::environment::Environment;
-use capt_hook::host::tasks;
 use serde_json::{Value, json};
 
 use super::{at, environment, set_modified};

@@ -1,0 +1,20 @@
+//! `capt-hook run`, for its help and completions. A real event is read by [`Arguments::parse`].
+
+use std::path::PathBuf;
+
+use crate::hook::{self, Arguments};
+
+/// Judge one event from stdin; this is what Claude Code calls
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  capt-hook run PreToolUse < event.json")]
+pub struct Args {
+    /// The event, which lets a gate fail closed when its input cannot be read
+    event: Option<String>,
+    /// A policy file or folder, in place of the project's `policies/` (repeatable)
+    #[arg(long, value_name = "PATH")]
+    policies: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> ! {
+    hook::run(&Arguments::new(args.event, args.policies))
+}

@@ -1,0 +1,147 @@
+//! Collecting the user's turns from one file's lines, newest first.
+
+use std::mem;
+
+use chrono::{DateTime, Utc};
+
+use super::line::{Line, Role, is_session_end};
+use super::reply::{Finding, Reply};
+use super::speech::{BRIEF, Prompt, Speech};
+use crate::history::MACHINE_PROMPT;
+use crate::history::{Conversation, Query, Said, Turn};
+
+const REWOUND: &str = "words that were rewound";
+
+/// A turn, and the time by which it sorts among other files' turns.
+pub type Heard = (Option<DateTime<Utc>>, Turn);
+
+pub struct Listener<'a> {
+    query: &'a Query<'a>,
+    /// Only its `passed_over` is filled in here.
+    conversation: &'a mut Conversation,
+    /// With the number of their line, counted from the end. A reply is settled after lines older than itself.
+    turns: Vec<(u64, Turn)>,
+    lines: u64,
+    bytes: usize,
+    /// Replies whose call is further back.
+    replies: Vec<(u64, Reply)>,
+    /// Whether the last of `turns` is a prompt that may directly answer the agent's next older message.
+    seeks_agent: bool,
+    /// Whether the client exited after this point with no word from the agent.
+    exited_unanswered: bool,
+}
+
+impl<'a> Listener<'a> {
+    pub const REPLY_MARKS: [&'static str; 4] = Reply::MARKS;
+
+    pub fn new(query: &'a Query<'a>, conversation: &'a mut Conversation) -> Self {
+        let (turns, replies) = (Vec::new(), Vec::new());
+        Self { query, conversation, turns, lines: 0, bytes: 0, replies, seeks_agent: false, exited_unanswered: false }
+    }
+
+    /// Whether something already heard needs older lines to be understood.
+    pub fn is_waiting(&self) -> bool {
+        self.seeks_agent || !self.replies.is_empty()
+    }
+
+    /// Roughly the memory that the turns take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Takes the next older line of the conversation.
+    pub fn hear(&mut self, line: &Line, speech: Speech) {
+        self.complete(line, &speech);
+        self.lines += 1;
+        match speech {
+            Speech::Prompt(prompt) => self.prompt(&prompt, line.at()),
+            Speech::Reply(reply) => self.replies.push((self.lines, reply)),
+            Speech::Brief(text) => self.conversation.pass_over(&text, BRIEF),
+            Speech::Imitation(text, what) => self.conversation.pass_over(&text, what),
+            Speech::Agent(_) | Speech::Work | Speech::Nothing => {}
+        }
+        self.exited_unanswered = is_session_end(line) || (self.exited_unanswered && line.role() != Role::Assistant);
+    }
+
+    /// Uses a line only to make sense of newer ones, as is all that one beyond the window may do.
+    pub fn complete(&mut self, line: &Line, speech: &Speech) {
+        match speech {
+            Speech::Nothing | Speech::Imitation(..) => return,
+            Speech::Agent(message) if self.seeks_agent => {
+                if let Some((_, Turn::Said(said))) = self.turns.last_mut() {
+                    said.answers(message);
+                    self.bytes += said.after_agent.as_ref().map_or(0, String::len);
+                }
+            }
+            // A call and its result are never in different turns.
+            Speech::Prompt(Prompt { starts_turn: true, .. }) | Speech::Brief(_) => self.settle_orphans(),
+            _ => {}
+        }
+        self.seeks_agent = false;
+        if self.replies.is_empty() {
+            return;
+        }
+        for call in line.calls() {
+            if let Some(index) = self.replies.iter().position(|(_, reply)| reply.call_id == call.id.name()) {
+                let (position, reply) = self.replies.swap_remove(index);
+                self.record(position, reply.settle(Some(&call)));
+            }
+        }
+    }
+
+    /// Takes a line that the user went back on.
+    pub fn rewound(&mut self, speech: &Speech) {
+        if let Speech::Prompt(prompt) = speech {
+            self.conversation.pass_over(&prompt.words, REWOUND);
+        }
+    }
+
+    /// The turns, oldest first.
+    pub fn finish(mut self) -> Vec<Heard> {
+        self.settle_orphans();
+        self.turns.sort_by_key(|(position, _)| std::cmp::Reverse(*position));
+        // A queued message is dated when it was typed, and clocks step back, but the file's order is the true one.
+        let mut latest = None;
+        let dated = |(_, turn): (u64, Turn)| {
+            latest = latest.max(turn.evidence().said_at);
+            (latest, turn)
+        };
+        self.turns.into_iter().map(dated).collect()
+    }
+
+    fn prompt(&mut self, prompt: &Prompt, at: Option<DateTime<Utc>>) {
+        if self.query.is_machine(&prompt.words) {
+            self.conversation.pass_over(&prompt.words, MACHINE_PROMPT);
+        } else if prompt.headless && !self.query.headless_is_user {
+            self.conversation.pass_over(&prompt.words, "the prompt of a headless run");
+        } else if self.exited_unanswered {
+            // Esc before any reply takes a prompt back but leaves its line.
+            self.conversation.pass_over(&prompt.words, "a prompt that was withdrawn");
+        } else {
+            let said = Said::new(if prompt.queued { "queued" } else { "prompt" }, &prompt.words, at, None);
+            self.record(self.lines, vec![Finding::Turn(Turn::Said(said))]);
+            self.seeks_agent = !prompt.queued;
+        }
+    }
+
+    fn settle_orphans(&mut self) {
+        for (position, reply) in mem::take(&mut self.replies) {
+            self.record(position, reply.settle(None));
+        }
+    }
+
+    fn record(&mut self, position: u64, findings: Vec<Finding>) {
+        for finding in findings {
+            match finding {
+                Finding::Turn(Turn::Said(said)) if self.query.is_machine(&said.evidence.quote) => {
+                    self.conversation.pass_over(&said.evidence.quote, MACHINE_PROMPT);
+                }
+                Finding::Turn(turn) => {
+                    self.bytes += size_of::<Turn>() + turn.evidence().quote.len() + turn.evidence().detail.len();
+                    self.turns.push((position, turn));
+                }
+                Finding::PassedOver(text, what) => self.conversation.pass_over(&text, what),
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The coding agents that run the hook: a folder each.
+
+pub mod claude;

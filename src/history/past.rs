@@ -1,0 +1,127 @@
+//! The questions that a policy can ask about what came before.
+
+use std::ops::ControlFlow;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::conversation::Conversation;
+use crate::ticket::Evidence;
+use crate::value::text::clip;
+
+/// Why a prompt that has one of [`Query::machine`] is passed over.
+pub const MACHINE_PROMPT: &str = "a prompt with a machine marker";
+const TOUCH_EXCERPT: usize = 500;
+
+/// How far back to read in each session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Window {
+    /// This many things that the user and the agent said. Tool calls and their results are not counted.
+    Messages(u32),
+    /// Back to the user's latest prompt.
+    Turn,
+    Session,
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self::Messages(60)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Query<'a> {
+    pub window: Window,
+    /// Text that marks a prompt as written by a tool.
+    pub machine: &'a [String],
+    /// Whether the prompt of `claude -p` or an SDK caller is the user's.
+    pub headless_is_user: bool,
+    /// A lane also reads the root from the user's earliest mention of one of these, however far back that is.
+    pub mentions: &'a [String],
+}
+
+impl Query<'_> {
+    pub fn is_machine(&self, words: &str) -> bool {
+        self.machine.iter().any(|marker| !marker.is_empty() && words.contains(marker.as_str()))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    /// The user, a rule or a hook refused it.
+    NeverRan,
+    /// It has no result yet, or was interrupted, so it may have taken effect.
+    #[default]
+    Pending,
+}
+
+/// An earlier tool call.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct PastCall {
+    pub id: String,
+    pub tool: String,
+    pub input: Value,
+    /// The result as the agent read it.
+    pub result_text: String,
+    /// The result as a `PostToolUse` hook would get it.
+    pub response: Value,
+    pub outcome: Outcome,
+    pub cwd: String,
+    /// The subagent that made the call.
+    pub agent: Option<String>,
+    pub started: Option<DateTime<Utc>>,
+    pub finished: Option<DateTime<Utc>>,
+}
+
+impl PastCall {
+    /// What a pattern is tried on.
+    pub fn text(&self) -> String {
+        format!("{}\n{}", self.input, self.result_text)
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        Evidence {
+            id: format!("touch:{}", self.id),
+            source: "touch".to_owned(),
+            quote: format!("{} {}", self.tool, clip(&self.input.to_string(), TOUCH_EXCERPT)),
+            said_at: self.finished.or(self.started),
+            detail: clip(&self.result_text, TOUCH_EXCERPT).into_owned(),
+        }
+    }
+}
+
+/// Context for a judge. Never evidence.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Message {
+    pub from_user: bool,
+    pub text: String,
+}
+
+/// The past of a session tree. An error is its cause in words; a transcript that is absent is just empty.
+pub trait History {
+    fn conversation(&self, query: &Query) -> Result<Conversation, String>;
+
+    /// Visits earlier calls of every outcome, newest first: the whole tree's, or with `own` the acting agent's.
+    /// The call that is being judged is never among them.
+    fn touches(
+        &self,
+        window: Window,
+        own: bool,
+        visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
+    ) -> Result<(), String>;
+
+    /// How a call anywhere in the tree ended; `Pending` when it is not found.
+    fn outcome(&self, call_id: &str) -> Result<Outcome, String>;
+
+    /// The last `count` messages of the root or of the acting session, oldest first.
+    fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String>;
+
+    /// The first timestamp of the acting session.
+    fn started(&self) -> Result<Option<DateTime<Utc>>, String>;
+
+    /// Waits, briefly and only once, for a transcript that lags the hook. True when looking again may find more.
+    fn catch_up(&self) -> bool;
+}

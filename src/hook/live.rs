@@ -1,0 +1,254 @@
+//! The real world as the evaluator's sources.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, Utc};
+use serde_json::json;
+
+use crate::client::claude::tasks;
+use crate::client::claude::transcript::{Files, Session};
+use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use crate::event::{Event, EventKind};
+use crate::history::{Answer, History, Ruling};
+use crate::host::{disk, git, http, process};
+use crate::services::orca::Orca;
+use crate::services::{notes, orca, present};
+use crate::store::{self, Store};
+use crate::syntax::judge::JudgeSettings;
+use crate::sys::program::{self, Failure, Output, Run};
+use crate::ticket::verdict::{JudgeRequest, Verdict};
+use crate::ticket::{Change, Commit, Held, Ledger, Slot};
+use crate::value::Fact;
+
+/// Every wait ends by now, which leaves time to answer before the watchdog does.
+const DEADLINE: Duration = Duration::from_secs(48);
+
+pub struct Live<'l> {
+    event: &'l Event,
+    /// `None` keeps the judge out of it.
+    judge: Option<&'l JudgeSettings>,
+    project: String,
+    home: String,
+    state: Result<PathBuf, String>,
+    store: Result<Store, String>,
+    started: Instant,
+    coordinator: OnceCell<Option<PathBuf>>,
+    history: OnceCell<Files>,
+    orca: RefCell<Option<Orca>>,
+}
+
+pub fn home() -> String {
+    std::env::home_dir().map(|home| home.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+pub fn variable(name: &str) -> Option<String> {
+    // The standard library may panic on a name that no variable can have.
+    (!name.is_empty() && !name.contains(['=', '\0'])).then(|| std::env::var(name).ok()).flatten()
+}
+
+impl<'l> Live<'l> {
+    pub fn new(event: &'l Event, project: &Path, judge: Option<&'l JudgeSettings>) -> Self {
+        let state = store::state_dir();
+        Self {
+            event,
+            judge,
+            project: project.to_string_lossy().into_owned(),
+            home: home(),
+            store: state.clone().map(Store::new),
+            state,
+            started: Instant::now(),
+            coordinator: OnceCell::new(),
+            history: OnceCell::new(),
+            orca: RefCell::new(None),
+        }
+    }
+
+    fn within_deadline(&self, wanted: Duration) -> Duration {
+        wanted.min(DEADLINE.saturating_sub(self.started.elapsed()))
+    }
+
+    fn cwd(&self) -> &Path {
+        Path::new(self.event.cwd().unwrap_or(&self.project))
+    }
+
+    fn transcript(&self) -> PathBuf {
+        let path = Path::new(self.event.text("transcript_path").unwrap_or_default());
+        path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| Path::new(&self.home).join(rest))
+    }
+
+    fn coordinator_transcript(&self) -> Option<&PathBuf> {
+        self.coordinator.get_or_init(|| orca::coordinator_transcript(self.state.as_ref().ok()?)).as_ref()
+    }
+
+    fn store(&self) -> Result<&Store, String> {
+        self.store.as_ref().map_err(String::clone)
+    }
+
+    fn start(&self, invocation: &Invocation) -> Result<Output, Failure> {
+        let stdin = self.event.payload.to_string();
+        let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), self.within_deadline(invocation.timeout));
+        program::run(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
+    }
+}
+
+impl Sources for Live<'_> {
+    fn now(&self) -> DateTime<Utc> {
+        Utc::now()
+    }
+
+    fn new_ticket_id(&self) -> Result<String, String> {
+        store::new_ticket_id()
+    }
+
+    fn project(&self) -> &str {
+        &self.project
+    }
+
+    fn home(&self) -> &str {
+        &self.home
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        variable(name)
+    }
+
+    fn coordinator(&self) -> Option<&str> {
+        self.coordinator_transcript()?.file_stem()?.to_str()
+    }
+
+    fn ledger(&self) -> &dyn Ledger {
+        self
+    }
+
+    fn history(&self) -> &dyn History {
+        self.history.get_or_init(|| {
+            Files::new(Session {
+                transcript: self.transcript(),
+                agent: self.event.subagent().map(str::to_owned),
+                coordinator: self.coordinator_transcript().cloned(),
+                pending_call: self
+                    .event
+                    .call_id()
+                    .filter(|_| self.event.kind == EventKind::PreToolUse)
+                    .map(str::to_owned),
+                end: None,
+            })
+        })
+    }
+
+    fn disk(&self) -> &dyn Disk {
+        &RealDisk
+    }
+
+    fn fact(&self, question: &SourceRequest) -> Fact {
+        match question {
+            SourceRequest::Git { folder, field } => git::fact(folder, field),
+            SourceRequest::Push { folder, operands, flags } => git::push(folder, operands, flags),
+            SourceRequest::Tasks => tasks::list(self.event.session().unwrap_or_default(), &self.transcript()),
+            SourceRequest::SkipPermissions => process::skip_permissions().map(|skips| Some(skips.into())),
+            SourceRequest::Program(invocation) => match self.start(invocation) {
+                Ok(output) if output.truncated => {
+                    Err(format!("`{}` printed more than the limit", invocation.program()))
+                }
+                Ok(Output { status, stdout, stderr, .. }) => {
+                    Ok(Some(json!({ "status": status, "stdout": stdout.trim_end_matches('\n'), "stderr": stderr })))
+                }
+                Err(Failure::NotInstalled) => Ok(None),
+                Err(failure) => Err(format!("`{}`: {failure}", invocation.program())),
+            },
+            SourceRequest::File { glob } => disk::lookup(glob),
+            SourceRequest::Http { url, timeout } => http::get(url, self.within_deadline(*timeout))
+                .map(|(status, text)| Some(json!({ "status": status, "text": text }))),
+            SourceRequest::Process { pid, field } => process::fact(pid, field),
+            SourceRequest::OrcaTerminal { handle, field } => {
+                self.orca.borrow_mut().get_or_insert_default().terminal(handle, field)
+            }
+        }
+    }
+
+    fn search_rulings(&self, term: &str) -> Result<Vec<Ruling>, String> {
+        notes::search(term, self.cwd())
+    }
+
+    fn ruling(&self, id: &str) -> Result<Option<Ruling>, String> {
+        notes::show(id, self.cwd())
+    }
+
+    fn board_answers(&self, tree: &str) -> Result<Vec<Answer>, String> {
+        present::answers(tree, self.cwd())
+    }
+
+    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
+        let settings = self.judge.ok_or("it was not asked")?;
+        crate::judge::decide(
+            &JudgeRequest { deadline: self.within_deadline(hearing.deadline), ..hearing.clone() },
+            settings,
+            &variable,
+        )
+    }
+
+    fn forget(&self) {
+        self.orca.take();
+    }
+}
+
+impl Ledger for Live<'_> {
+    fn covering(&self, slot: &Slot, fingerprint: &str, now: DateTime<Utc>) -> Result<Option<Held>, String> {
+        self.store()?.covering(slot, fingerprint, now)
+    }
+
+    fn cutoff(&self, slot: &Slot) -> Result<Option<DateTime<Utc>>, String> {
+        self.store()?.cutoff(slot)
+    }
+
+    fn count(&self, key: &str) -> Result<u32, String> {
+        self.store()?.count(key)
+    }
+}
+
+impl Effects for Live<'_> {
+    fn commit(&self, changes: &[Change]) -> Result<Commit, String> {
+        self.store()?.commit(changes)
+    }
+
+    fn run(&self, invocation: &Invocation) -> Finished {
+        match self.start(invocation) {
+            Ok(output) if output.status == 0 => Finished::Succeeded,
+            Ok(Output { status, stdout, stderr, .. }) => {
+                Finished::Failed { status, output: [stdout.trim_end(), &stderr].join("\n") }
+            }
+            Err(failure) => Finished::Unfinished(failure.to_string()),
+        }
+    }
+}
+
+pub struct RealDisk;
+
+impl Disk for RealDisk {
+    fn resolve(&self, path: &str, follow_last: bool) -> String {
+        disk::resolve(path, follow_last)
+    }
+
+    fn is_folder(&self, path: &str) -> Option<bool> {
+        disk::kind(path).map(|kind| kind == disk::Kind::Folder)
+    }
+
+    fn text(&self, path: &str) -> Result<Option<String>, String> {
+        disk::text(path)
+    }
+
+    fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
+        disk::expand(glob)
+    }
+
+    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
+        disk::below(folder, visit)
+    }
+
+    fn worktree_twin(&self, path: &str, project: &str) -> Option<String> {
+        git::worktree_twin(path, project)
+    }
+}

@@ -1,0 +1,3 @@
+//! Every direct call to the operating system.
+
+pub mod program;
