@@ -8,6 +8,7 @@ pub mod consent;
 pub mod event;
 pub mod history;
 pub mod pattern;
+pub mod secret;
 pub mod shell;
 pub mod ticket;
 pub mod value;

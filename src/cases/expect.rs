@@ -14,6 +14,7 @@ pub fn compare(step: &Case, decision: &Decision, world: &World) -> Option<(Strin
         Some(Permission::Block) => Expectation::Block,
         Some(Permission::Ask) => Expectation::Ask,
         Some(Permission::Allow) if step.expect == Some(Expectation::Allow) => Expectation::Allow,
+        _ if reply.output.is_some() => Expectation::Redact,
         _ if reply.rewritten.is_some() => Expectation::Rewrite,
         Some(Permission::Allow) => Expectation::Allow,
         None if told.is_empty() => Expectation::Pass,

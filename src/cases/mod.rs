@@ -1,5 +1,7 @@
 //! `[[test]]` cases and `examples`, run by the live evaluator against a made-up world.
 
+mod disk;
+mod event;
 mod expect;
 mod script;
 mod setup;
@@ -77,7 +79,7 @@ impl Runner<'_> {
     fn examples(&mut self, hook: &Hook, examples: &crate::syntax::hook::Examples, path: &str) {
         for (key, list, wanted) in [("match", &examples.matching, true), ("ignore", &examples.ignore, false)] {
             for (position, example) in list.positioned() {
-                let event = setup::example_event(&hook.on, example);
+                let event = event::example_event(&hook.on, example);
                 let world = World::new();
                 let (matched, trace) = Evaluator::new(self.graph, &event, &world, TRACED).hook_matches(hook);
                 let origin = self.origin(&item_path(&format!("{path}/examples/{key}"), position));
@@ -103,7 +105,7 @@ impl Runner<'_> {
         let mut previous: Option<Event> = None;
         let mut failure = None;
         for (path, step) in std::iter::once((path.to_owned(), case)).chain(later) {
-            let event = setup::event(step, previous.as_ref(), world.next_call());
+            let event = event::event(step, previous.as_ref(), world.next_call());
             let origin = self.origin(&path);
             failure = match setup::prepare(&mut world, step, &event, self.folder) {
                 Ok(()) => self.step(step, &event, &mut world, origin)?,
@@ -115,7 +117,7 @@ impl Runner<'_> {
             previous = Some(event);
         }
         let origin = self.origin(path);
-        let name = case.name.clone().unwrap_or_else(|| setup::event(case, None, String::new()).subject());
+        let name = case.name.clone().unwrap_or_else(|| event::event(case, None, String::new()).subject());
         self.results.cases.push(CaseResult { name, origin, failure });
         Ok(())
     }

@@ -1,11 +1,12 @@
-//! Turning a written step into its event, and into additions to the world.
+//! Turning a written step into additions to the world.
 
 use std::path::Path;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use serde_json::{Value, json};
 
-use super::world::{HOME, PROJECT, SESSION, World};
+use super::disk::{HOME, PROJECT};
+use super::event::names_call;
+use super::world::World;
 use crate::client::claude::transcript::{Files, Session};
 use crate::eval::Decision;
 use crate::event::{Event, EventKind};
@@ -13,68 +14,8 @@ use crate::history::{Answer, Choice, Outcome, PastCall, Ruling};
 use crate::pattern::path::normalize;
 use crate::syntax::Short;
 use crate::syntax::case::{CallOutcome, Case, EarlierCall, GivenAnswer, GivenRuling, ProgramStub, SeededTicket};
-use crate::syntax::hook::Example;
 use crate::ticket::{Action, Change, Reach, Ticket};
 use crate::value::duration;
-
-fn blank_event(kind: EventKind) -> Event {
-    let payload =
-        json!({ "hook_event_name": kind.name(), "session_id": SESSION, "cwd": PROJECT, "permission_mode": "default" });
-    Event { kind, payload }
-}
-
-fn set(event: &mut Event, field: &str, value: Value) {
-    if let Some(payload) = event.payload.as_object_mut() {
-        payload.insert(field.to_owned(), value);
-    }
-}
-
-/// A string is a Bash command, or the prompt for a hook that sees prompts and no tool.
-pub fn example_event(on: &[EventKind], example: &Short<Example>) -> Event {
-    let tool_event = on.iter().copied().find(|event| event.has_tool());
-    let mut event = blank_event(tool_event.unwrap_or(EventKind::PreToolUse));
-    match example {
-        Short::Text(prompt) if tool_event.is_none() && on.contains(&EventKind::UserPromptSubmit) => {
-            event = blank_event(EventKind::UserPromptSubmit);
-            set(&mut event, "prompt", prompt.as_str().into());
-        }
-        Short::Text(command) => set_call(&mut event, "Bash", json!({ "command": command })),
-        Short::Full(call) => set_call(&mut event, &call.tool, call.input.clone().into()),
-    }
-    event
-}
-
-fn set_call(event: &mut Event, tool: &str, input: Value) {
-    set(event, "tool_name", tool.into());
-    set(event, "tool_input", input);
-}
-
-fn names_call(step: &Case) -> bool {
-    step.tool.is_some() || step.command.is_some() || step.input.is_some()
-}
-
-/// A step takes from the one before it whatever it does not give itself.
-pub fn event(step: &Case, previous: Option<&Event>, new_call: String) -> Event {
-    let names_call = names_call(step);
-    let kind =
-        step.on.or(previous.filter(|_| !names_call).map(|previous| previous.kind)).unwrap_or(EventKind::PreToolUse);
-    let mut event = Event { kind, ..previous.cloned().unwrap_or_else(|| blank_event(kind)) };
-    set(&mut event, "hook_event_name", kind.name().into());
-    let mut input = step.input.clone().unwrap_or_default();
-    input.extend(step.command.as_ref().map(|command| ("command".to_owned(), command.as_str().into())));
-    if names_call {
-        let tool = step.tool.as_deref().or(step.command.as_ref().map(|_| "Bash")).or(previous.and_then(Event::tool));
-        set_call(&mut event, tool.unwrap_or("Bash"), input.into());
-    }
-    let reports_previous = !names_call && kind.has_tool() && !kind.is_gate() && event.call_id().is_some();
-    if kind == EventKind::PermissionRequest || !kind.has_tool() {
-        set(&mut event, "tool_use_id", Value::Null);
-    } else if !reports_previous {
-        set(&mut event, "tool_use_id", new_call.into());
-    }
-    step.payload.iter().for_each(|(field, value)| set(&mut event, field, value.clone()));
-    event
-}
 
 fn time(text: Option<&String>) -> Option<DateTime<Utc>> {
     text.and_then(|text| DateTime::parse_from_rfc3339(text).ok()).map(|time| time.to_utc())
@@ -133,7 +74,7 @@ fn add_stubs(world: &mut World, step: &Case) {
     world.unreadable = step.unreadable.to_vec();
     world.processes.extend(step.processes.clone());
     world.terminals.extend(step.terminals.clone());
-    world.files.extend(step.files.iter().map(|(path, text)| (normalize(path, PROJECT, HOME), text.clone())));
+    world.disk.files.extend(step.files.iter().map(|(path, text)| (normalize(path, PROJECT, HOME), text.clone())));
     world.variables.extend(step.env.iter().map(|(name, value)| (name.to_owned(), value.clone())));
     world.skip_permissions = step.skip_permissions.unwrap_or(world.skip_permissions);
     world.verdict = step.judge.clone().or(world.verdict.take());

@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Map, Value, json};
 
+use super::disk::{HOME, MadeUpDisk, PROJECT};
 use super::script::Script;
 use crate::client::claude::transcript::Files;
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
@@ -16,9 +16,6 @@ use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
 
-pub const HOME: &str = "/home/user";
-pub const PROJECT: &str = "/home/user/project";
-pub const SESSION: &str = "test-session";
 /// 2026-01-01T12:00:00Z.
 const FIRST_SECOND: i64 = 1_767_268_800;
 
@@ -37,7 +34,7 @@ pub struct World {
     pub unreadable: Vec<String>,
     pub processes: Map<String, Value>,
     pub terminals: Map<String, Value>,
-    pub files: BTreeMap<String, String>,
+    pub disk: MadeUpDisk,
     pub variables: BTreeMap<String, String>,
     pub skip_permissions: bool,
     pub verdict: Option<JudgeStub>,
@@ -79,13 +76,13 @@ impl World {
 
     fn file(&self, glob: &str) -> Fact {
         let describe = |path: &String| {
-            let text = self.files.get(path)?;
+            let text = self.disk.files.get(path)?;
             let modified = self.clock.timestamp();
             Some(
                 json!({ "path": path, "text": text, "json": serde_json::from_str::<Value>(text).ok(), "modified": modified }),
             )
         };
-        let files: Vec<Value> = self.expand(glob)?.iter().filter_map(describe).collect();
+        let files: Vec<Value> = self.disk.expand(glob)?.iter().filter_map(describe).collect();
         let mut newest = files.first().cloned();
         newest
             .iter_mut()
@@ -142,16 +139,14 @@ impl Sources for World {
     }
 
     fn disk(&self) -> &dyn Disk {
-        self
+        &self.disk
     }
 
     fn fact(&self, question: &SourceRequest) -> Fact {
         match question {
-            SourceRequest::Git { .. } | SourceRequest::Http { .. } => Ok(None),
-            SourceRequest::Push { operands, flags, .. } => {
-                crate::host::git::push_as_written(operands, flags)
-            }
-            SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
+            SourceRequest::Http { .. } => Ok(None),
+SourceRequest::Git(request) => crate::host::git::answer_without_repository(request),
+SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
             SourceRequest::SkipPermissions => Ok(Some(self.skip_permissions.into())),
             SourceRequest::Program(invocation) => match self.program(&invocation.argv) {
                 Some(stub) if stub.hangs => Err(format!("`{}` timed out", invocation.program())),
@@ -207,48 +202,6 @@ impl Sources for World {
             holding.min_by_key(|(rest, _)| rest.len()).map(|(rest, value)| Ok(value.pointer(rest).cloned()))
         };
         afresh.then(|| nearest(&self.afresh)).flatten().or_else(|| nearest(&self.mounts))
-    }
-}
-
-impl Disk for World {
-    fn resolve(&self, path: &str, _follow_last: bool) -> String {
-        path.to_owned()
-    }
-
-    fn is_folder(&self, path: &str) -> Option<bool> {
-        let folder = format!("{}/", path.trim_end_matches('/'));
-        let holds = |inner: &str| inner.starts_with(&folder);
-        let is_folder = holds(&format!("{PROJECT}/")) || self.files.keys().any(|file| holds(file));
-        (is_folder || self.files.contains_key(path)).then_some(is_folder)
-    }
-
-    fn text(&self, path: &str) -> Result<Option<String>, String> {
-        Ok(self.files.get(path).cloned())
-    }
-
-    fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
-        let paths = self
-            .files
-            .keys()
-            .map(String::as_str)
-            .chain([PROJECT])
-            .flat_map(|file| std::path::Path::new(file).ancestors());
-        let fitting =
-            paths.filter_map(|path| path.to_str()).filter(|path| *path != "/" && fast_glob::glob_match(glob, path));
-        Ok(fitting.map(str::to_owned).collect::<std::collections::BTreeSet<_>>().into_iter().collect())
-    }
-
-    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
-        let _ = self
-            .files
-            .keys()
-            .filter(|file| below(file, folder.trim_end_matches('/')).is_some())
-            .try_for_each(|file| visit(file));
-        Ok(())
-    }
-
-    fn worktree_twin(&self, _path: &str, _project: &str) -> Option<String> {
-        None
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Paths {
 
 impl Paths {
     pub fn locations(&self) -> Locations {
-        Locations::for_command(&[&self.paths[..], &self.policies].concat())
+        super::wired::locations(&[&self.paths[..], &self.policies].concat())
     }
 }
 

@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
-    let mut locations = Locations::for_command(&args.policies);
+    let mut locations = super::wired::locations(&args.policies);
     let payload = match (&args.id, &args.command) {
         (Some(id), _) => {
             let entry = logged(id)?;
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
     let name = payload.get("hook_event_name").and_then(Value::as_str).unwrap_or(EventKind::PreToolUse.name());
     let kind = EventKind::named(name)
         .ok_or_else(|| miette!("`{name}` is not one of the twelve events, so it gets silence"))?;
-    let event = Event { kind, payload };
+    let event = Event::new(kind, payload);
 
     let policies = Sound::load(&locations)?;
     let graph = policies.graph()?;

@@ -12,6 +12,7 @@ mod run;
 mod test;
 mod ticket;
 mod trace;
+mod wired;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -10,8 +10,8 @@ use crate::event::tool;
 use crate::graph::{self, FieldTest, Literal, Node};
 use crate::pattern::path::PathGlobs;
 use crate::pattern::regex::Mode;
-use crate::shell;
-use crate::syntax::condition::{Bound, Condition, Expected, Runs};
+use crate::syntax::condition::{Bound, Condition, Expected};
+use crate::syntax::runs::Runs;
 use crate::syntax::{List, Short};
 use crate::value::pointer::{Mount, Pointer};
 
@@ -223,17 +223,6 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn runs(&mut self, runs: &Runs, at: &At) -> Lowered {
-        let Runs { command, flags, without, args, fed_by } = runs;
-        match shell::Runs::new(command.to_vec(), flags.to_vec(), without.to_vec(), args.to_vec(), fed_by.to_vec()) {
-            Ok(runs) => self.leaf(Node::Runs(runs), Cost::Shell, Needs::of(Need::Call, at), at),
-            Err(reason) => {
-                self.report.error("bad_command", reason, at, "cannot match a call");
-                self.placeholder(at)
-            }
-        }
-    }
-
     pub(super) fn files<'g>(&mut self, need: Need, globs: impl Iterator<Item = (At, &'g String)>, at: &At) -> Lowered {
         let (places, globs): (Vec<At>, Vec<String>) = globs.map(|(at, glob)| (at, glob.clone())).unzip();
         match PathGlobs::new(&globs) {
@@ -256,6 +245,7 @@ fn cost_of(pointer: &Pointer) -> Cost {
         // Some of these ask git or Orca.
         Some(Mount::Git | Mount::Session) => Cost::Transcript,
         Some(Mount::Lookup) => Cost::Program,
-        Some(Mount::Env | Mount::Item | Mount::Place | Mount::Payload | Mount::Touch) | None => Cost::Payload,
+        Some(Mount::Now | Mount::Raw | Mount::Env | Mount::Item | Mount::Place | Mount::Payload | Mount::Touch)
+        | None => Cost::Payload,
     }
 }

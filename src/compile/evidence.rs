@@ -6,23 +6,14 @@ use super::needs::{Need, Needs};
 use super::nodes::{Cost, Lowered};
 use crate::graph::{self, Node};
 use crate::history::Window;
-use crate::pattern::regex::Mode;
-use crate::syntax::condition::{
-    Condition, Decide, Excerpt, Lookback, Names, Pattern, Ruled, Runs, Since, TextTests, Touched, Words,
-};
+use crate::syntax::Short;
+use crate::syntax::condition::{Condition, Decide, Excerpt, Lookback, Ruled, Since, Touched};
 use crate::syntax::judge::model_mistake;
-use crate::syntax::tickets::Span;
-use crate::syntax::{List, Short};
+use crate::syntax::runs::Runs;
+use crate::syntax::words::Pattern;
 
 const DEFAULT_EXCERPT: u16 = 20;
 const DEFAULT_DEADLINE_SECONDS: u64 = 20;
-
-pub fn window_of(span: Span) -> Window {
-    match span {
-        Span::Turn => Window::Turn,
-        Span::Session => Window::Session,
-    }
-}
 
 impl Compiler<'_> {
     pub(super) fn evidence_parts(&mut self, written: &Condition, at: &At, parts: &mut Vec<Lowered>) {
@@ -36,8 +27,7 @@ impl Compiler<'_> {
             compiler.earlier_call(graph::Pattern::default(), Needs::default(), Some(runs), lookback, at)
         }));
         parts.extend(self.edited(written, at));
-        parts.extend(self.words("user_said", Node::Said, &written.user_said, at));
-        parts.extend(self.words("user_answered", Node::Answered, &written.user_answered, at));
+        self.word_parts(written, at, parts);
         parts.extend(written.user_ruled.as_ref().map(|ruled| self.ruled(ruled, &at.key("user_ruled"))));
         if let Some(name) = &written.evidence {
             let needs = self.lookup(name, &at.key("evidence"));
@@ -47,27 +37,6 @@ impl Compiler<'_> {
             Short::Text(rules) => self.decide(&Decide { rules: rules.clone(), ..Decide::default() }, &at.key("decide")),
             Short::Full(decide) => self.decide(decide, &at.key("decide")),
         }));
-    }
-
-    fn pattern(&mut self, tests: &TextTests, at: &At, needs: &mut Needs) -> graph::Pattern {
-        let names = tests.names.as_ref().map(|names| {
-            needs.add(Need::Place(None), &at.key("names"));
-            let Names::Keys(keys) = names else { return Vec::new() };
-            at.items("names", keys).for_each(|(at, key)| needs.add(Need::Place(Some(key.clone())), &at));
-            keys.to_vec()
-        });
-        if let Some(key) = &tests.holds {
-            needs.add(Need::Payload(Some(key.clone())), &at.key("holds"));
-        }
-        if let Some(Err(reason)) = tests.clause.as_ref().map(|clause| clause.validate()) {
-            self.report.error("bad_clause", reason, &at.key("clause"), "not a usable clause");
-        }
-        let regex = tests.matches.as_ref().and_then(|text| self.regex(text, Mode::CaseBlind, &at.key("matches")));
-        graph::Pattern { regex, names, holds: tests.holds.clone(), clause: tests.clause.clone() }
-    }
-
-    fn regex_pattern(&mut self, text: &str, at: &At) -> graph::Pattern {
-        graph::Pattern { regex: self.regex(text, Mode::CaseBlind, at), ..graph::Pattern::default() }
     }
 
     fn touched(&mut self, written: &Pattern<Touched>, at: &At) -> Lowered {
@@ -146,43 +115,6 @@ impl Compiler<'_> {
         self.parent(node, Cost::Transcript, needs, condition.as_slice(), at)
     }
 
-    /// Patterns that read the conversation in the same way share one pass over it.
-    fn words(
-        &mut self,
-        key: &str,
-        node: fn(graph::Words) -> Node,
-        list: &List<Pattern<Words>>,
-        at: &At,
-    ) -> Option<Lowered> {
-        let mut needs = Needs::default();
-        let mut groups: Vec<graph::Words> = Vec::new();
-        for (at, written) in at.items(key, list) {
-            let (pattern, approved, chat, window) = match written {
-                Pattern::Regex(text) => (self.regex_pattern(text, &at), None, false, None),
-                Pattern::Anything(_) => (graph::Pattern::default(), None, false, None),
-                Pattern::Full(it) => {
-                    (self.pattern(&it.text, &at, &mut needs), it.approved, it.chat, it.since.map(window_of))
-                }
-            };
-            let exclusive = matches!(written, Pattern::Full(it) if it.exclusive);
-            if chat && key == "user_said" {
-                self.report
-                    .error("misplaced", "`chat` belongs to `user_answered`", &at.key("chat"), "does nothing here")
-                    .on_key();
-            }
-            match groups.iter_mut().find(|group| {
-                (group.approved, group.chat, group.exclusive, group.window) == (approved, chat, exclusive, window)
-            }) {
-                Some(group) => group.patterns.push(pattern),
-                None => groups.push(graph::Words { patterns: vec![pattern], approved, chat, exclusive, window }),
-            }
-        }
-        let at = at.key(key);
-        let options =
-            groups.into_iter().map(|group| self.leaf(node(group), Cost::Transcript, needs.clone(), &at)).collect();
-        list.is_written().then(|| self.any(options, &at))
-    }
-
     fn ruled(&mut self, written: &Short<Ruled>, at: &At) -> Lowered {
         let ruled = match written {
             Short::Text(key) => graph::Ruled { key: Some(key.clone()), ids: Vec::new(), tags: Vec::new() },
@@ -198,15 +130,7 @@ impl Compiler<'_> {
     fn decide(&mut self, written: &Decide, at: &At) -> Lowered {
         let mut over: Vec<Lowered> = at.items("over", &written.over).map(|(at, it)| self.condition(it, &at)).collect();
         if !written.over.is_written() {
-            let everything = || graph::Words {
-                patterns: vec![graph::Pattern::default()],
-                approved: None,
-                chat: false,
-                exclusive: false,
-                window: None,
-            };
-            let nodes = [Node::Said(everything()), Node::Answered(everything())];
-            over.extend(nodes.map(|node| self.leaf(node, Cost::Transcript, Needs::default(), at)));
+            over.extend(self.all_words(at));
         }
         let mut needs = Needs::of(Need::Judge, at);
         over.iter().for_each(|part| needs.merge(&self.without_judge(part.needs.clone())));

@@ -106,7 +106,7 @@ impl Compiler<'_> {
         let block = message("block", &written.block).map(|message| Effect::Block { message, kinds });
         let (ask, warn) =
             (message("ask", &written.ask).map(Effect::Ask), message("warn", &written.warn).map(Effect::Warn));
-        let effects: [(&str, Option<Effect>, WorksOn); 7] = [
+        let effects: [(&str, Option<Effect>, WorksOn); 8] = [
             ("block", block, |event| event.is_gate() || event.is_stop()),
             ("ask", ask, |event| event == EventKind::PreToolUse),
             ("allow", written.allow.map(|_| Effect::Allow), EventKind::is_gate),
@@ -116,6 +116,7 @@ impl Compiler<'_> {
                 EventKind::is_gate,
             ),
             ("warn", warn, |_| true),
+            ("redact", written.redact.map(|_| Effect::Redact), |event| event == EventKind::PostToolUse),
             ("run", written.run.as_ref().map(|run| self.run(run, at, needs)), |_| true),
             ("mint", written.mint.as_ref().map(|mint| self.mint(mint, &at.key("mint"), needs)), EventKind::has_tool),
         ];

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::diagnostic::At;
-use super::evidence::window_of;
 use super::needs::{Need, Needs, Offered};
 use super::{Compiler, State};
 use crate::graph::{Kind, Rule};
 use crate::history::Window;
-use crate::syntax::tickets::{OnError, Tickets, WindowSize};
+use crate::syntax::tickets::{OnError, Tickets};
+use crate::syntax::window::WindowSize;
 use crate::ticket::Reach;
 
 const DEFAULT_TTL: Duration = Duration::from_secs(7 * 86_400);
@@ -81,6 +81,7 @@ impl Compiler<'_> {
             name: written.kind.clone(),
             origin: self.origin(at),
             reach: written.reach.unwrap_or(Reach::Once),
+            verbs: written.verbs.to_vec(),
             rules: self.rules(written, &offered, &mut needs),
             ttl: match written.ttl.as_deref() {
                 None => Some(DEFAULT_TTL),
@@ -90,7 +91,7 @@ impl Compiler<'_> {
             window: match written.window {
                 None => Window::Messages(DEFAULT_WINDOW),
                 Some(WindowSize::Messages(count)) => Window::Messages(count),
-                Some(WindowSize::Named(span)) => window_of(span),
+                Some(WindowSize::Named(span)) => span.into(),
             },
             machine: written.machine.to_vec(),
             hook: written.hook.clone(),

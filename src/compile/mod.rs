@@ -2,6 +2,7 @@
 
 mod approval;
 mod cases;
+mod catalog;
 mod conditions;
 mod diagnostic;
 mod evidence;
@@ -10,58 +11,23 @@ mod kinds;
 mod lookups;
 mod needs;
 mod nodes;
+mod runs;
+mod units;
+mod units_file;
 mod validate;
 mod values;
+mod wording;
+mod words;
 
 use std::collections::BTreeMap;
 
 use diagnostic::{At, Report};
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
+pub use units::*;
+pub use units_file::*;
 
 use crate::graph::{self, Graph, IndexBuilder, TableBuilder};
-use crate::syntax::document::Document;
 use crate::syntax::{self, List, Policy};
-
-/// How the name of an embedded file starts.
-pub const BUILT_IN: &str = "<built-in>/";
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Source {
-    /// What diagnostics and traces call it.
-    pub name: String,
-    pub text: String,
-}
-
-/// The policies that ship inside the binary.
-#[derive(Clone, Copy)]
-pub struct Library {
-    /// `[[program]]` entries that every graph starts from.
-    pub programs: &'static str,
-    /// Each pack's name and text.
-    pub packs: &'static [(&'static str, &'static str)],
-}
-
-pub struct Unit {
-    pub source: Source,
-    pub policy: Policy,
-    /// The units of the packs that this one loads.
-    pub packs: Vec<usize>,
-    /// Whether it came from the library rather than from the caller.
-    pub embedded: bool,
-    document: Document,
-    line_ends: Vec<usize>,
-}
-
-impl Unit {
-    pub fn line_at(&self, offset: usize) -> usize {
-        self.line_ends.partition_point(|end| *end < offset) + 1
-    }
-
-    /// The line on which the value at this JSON pointer is written.
-    pub fn line_of(&self, path: &str) -> usize {
-        self.line_at(self.document.key_span(path).start)
-    }
-}
 
 pub struct Compiled {
     /// The given sources, in their order, and then the embedded ones.
@@ -73,47 +39,11 @@ pub struct Compiled {
 
 pub fn compile(sources: Vec<Source>, library: Library) -> Compiled {
     let mut report = Report::default();
-    let mut units = read_units(sources, library, &mut report);
-    load_packs(&mut units, library, &mut report);
+    let units = units::gather(sources, library, &mut report);
     let (graph, report) = Compiler::new(&units, report).lower();
     let diagnostics = report.finish(&units);
     let sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
     Compiled { graph: graph.filter(|_| sound), units, diagnostics }
-}
-
-fn read_units(sources: Vec<Source>, library: Library, report: &mut Report) -> Vec<Unit> {
-    let mut units = Vec::new();
-    for source in sources {
-        units.push(validate::read(source, units.len(), false, report));
-    }
-    let programs = Source { name: format!("{BUILT_IN}programs.toml"), text: library.programs.to_owned() };
-    units.push(validate::read(programs, units.len(), true, report));
-    units
-}
-
-fn load_packs(units: &mut Vec<Unit>, library: Library, report: &mut Report) {
-    let mut file = 0;
-    while let Some(unit) = units.get(file) {
-        let named: Vec<(At, String)> =
-            At::root(file).items("use", &unit.policy.packs).map(|(at, name)| (at, name.clone())).collect();
-        for (at, name) in named {
-            let Some((_, text)) = library.packs.iter().find(|(pack, _)| *pack == name) else {
-                let known = library.packs.iter().map(|(pack, _)| *pack);
-                report
-                    .error("unknown_pack", format!("there is no pack `{name}`"), &at, "not built in")
-                    .suggest(&name, known);
-                continue;
-            };
-            // A pack's own file may be among the sources, as it is in this repository.
-            let pack = units.iter().position(|unit| unit.source.text == *text).unwrap_or_else(|| {
-                let source = Source { name: format!("{BUILT_IN}{name}.toml"), text: (*text).to_owned() };
-                units.push(validate::read(source, units.len(), true, report));
-                units.len() - 1
-            });
-            units.get_mut(file).into_iter().for_each(|unit| unit.packs.push(pack));
-        }
-        file += 1;
-    }
 }
 
 /// Something with a name, and what it was lowered to once it has been.
@@ -231,37 +161,14 @@ impl<'u> Compiler<'u> {
         settings
     }
 
-    /// A policy's own entry for a name replaces the built-in one.
-    fn programs(&mut self) -> (Vec<&'u crate::shell::Program>, BTreeMap<String, u32>) {
-        let mut programs = Vec::new();
-        let mut names: BTreeMap<String, (u32, At)> = BTreeMap::new();
-        for (file, unit) in self.units.iter().enumerate() {
-            for (at, program) in At::root(file).items("program", &unit.policy.program) {
-                let id = u32::try_from(programs.len()).unwrap_or(u32::MAX);
-                programs.push(program);
-                for mistake in program.mistakes() {
-                    self.report.error("bad_program", mistake, &at.key("name"), "in this entry");
-                }
-                for name in program.names() {
-                    match names.get(name) {
-                        None => _ = names.insert(name.clone(), (id, at.key("name"))),
-                        Some(_) if unit.embedded => {}
-                        Some((_, first)) => self.report.duplicate("program", name, &at.key("name"), first),
-                    }
-                }
-            }
-        }
-        (programs, names.into_iter().map(|(name, (id, _))| (name, id)).collect())
-    }
-
     fn encode(
         &mut self,
         settings: graph::Settings,
         hooks: &[graph::Hook],
         index: &IndexBuilder,
     ) -> Result<Vec<u8>, String> {
-        let (programs, program_names) = self.programs();
-        let (programs, program_names) = (TableBuilder::of(programs)?, TableBuilder::keyed(&program_names)?);
+        let catalog = self.catalog()?;
+        let wording = self.wording()?;
         let (hooks, kinds) = (TableBuilder::of(hooks)?, TableBuilder::of(&self.lowered_kinds)?);
         let (nodes, lookups) = (TableBuilder::of(self.nodes.all())?, TableBuilder::keyed(&self.lowered_lookups)?);
         graph::encode(&Graph {
@@ -271,8 +178,8 @@ impl<'u> Compiler<'u> {
             nodes: nodes.table(),
             kinds: kinds.table(),
             lookups: graph::Keyed::new(&lookups.0, &lookups.1),
-            programs: programs.table(),
-            program_names: graph::Keyed::new(&program_names.0, &program_names.1),
+            catalog: catalog.catalog(),
+            wording: &wording,
             index: index.encode()?.index(),
         })
     }

@@ -40,7 +40,7 @@ impl Compiler<'_> {
         let (head, rest) = pointer::split(text);
         let second = Some(pointer::unescape(pointer::split(rest).0)).filter(|_| !rest.is_empty());
         let Some(mount) = Mount::named(head) else { return needs.add(Need::Field(pointer::unescape(head)), at) };
-        if let Some((field, known)) = second.as_deref().zip(mount.fields())
+        if let Some((field, known)) = second.as_deref().zip(crate::graph::mounts::fields(mount))
             && !known.contains(&field)
         {
             let draft = self.report.error("unknown_field", format!("`/{head}` has no `{field}`"), at, "never there");
@@ -54,7 +54,7 @@ impl Compiler<'_> {
             Mount::Touch => needs.add(Need::Touch, at),
             Mount::Place => needs.add(Need::Place(second), at),
             Mount::Payload => needs.add(Need::Payload(second), at),
-            Mount::Session | Mount::Tasks | Mount::Env => {}
+            Mount::Session | Mount::Tasks | Mount::Env | Mount::Now | Mount::Raw => {}
             Mount::Lookup => {
                 let name = second.unwrap_or_default();
                 needs.merge(&self.lookup(&name, at));

@@ -40,6 +40,8 @@ impl Evaluator<'_> {
         let Some(mount) = Mount::named(head) else { return borrowed(Some(&scope.view.event.payload), pointer) };
         let (field, below) = pointer::split(rest);
         match mount {
+            Mount::Now => owned(Ok(Some(self.now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true).into())), rest),
+            Mount::Raw => borrowed(Some(scope.view.event.raw()), rest),
             Mount::Item => borrowed(scope.item, rest),
             Mount::Call => match scope.shell_call() {
                 Some(call) if call.unknown_at(rest) => {
@@ -58,7 +60,7 @@ impl Evaluator<'_> {
             }
             Mount::File | Mount::Git | Mount::Session | Mount::Touch if rest.is_empty() => {
                 let mut whole = Map::new();
-                for field in mount.fields().unwrap_or_default() {
+                for field in crate::graph::mounts::fields(mount).unwrap_or_default() {
                     whole.extend(self.mounted(mount, field, scope)?.map(|value| ((*field).to_owned(), value)));
                 }
                 Ok((!whole.is_empty()).then(|| Cow::Owned(whole.into())))
@@ -118,33 +120,12 @@ impl Evaluator<'_> {
         })
     }
 
-    fn git_field(&self, field: &str, scope: Scope) -> Fact {
-        let call = scope.shell_call();
-        let folder = match (scope.file.filter(|file| file.is_known() && field != "push"), call) {
-            (Some(file), _) => file.resolved.clone(),
-            (None, Some(call)) => {
-                call.cwd.clone().ok_or_else(|| format!("where `{}` runs is known only at run time", call.text))?
-            }
-            (None, None) => scope.view.cwd().to_owned(),
-        };
-        if field != "push" {
-            return self.ask(SourceRequest::Git { folder, field: field.to_owned() });
-        }
-        let Some(call) = call.filter(|call| call.program.as_deref() == Some("git")) else { return Ok(None) };
-        let args = call.args();
-        let Some((Some("push"), operands)) = args.split_first() else { return Ok(None) };
-        let operands = operands.iter().map(|operand| operand.map(str::to_owned)).collect::<Option<_>>();
-        let operands = operands.ok_or_else(|| format!("what `{}` pushes is known only at run time", call.text))?;
-        let options = self.written_call("/options", scope)?;
-        let flags = options.iter().filter_map(|options| options.as_object()).flat_map(Map::keys).cloned().collect();
-        self.ask(SourceRequest::Push { folder, operands, flags })
-    }
-
     fn session_field(&self, field: &str, scope: Scope) -> Fact {
         let event = self.event;
         Ok(match field {
             "tree" => self.tree().ok().map(Value::from),
             "agent" => Some(event.agent().into()),
+            "client" => Some(event.client.name().into()),
             "lane" => Some(self.is_lane().into()),
             "parent_agent_type" => {
                 scope.view.event.text("parent_agent_type").or(event.text("agent_type")).map(Value::from)

@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
         let mut allows = Decision::default();
         for (_, hook) in last_hooks {
             match &hook.effect {
-                Effect::Warn(_) => self.speak(hook, last, &mut decision),
+                Effect::Warn(_) | Effect::Redact => self.speak(hook, last, &mut decision),
                 _ if blocked => {}
                 Effect::Ask(_) | Effect::Run(_) | Effect::Mint { .. } => self.speak(hook, last, &mut decision),
                 Effect::Allow => {
@@ -331,6 +331,14 @@ impl<'a> Evaluator<'a> {
                 let message = self.try_message(message, scope)?;
                 if !message.trim().is_empty() && self.fire(hook, decision) {
                     budget.add(&mut decision.reply.context, message);
+                }
+            }
+            Effect::Redact if decision.reply.output.is_none() => {
+                if let Some(redaction) = self.redaction()?
+                    && self.fire(hook, decision)
+                {
+                    decision.reply.output = Some(redaction.output);
+                    decision.reply.context.push(redaction.note);
                 }
             }
             Effect::Run(command) => {

@@ -3,14 +3,19 @@
 
 mod approval;
 mod conditions;
+mod conversation;
+mod disk;
 mod document;
 mod evidence;
 mod fields;
 mod files;
+mod git;
+mod git_request;
 mod hooks;
 mod judging;
 mod lookups;
 mod messages;
+mod redact;
 mod render;
 mod rewrite;
 mod scope;
@@ -20,13 +25,16 @@ mod sources;
 mod tickets;
 mod trace;
 mod view;
+mod words;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use disk::Disk;
+pub use git_request::*;
 pub use settle::{Effects, Finished, settle};
-pub use sources::{Disk, Invocation, SourceRequest, Sources};
+pub use sources::{Invocation, SourceRequest, Sources};
 pub use trace::{Mark, Step};
 
 use crate::event::{Event, Reply};
@@ -104,6 +112,7 @@ impl Decision {
         Some(match reply.permission {
             Some(Permission::Block) => "block",
             Some(Permission::Ask) => "ask",
+            _ if reply.output.is_some() => "redact",
             _ if reply.rewritten.is_some() => "rewrite",
             Some(Permission::Allow) => "allow",
             None if self.tickets.iter().any(|used| used.lifts) => "lift",

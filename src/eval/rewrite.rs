@@ -11,7 +11,7 @@ use super::render::{Unfilled, shell_words};
 use super::scope::Scope;
 use super::view::View;
 use super::{Decision, Evaluator};
-use crate::event::{Event, EventKind, Permission};
+use crate::event::{EventKind, Permission};
 use crate::graph::{Effect, Extraction, Hook};
 use crate::value::json::as_text;
 use crate::value::pointer::{self, Pointer};
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             if self.event.kind == EventKind::PermissionRequest && coverage.is_whole(view) {
                 rewrites.reply.permission = Some(Permission::Allow);
             }
-            let event = Event { kind: self.event.kind, payload };
+            let event = self.event.with_payload(payload);
             self.trace.note(|| format!("rewritten to {}", event.raw_input()));
             waiting = self.candidates(current.insert(View::of(self, Cow::Owned(event), None)))?;
         }

@@ -1,10 +1,11 @@
 //! Everything that the evaluator may learn about the world. `run`, `test`, `explain` and `replay` differ only in this.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
+use super::disk::Disk;
+use super::git_request::GitRequest;
 use crate::history::{Answer, History, Ruling};
 use crate::ticket::Ledger;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
@@ -37,29 +38,9 @@ pub trait Sources {
     }
 }
 
-pub trait Disk {
-    /// With symbolic links resolved as far as the path exists.
-    fn resolve(&self, path: &str, follow_last: bool) -> String;
-    /// `None` when nothing is there.
-    fn is_folder(&self, path: &str) -> Option<bool>;
-    fn text(&self, path: &str) -> Result<Option<String>, String>;
-    fn expand(&self, glob: &str) -> Result<Vec<String>, String>;
-    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String>;
-    /// The project's folder in the linked worktree that holds this path.
-    fn worktree_twin(&self, path: &str, project: &str) -> Option<String>;
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum SourceRequest {
-    Git {
-        folder: String,
-        field: String,
-    },
-    Push {
-        folder: String,
-        operands: Vec<String>,
-        flags: Vec<String>,
-    },
+    Git(GitRequest),
     Tasks,
     SkipPermissions,
     /// Answered with `status`, `stdout` and `stderr`; absent when the program is not installed.

@@ -34,7 +34,7 @@ struct CallParts {
 
 impl<'v> View<'v> {
     pub fn of(evaluator: &'v Evaluator<'_>, event: Cow<'v, Event>, touch: Option<&'v PastCall>) -> Self {
-        let (sources, programs) = (evaluator.sources, evaluator.graph);
+        let (sources, programs) = (evaluator.sources, &evaluator.graph.catalog);
         Self {
             event,
             touch,

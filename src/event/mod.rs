@@ -1,11 +1,13 @@
 //! Claude Code's JSON, in and out. Payloads are read leniently: an unknown field or value never breaks a guard.
 
+mod client;
 mod kind;
 mod reply;
 pub mod tool;
 
 use serde_json::Value;
 
+pub use client::Client;
 pub use kind::EventKind;
 pub use reply::{Permission, Reply};
 use tool::ToolInput;
@@ -16,10 +18,25 @@ pub const MAIN_AGENT: &str = "main";
 #[derive(Debug, Clone)]
 pub struct Event {
     pub kind: EventKind,
+    pub client: Client,
     pub payload: Value,
 }
 
 impl Event {
+    pub fn new(kind: EventKind, payload: Value) -> Self {
+        Self { kind, client: Client::default(), payload }
+    }
+
+    /// The same event with another payload, as after a rewrite.
+    pub fn with_payload(&self, payload: Value) -> Self {
+        Self { kind: self.kind, client: self.client, payload }
+    }
+
+    /// The payload as the client sent it.
+    pub fn raw(&self) -> &Value {
+        &self.payload
+    }
+
     /// A top-level string field, unless it is empty.
     pub fn text(&self, field: &str) -> Option<&str> {
         self.payload.get(field).and_then(Value::as_str).filter(|text| !text.is_empty())

@@ -20,6 +20,8 @@ pub struct Reply {
     pub reasons: Vec<String>,
     /// The whole tool input, after rewrites.
     pub rewritten: Option<Value>,
+    /// The whole response of the tool, after secrets were masked.
+    pub output: Option<Value>,
     /// For the agent, or for the user where the host takes no context.
     pub context: Vec<String>,
     /// For the user alone.

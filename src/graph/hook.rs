@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edge, Grain, Literal, Origin};
+use super::node::{Edge, Grain, Literal};
+use super::origin::Origin;
 use crate::event::EventKind;
 use crate::history::Window;
 use crate::pattern::regex::Regex;
@@ -44,6 +45,7 @@ pub enum Effect {
     Allow,
     Rewrite(Vec<(Pointer, Extraction)>),
     Warn(Template),
+    Redact,
     Run(Command),
     Mint { kind: u32, rule: String, place: Vec<(String, Extraction)> },
 }
@@ -66,6 +68,8 @@ pub struct Kind {
     pub name: String,
     pub origin: Origin,
     pub reach: Reach,
+    /// As declared, and so empty when the kind's name is to stand for them.
+    pub verbs: Vec<String>,
     pub place: Vec<(String, Extraction)>,
     pub payload: Vec<(String, Extraction)>,
     pub summary: Option<Template>,

@@ -3,19 +3,25 @@
 //! A graph is a view of bytes, fresh from the compiler or from the cache. Each hook and node is decoded on first use, so
 //! an event pays for the few that the index selects however many there are.
 
+mod catalog;
 mod hook;
 mod index;
+pub mod mounts;
 mod node;
+mod origin;
 mod table;
+mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub use catalog::*;
 pub use hook::*;
 pub use index::{Index, IndexBuilder, Trigger};
 pub use node::*;
+pub use origin::Origin;
 pub use table::{Keyed, Table, TableBuilder, encode};
+pub use words::*;
 
-use crate::shell::{Program, Programs};
 use crate::syntax::judge::JudgeSettings;
 
 #[derive(Serialize, Deserialize)]
@@ -34,9 +40,9 @@ pub struct Graph<'b> {
     #[serde(borrow)]
     pub lookups: Keyed<'b, Lookup>,
     #[serde(borrow)]
-    pub programs: Table<'b, Program>,
-    #[serde(borrow)]
-    pub program_names: Keyed<'b, u32>,
+    pub catalog: Catalog<'b>,
+    /// The `[[wording]]` entries, encoded.
+    pub wording: &'b [u8],
     #[serde(borrow)]
     pub index: Index<'b>,
 }
@@ -47,13 +53,6 @@ pub struct Settings {
     pub judge: JudgeSettings,
     /// Whether a failed call can have a ticket to hand back.
     pub has_single_use: bool,
-}
-
-/// Where something was written.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Origin {
-    pub file: usize,
-    pub line: usize,
 }
 
 impl<'b> Graph<'b> {
@@ -71,11 +70,5 @@ impl<'b> Graph<'b> {
     /// `file:line`.
     pub fn locate(&self, origin: Origin) -> String {
         format!("{}:{}", self.files.get(origin.file).unwrap_or(&"?"), origin.line)
-    }
-}
-
-impl Programs for Graph<'_> {
-    fn program(&self, name: &str) -> Option<&Program> {
-        self.programs.get(*self.program_names.get(name).ok()??).ok()
     }
 }

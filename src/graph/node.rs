@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Origin;
+use super::origin::Origin;
+use super::words::{Pattern, Words};
 use crate::history::Window;
-use crate::pattern::clause::Clause;
 use crate::pattern::glob::Glob;
 use crate::pattern::path::PathGlobs;
 use crate::pattern::regex::Regex;
@@ -92,32 +92,6 @@ impl Literal {
 pub enum Bound {
     Number(f64),
     At(Pointer),
-}
-
-/// A pattern before it is bound to an action. With no part given, it matches anything.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Pattern {
-    pub regex: Option<Regex>,
-    /// Place keys; none means all of them.
-    pub names: Option<Vec<String>>,
-    /// A payload key.
-    pub holds: Option<String>,
-    pub clause: Option<Clause>,
-}
-
-impl Pattern {
-    pub fn is_anything(&self) -> bool {
-        self.regex.is_none() && self.names.is_none() && self.holds.is_none() && self.clause.is_none()
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Words {
-    pub patterns: Vec<Pattern>,
-    pub approved: Option<bool>,
-    pub chat: bool,
-    pub exclusive: bool,
-    pub window: Option<Window>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

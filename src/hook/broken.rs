@@ -57,7 +57,7 @@ fn only_reads(event: &Event, graph: &Graph, project: &Path) -> bool {
     };
     let (project, home) = (project.to_string_lossy(), live::home());
     let start = Start { cwd: event.cwd().unwrap_or(&project), home: &home, background, variable: &live::variable };
-    let line = shell::read(command, &start, graph);
+    let line = shell::read(command, &start, &graph.catalog);
     let is_reading = |call: &Call| {
         let is_us =
             || std::env::current_exe().is_ok_and(|us| command.trim_start().starts_with(&format!("{} ", us.display())));

@@ -1,18 +1,16 @@
 //! The real world as the evaluator's sources.
 
 use std::cell::{OnceCell, RefCell};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use serde_json::json;
 
-use crate::client::claude::tasks;
-use crate::client::claude::transcript::{Files, Session};
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
-use crate::event::{Event, EventKind};
+use crate::event::Event;
 use crate::history::{Answer, History, Ruling};
+use crate::host::disk_source::RealDisk;
 use crate::host::{disk, git, http, process};
 use crate::services::orca::Orca;
 use crate::services::{notes, orca, present};
@@ -36,7 +34,7 @@ pub struct Live<'l> {
     store: Result<Store, String>,
     started: Instant,
     coordinator: OnceCell<Option<PathBuf>>,
-    history: OnceCell<Files>,
+    history: OnceCell<Box<dyn History>>,
     orca: RefCell<Option<Orca>>,
 }
 
@@ -72,11 +70,6 @@ impl<'l> Live<'l> {
 
     fn cwd(&self) -> &Path {
         Path::new(self.event.cwd().unwrap_or(&self.project))
-    }
-
-    fn transcript(&self) -> PathBuf {
-        let path = Path::new(self.event.text("transcript_path").unwrap_or_default());
-        path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| Path::new(&self.home).join(rest))
     }
 
     fn coordinator_transcript(&self) -> Option<&PathBuf> {
@@ -124,19 +117,8 @@ impl Sources for Live<'_> {
     }
 
     fn history(&self) -> &dyn History {
-        self.history.get_or_init(|| {
-            Files::new(Session {
-                transcript: self.transcript(),
-                agent: self.event.subagent().map(str::to_owned),
-                coordinator: self.coordinator_transcript().cloned(),
-                pending_call: self
-                    .event
-                    .call_id()
-                    .filter(|_| self.event.kind == EventKind::PreToolUse)
-                    .map(str::to_owned),
-                end: None,
-            })
-        })
+        let coordinator = || self.coordinator_transcript().map(PathBuf::as_path);
+        &**self.history.get_or_init(|| self.event.client.history(self.event, coordinator()))
     }
 
     fn disk(&self) -> &dyn Disk {
@@ -145,9 +127,8 @@ impl Sources for Live<'_> {
 
     fn fact(&self, question: &SourceRequest) -> Fact {
         match question {
-            SourceRequest::Git { folder, field } => git::fact(folder, field),
-            SourceRequest::Push { folder, operands, flags } => git::push(folder, operands, flags),
-            SourceRequest::Tasks => tasks::list(self.event.session().unwrap_or_default(), &self.transcript()),
+            SourceRequest::Git(request) => git::answer(request),
+            SourceRequest::Tasks => self.event.client.tasks(self.event),
             SourceRequest::SkipPermissions => process::skip_permissions().map(|skips| Some(skips.into())),
             SourceRequest::Program(invocation) => match self.start(invocation) {
                 Ok(output) if output.truncated => {
@@ -222,33 +203,5 @@ impl Effects for Live<'_> {
             }
             Err(failure) => Finished::Unfinished(failure.to_string()),
         }
-    }
-}
-
-pub struct RealDisk;
-
-impl Disk for RealDisk {
-    fn resolve(&self, path: &str, follow_last: bool) -> String {
-        disk::resolve(path, follow_last)
-    }
-
-    fn is_folder(&self, path: &str) -> Option<bool> {
-        disk::kind(path).map(|kind| kind == disk::Kind::Folder)
-    }
-
-    fn text(&self, path: &str) -> Result<Option<String>, String> {
-        disk::text(path)
-    }
-
-    fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
-        disk::expand(glob)
-    }
-
-    fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
-        disk::below(folder, visit)
-    }
-
-    fn worktree_twin(&self, path: &str, project: &str) -> Option<String> {
-        git::worktree_twin(path, project)
     }
 }

@@ -2,24 +2,23 @@
 
 mod arguments;
 mod broken;
+mod decide;
 pub mod failsafe;
 mod fatal;
 pub mod live;
 
 use std::io::Read;
-use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 pub use arguments::Arguments;
 
-use self::live::Live;
-use crate::eval::{self, Decision, Evaluator, Options};
+use crate::eval::Decision;
 use crate::event::{Event, EventKind};
 use crate::graph::Graph;
 use crate::load::{self, Loaded, Locations};
-use crate::store::{self, log};
+use crate::store;
 use crate::value::json::parse_leniently;
 
 const LARGEST_EVENT: u64 = 64 << 20;
@@ -70,7 +69,7 @@ fn identify(payload: Value, arguments: &Arguments) -> Result<Option<Event>, Stri
     let name = payload.get("hook_event_name").and_then(Value::as_str).filter(|name| !name.is_empty());
     let name = name.or(arguments.event.as_deref()).ok_or("the event has no `hook_event_name`")?;
     failsafe::learn_event(name);
-    Ok(EventKind::named(name).map(|kind| Event { kind, payload }))
+    Ok(EventKind::named(name).map(|kind| Event::new(kind, payload)))
 }
 
 fn answer(event: &Event, arguments: &Arguments) -> Result<Option<Value>, String> {
@@ -85,27 +84,14 @@ fn answer(event: &Event, arguments: &Arguments) -> Result<Option<Value>, String>
         return probe(event, arguments, loaded.as_ref()).map(Some);
     }
     let mut decision = match &loaded {
-        Some(loaded) => decide(event, loaded, &locations.project)?,
+        Some(loaded) => decide::decide(event, loaded, &locations)?,
         None => Decision::default(),
     };
     if matches!(event.kind, EventKind::SessionStart | EventKind::UserPromptSubmit) {
         decision.reply.notices.extend(arguments.complaint());
     }
-    if let Some((state, word)) = state.zip(decision.word()) {
-        log::append(&state, entry(event, &decision, word, &locations));
-    }
+    decide::record(event, &decision, &locations);
     Ok(decision.reply.to_json(event.kind))
-}
-
-fn decide(event: &Event, loaded: &Loaded, project: &Path) -> Result<Decision, String> {
-    // The process is about to end, which frees these and closes the store sooner than dropping them would.
-    let graph = ManuallyDrop::new(Graph::open(loaded.graph_bytes())?);
-    let live = ManuallyDrop::new(Live::new(event, project, Some(&graph.settings.judge)));
-    let settle = || eval::settle(&Evaluator::new(&graph, event, &*live, Options::default()), &*live);
-    match &loaded.trouble {
-        None => settle(),
-        Some(trouble) => broken::decide(trouble, event, &graph, project, settle),
-    }
 }
 
 /// What `doctor` asks of each hook line.
@@ -127,20 +113,4 @@ fn probe(event: &Event, arguments: &Arguments, loaded: Option<&Loaded>) -> Resul
         .zip(problem)
         .for_each(|(probe, problem)| _ = probe.insert("problem".into(), problem.into()));
     Ok(json!({ "probe": probe }))
-}
-
-fn entry(event: &Event, decision: &Decision, word: &str, locations: &Locations) -> log::Entry {
-    log::Entry {
-        session: event.session().unwrap_or_default().to_owned(),
-        agent: event.agent().to_owned(),
-        cwd: event.cwd().unwrap_or_default().to_owned(),
-        tool: event.tool().map(str::to_owned),
-        subject: event.subject(),
-        hooks: decision.fired.clone(),
-        message: decision.reply.told(),
-        ticket: decision.tickets.first().map(|used| used.ticket.id.clone()),
-        policies: locations.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
-        payload: Some(event.payload.clone()),
-        ..log::Entry::new(event.kind.name(), word)
-    }
 }

@@ -90,6 +90,9 @@ pub fn is_loopback(url: &Url) -> bool {
 }
 
 fn client_for(url: &Url) -> Result<Client, Failure> {
+    // It fails only when a provider is already installed.
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds in a fraction of the time")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let agent = concat!("capt-hook/", env!("CARGO_PKG_VERSION"));
     let mut builder = Client::builder().redirect(redirect::Policy::none()).user_agent(agent).timeout(None);
     if is_loopback(url) {

@@ -1,6 +1,7 @@
 //! Facts about the machine.
 
 pub mod disk;
+pub mod disk_source;
 pub mod environment;
 pub mod git;
 pub mod http;

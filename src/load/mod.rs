@@ -3,6 +3,7 @@
 mod cache;
 mod discover;
 mod files;
+mod library;
 mod recover;
 pub mod report;
 
@@ -10,18 +11,10 @@ use std::path::Path;
 
 pub use discover::Locations;
 pub use files::{Listing, Unreadable};
+pub use library::LIBRARY;
 pub use recover::Trouble;
 
-use crate::compile::{self, Compiled, Library};
-
-macro_rules! packs {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../policies/", $name, ".toml")))),*] };
-}
-
-pub const LIBRARY: Library = Library {
-    programs: include_str!("../../policies/programs.toml"),
-    packs: packs!["safety", "protect", "approvals", "general"],
-};
+use crate::compile::{self, Compiled};
 
 /// The policies in force for one event.
 pub struct Loaded {

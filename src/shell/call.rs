@@ -8,6 +8,27 @@ use super::arguments::Arguments;
 use super::files::FileUse;
 use super::word::{Gap, Word};
 
+/// What `/call` holds.
+pub const CALL_FIELDS: &[&str] = &[
+    "text",
+    "program",
+    "args",
+    "options",
+    "env",
+    "wrappers",
+    "cwd",
+    "literal",
+    "runs_once",
+    "words",
+    "line",
+    "respelled",
+    "lone",
+    "undeclared",
+    "background",
+    "dashes",
+    "script",
+];
+
 const SYSTEM_FOLDERS: [&str; 6] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"];
 
 #[derive(Clone, Debug, Default)]

@@ -10,14 +10,16 @@ mod files;
 mod parser;
 mod program;
 mod runs;
+mod tool;
 mod tool_input;
 mod walk;
 mod word;
 
-pub use call::{Call, Line};
+pub use call::{CALL_FIELDS, Call, Line};
 pub use files::{Access, FilePath, FileUse};
 pub use program::{Program, Programs};
 pub use runs::{Fit, Runs};
+pub use tool::Tool;
 pub use tool_input::read_tool_input;
 pub use walk::read;
 pub use word::quote;

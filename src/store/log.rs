@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::files::{OWN_FOLDER, new_ticket_id, open_private};
-use super::mask::{mask, mask_value};
+use crate::secret::{mask, mask_value};
 use crate::ticket::time;
 use crate::value::text::clip;
 
-pub const DECISIONS: [&str; 8] = ["block", "ask", "allow", "rewrite", "warn", "lift", "run", "mint"];
+pub const DECISIONS: [&str; 9] = ["block", "ask", "allow", "rewrite", "redact", "warn", "lift", "run", "mint"];
 
 /// The size at which the log becomes the older file, in place of the one before.
 pub const ROTATE_AT: u64 = 4 * 1024 * 1024;

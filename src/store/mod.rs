@@ -8,7 +8,6 @@ mod files;
 mod index;
 pub mod log;
 pub mod manage;
-pub mod mask;
 mod rows;
 
 use std::cell::OnceCell;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{List, Short, Table};
-use crate::event::EventKind;
+use crate::event::{Client, EventKind};
 use crate::ticket::Reach;
 
 /// An event, its world and what should come of it. Any other key, such as `agent_id` or `prompt`, is a field of the
@@ -18,6 +18,8 @@ pub struct Case {
     pub name: Option<String>,
     /// The event. `PreToolUse` by default.
     pub on: Option<EventKind>,
+    /// The client whose tools and replies apply. `"claude"` by default.
+    pub client: Option<Client>,
     /// The tool's name.
     pub tool: Option<String>,
     /// The tool's input.
@@ -95,6 +97,7 @@ pub enum Expectation {
     Ask,
     Allow,
     Rewrite,
+    Redact,
     Warn,
     Pass,
 }

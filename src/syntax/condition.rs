@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Number;
 
-use super::tickets::Span;
+use super::runs::Runs;
+use super::words::{Pattern, TextTests, Words};
 use super::{List, Short, Table};
-use crate::pattern::clause::Clause;
 
 /// A condition with a name. Write it under `when`, or its keys beside `name`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -71,6 +71,8 @@ pub struct Condition {
     pub user_said: List<Pattern<Words>>,
     /// The user gave an approving answer to a question that fits one of these patterns.
     pub user_answered: List<Pattern<Words>>,
+    /// The user asked for it, or said yes when asked: `user_said` or `user_answered`, a reply in the chat included.
+    pub user_agreed: List<Pattern<Words>>,
     /// A standing cc-notes ruling from before the session applies. A string is the `key`.
     pub user_ruled: Option<Short<Ruled>>,
     /// The lookup of this name gives evidence: any text, or a JSON list of items with a `quote`.
@@ -127,78 +129,6 @@ pub struct FieldTests {
 pub enum Bound {
     Number(f64),
     Pointer(String),
-}
-
-/// A shell call. Each key takes a list and means any of it; option order is free.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(deny_unknown_fields)]
-pub struct Runs {
-    /// The program and its leading operands, such as `git push`.
-    pub command: List<String>,
-    /// One of these options is given.
-    pub flags: List<String>,
-    /// None of these options is given.
-    pub without: List<String>,
-    /// An operand after the command fits one of these globs.
-    pub args: List<String>,
-    /// The output of one of these commands reaches the call, through a pipe or a substitution.
-    pub fed_by: List<String>,
-}
-
-impl Runs {
-    pub fn command(command: &str) -> Self {
-        Self { command: List::Bare(Box::new(command.to_owned())), ..Self::default() }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-pub enum Pattern<T> {
-    Regex(String),
-    Anything(#[schemars(extend("const" = true))] bool),
-    Full(T),
-}
-
-/// Tests that must all fit the same text.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct TextTests {
-    /// A case-blind regex that is found in the text.
-    pub matches: Option<String>,
-    /// The text names each of these place keys' values as a whole name. `true` means all keys; empty values are skipped.
-    pub names: Option<Names>,
-    /// The text holds this payload key's value word for word.
-    pub holds: Option<String>,
-    /// One sentence has these words, in any of their forms.
-    pub clause: Option<Clause>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-pub enum Names {
-    All(#[schemars(extend("const" = true))] bool),
-    Keys(List<String>),
-}
-
-/// A pattern over the user's words or answers. Its keys must all fit the same message.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(deny_unknown_fields)]
-pub struct Words {
-    #[serde(flatten)]
-    pub text: TextTests,
-    /// `false` reads literally, so that a refusal or a mere mention counts too.
-    pub approved: Option<bool>,
-    /// For `user_answered`: a short reply to the question that ended the agent's last message is an answer too.
-    pub chat: bool,
-    /// Where a match grants, its request must name no other target: after the verb come only the action's own values,
-    /// the matched words, fillers such as "it", and the object in "push the typo fix to main".
-    pub exclusive: bool,
-    /// How far back to read. The declaration's `window` in a ticket rule, and `"turn"` elsewhere.
-    pub since: Option<Span>,
 }
 
 /// Which earlier calls count.

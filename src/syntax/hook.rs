@@ -49,6 +49,9 @@ pub struct Hook {
     /// Gives the agent this message as context. On stop events, and where the host takes no context, tells the user.
     #[schemars(length(min = 1))]
     pub warn: Option<String>,
+    /// Masks secrets in the tool's output before the model reads it. For `PostToolUse`.
+    #[schemars(extend("const" = true))]
+    pub redact: Option<bool>,
     /// Runs a program, with no shell and the event on stdin. A failing one's output goes to the agent, and blocks a stop.
     pub run: Option<Run>,
     /// Records a ticket for a fact that this hook's conditions proved. For tool events.

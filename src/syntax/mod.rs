@@ -11,22 +11,29 @@ pub mod hook;
 pub mod judge;
 mod list;
 pub mod lookup;
+pub mod runs;
 pub mod schema;
 pub mod tickets;
+pub mod window;
+pub mod wording;
+pub mod words;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use list::{List, Short, Table};
 
-use crate::shell::Program;
+use crate::shell::{Program, Tool};
 
 /// One policy file. Wherever a list is taken, one bare item is too.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields, title = "capt-hook policy")]
 pub struct Policy {
-    /// Built-in packs to load, such as `"safety"`. A pack loads once however often it is named.
+    /// The oldest capt-hook that may load this file, such as `"0.2"`.
+    pub requires: Option<String>,
+    /// Built-in packs to load, such as `"recommended"`. An entry with a `/` is a file or folder, from this file's folder
+    /// or from `~/`. Each loads once however often it is named.
     #[serde(rename = "use")]
     pub packs: List<String>,
     /// Names of hooks to drop, from the packs or from any policy that loads with this one.
@@ -43,6 +50,10 @@ pub struct Policy {
     pub lookup: List<lookup::Lookup>,
     /// How to read a program's command line.
     pub program: List<Program>,
+    /// Which files a tool opens.
+    pub tool: List<Tool>,
+    /// Words by which consent is read.
+    pub wording: List<wording::Wording>,
     /// Cases for `capt-hook test`.
     pub test: List<case::Case>,
 }

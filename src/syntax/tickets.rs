@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::condition::Condition;
+use super::window::WindowSize;
 use super::{List, Short, Table};
 use crate::ticket::Reach;
 
@@ -18,6 +19,8 @@ pub struct Tickets {
     pub kind: String,
     /// `"once"` covers the same place and payload again and nothing else. `"place"` covers every later action there.
     pub reach: Option<Reach>,
+    /// The words and phrases that ask for the action. By default, the last part of the kind's name and its synonyms.
+    pub verbs: List<String>,
     /// Where the action lands: one exact value for each key. An empty value is a value; a missing one denies.
     pub place: Table<ValueSource>,
     /// Every field that changes the action's effect.
@@ -65,22 +68,6 @@ pub struct Extraction {
     pub capture: Option<String>,
     /// The value when no pointer is present or `capture` finds nothing.
     pub default: Option<Value>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-pub enum WindowSize {
-    Messages(#[schemars(range(min = 1, max = 4294967295u32))] u32),
-    Named(Span),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(inline)]
-pub enum Span {
-    Turn,
-    Session,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]

@@ -22,10 +22,12 @@ pub enum Mount {
     Payload,
     Touch,
     Pending,
+    Now,
+    Raw,
 }
 
 impl Mount {
-    pub const ALL: [(&str, Mount); 12] = [
+    pub const ALL: [(&str, Mount); 14] = [
         ("call", Mount::Call),
         ("file", Mount::File),
         ("git", Mount::Git),
@@ -38,51 +40,9 @@ impl Mount {
         ("payload", Mount::Payload),
         ("touch", Mount::Touch),
         ("pending", Mount::Pending),
+        ("now", Mount::Now),
+        ("raw", Mount::Raw),
     ];
-
-    /// The fields directly below it, where they are fixed.
-    pub fn fields(self) -> Option<&'static [&'static str]> {
-        Some(match self {
-            Mount::Call => &[
-                "text",
-                "program",
-                "args",
-                "options",
-                "env",
-                "wrappers",
-                "cwd",
-                "literal",
-                "runs_once",
-                "words",
-                "line",
-                "respelled",
-                "lone",
-                "undeclared",
-                "background",
-                "dashes",
-                "script",
-            ],
-            Mount::File => &[
-                "path",
-                "relative",
-                "new",
-                "old",
-                "disk",
-                "lines",
-                "exists",
-                "folder",
-                "access",
-                "recursive",
-                "redirect",
-                "literal",
-            ],
-            Mount::Git => &["root", "branch", "head", "dirty", "push"],
-            Mount::Session => &["tree", "agent", "lane", "parent_agent_type", "started", "skip_permissions"],
-            Mount::Tasks => &["all", "open", "open_count"],
-            Mount::Touch => &["text", "json", "started", "finished"],
-            Mount::Env | Mount::Lookup | Mount::Item | Mount::Place | Mount::Payload | Mount::Pending => return None,
-        })
-    }
 
     pub fn named(segment: &str) -> Option<Mount> {
         Self::ALL.iter().find(|(name, _)| *name == segment).map(|(_, mount)| *mount)

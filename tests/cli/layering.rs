@@ -9,7 +9,7 @@ use crate::support::{files_in, repository};
 
 /// Within a row, each module comes after those that it uses, so this order also rules out cycles.
 const ROWS: [&[&str]; 5] = [
-    &["value", "pattern", "shell", "event", "ticket", "history", "consent"],
+    &["value", "pattern", "secret", "shell", "event", "ticket", "history", "consent"],
     &["syntax", "graph"],
     &["compile", "eval"],
     &["sys", "store", "host", "services", "client", "load", "judge"],

@@ -142,7 +142,7 @@ fn a_lift_needs_every_source_that_it_reads() {
         "tickets": { "kind": "kind", "reach": "place", "place": { "tool": "/tool_name" }, "rule": rule },
     }));
     let graph = Graph::open(&bytes).unwrap();
-    let event = Event { kind: EventKind::PreToolUse, payload: json!({ "session_id": "s", "tool_name": "deploy" }) };
+    let event = Event::new(EventKind::PreToolUse, json!({ "session_id": "s", "tool_name": "deploy" }));
     let word = |facts, failures| {
         let sources = Faulty::new(facts, failures);
         eval::settle(&Evaluator::new(&graph, &event, &sources, Options::default()), &sources).unwrap().word()
@@ -162,7 +162,7 @@ fn a_judge_with_no_verdict_does_not_get_round_a_failing_recheck() {
         "tickets": [judged, kind("later", json!({ "tool": "deploy" }))],
     }));
     let graph = Graph::open(&bytes).unwrap();
-    let event = Event { kind: EventKind::PreToolUse, payload: json!({ "session_id": "s", "tool_name": "deploy" }) };
+    let event = Event::new(EventKind::PreToolUse, json!({ "session_id": "s", "tool_name": "deploy" }));
     for verdict in [StubVerdict::Allow, StubVerdict::Timeout] {
         let mut world = World::new();
         world.script.push_said("Go ahead.", world.clock);
@@ -180,7 +180,7 @@ fn a_damaged_graph_whose_condition_holds_itself_keeps_the_block() {
     // The name is followed by the number of the node that it stands for, which is one less than its own.
     let child = memchr::memmem::find(&bytes, b"looped").unwrap() + "looped".len();
     bytes[child] += 1;
-    let event = Event { kind: EventKind::PreToolUse, payload: json!({ "tool_name": "deploy" }) };
+    let event = Event::new(EventKind::PreToolUse, json!({ "tool_name": "deploy" }));
     let reply = decide(&Graph::open(&bytes).unwrap(), &event, &World::new(), Options::default()).reply;
     assert!(reply.is_blocked() && reply.reasons[0].contains("holds itself"), "{reply:?}");
 }
@@ -203,7 +203,7 @@ fn a_rewrite_changes_only_its_call() {
             json!({ "command": written.collect::<String>() + "true", "description": description, "timeout": 5 })
         };
         let payload = json!({ "session_id": "s", "tool_name": "Bash", "tool_input": input("") });
-        let event = Event { kind: EventKind::PreToolUse, payload };
+        let event = Event::new(EventKind::PreToolUse, payload);
         let reply = decide(&graph, &event, &World::new(), Options::default()).reply;
         prop_assert_eq!(reply.permission, None);
         prop_assert_eq!(reply.rewritten, Some(input("uv ")).filter(|changed| *changed != input("")));

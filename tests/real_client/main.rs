@@ -4,9 +4,13 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
 mod model;
+mod others;
+mod secrets;
 #[allow(dead_code, reason = "the judge's tests use the rest")]
 #[path = "../cli/judge_back_ends/server.rs"]
 mod server;
+mod settings;
+mod skills;
 mod slack;
 mod stage;
 

@@ -62,7 +62,7 @@ struct Player<'p> {
 }
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
-    let locations = Locations::for_command(&args.policies);
+    let locations = super::wired::locations(&args.policies);
     let ours = Sound::load(&locations)?;
     let theirs = (!args.against.is_empty()).then(|| Sound::load(&Locations::for_command(&args.against))).transpose()?;
     let transcripts = sessions::find(&args.transcripts, &locations.project)?;
@@ -107,7 +107,7 @@ fn event_of(call: &RecordedCall, transcript: &Path) -> Event {
         "tool_input": call.input,
         "tool_use_id": call.id,
     });
-    Event { kind: EventKind::PreToolUse, payload }
+    Event::new(EventKind::PreToolUse, payload)
 }
 
 impl<'p> Player<'p> {

@@ -8,9 +8,10 @@ use std::path::Path;
 use chrono::{DateTime, Utc};
 
 use crate::client::claude::transcript::{Files, RecordedCall, Session};
-use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use crate::eval::{Disk, Effects, Finished, GitRequest, Invocation, SourceRequest, Sources};
 use crate::history::{Answer, History, Ruling};
-use crate::hook::live::{self, RealDisk};
+use crate::hook::live;
+use crate::host::disk_source::RealDisk;
 use crate::host::git;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
@@ -136,12 +137,12 @@ impl Sources for Past<'_> {
 
     fn fact(&self, question: &SourceRequest) -> Fact {
         Err(self.cannot_know(match question {
-            SourceRequest::Push { operands, flags, .. }
+            SourceRequest::Git(GitRequest::Push { operands, flags, .. })
                 if operands.len() > 1 && !operands.iter().any(|word| word.contains("HEAD")) =>
             {
                 return git::push_as_written(operands, flags);
             }
-            SourceRequest::Git { .. } | SourceRequest::Push { .. } => "the state of git",
+            SourceRequest::Git(_) => "the state of git",
             SourceRequest::Tasks => "the task list",
             SourceRequest::SkipPermissions => "how the session was started",
             SourceRequest::Program(_) | SourceRequest::File { .. } | SourceRequest::Http { .. } => "a lookup's result",

@@ -80,7 +80,7 @@ impl Report {
         }
         self.listed += 1;
         self.progress.clear();
-        let subject = crate::store::mask::mask(&event.subject());
+        let subject = crate::secret::mask(&event.subject());
         if self.json {
             return output::line(&output::json(&json!({
                 "transcript": transcript.to_string_lossy(), "call": call.id, "at": call.at, "agent": event.agent(),

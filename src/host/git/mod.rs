@@ -10,7 +10,23 @@ use serde_json::Value;
 
 use super::disk;
 use super::environment::Environment;
+use crate::eval::GitRequest;
 use crate::value::Fact;
+
+pub fn answer(request: &GitRequest) -> Fact {
+    match request {
+        GitRequest::Field { folder, field } => fact(folder, field),
+        GitRequest::Push { folder, operands, flags } => push(folder, operands, flags),
+    }
+}
+
+/// The answer in a `[[test]]`, which has no repository.
+pub fn answer_without_repository(request: &GitRequest) -> Fact {
+    match request {
+        GitRequest::Field { .. } => Ok(None),
+        GitRequest::Push { operands, flags, .. } => push_as_written(operands, flags),
+    }
+}
 pub use push::{push, push_as_written, push_in};
 use repository::Repository;
 

@@ -80,7 +80,7 @@ impl Sources for Faulty {
     }
 
     fn disk(&self) -> &dyn Disk {
-        &self.world
+        self.world.disk()
     }
 
     fn fact(&self, question: &SourceRequest) -> Fact {

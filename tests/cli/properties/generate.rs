@@ -47,7 +47,7 @@ impl ToolCall {
         if self.subagent {
             payload["agent_id"] = "a1".into();
         }
-        Event { kind: EventKind::PreToolUse, payload }
+        Event::new(EventKind::PreToolUse, payload)
     }
 }
 

@@ -1,0 +1,1 @@
+//! Where each client keeps its hook lines.

@@ -1,0 +1,33 @@
+//! Compiled patterns over what the user said.
+
+use serde::{Deserialize, Serialize};
+
+use crate::history::Window;
+use crate::pattern::clause::Clause;
+use crate::pattern::regex::Regex;
+
+/// A pattern before it is bound to an action. With no part given, it matches anything.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Pattern {
+    pub regex: Option<Regex>,
+    /// Place keys; none means all of them.
+    pub names: Option<Vec<String>>,
+    /// A payload key.
+    pub holds: Option<String>,
+    pub clause: Option<Clause>,
+}
+
+impl Pattern {
+    pub fn is_anything(&self) -> bool {
+        self.regex.is_none() && self.names.is_none() && self.holds.is_none() && self.clause.is_none()
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Words {
+    pub patterns: Vec<Pattern>,
+    pub approved: Option<bool>,
+    pub chat: bool,
+    pub exclusive: bool,
+    pub window: Option<Window>,
+}

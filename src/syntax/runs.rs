@@ -1,0 +1,29 @@
+//! The `runs` condition.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::list::List;
+
+/// A shell call. Each key takes a list and means any of it; option order is free.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields)]
+pub struct Runs {
+    /// The program and its leading operands, such as `git push`.
+    pub command: List<String>,
+    /// One of these options is given.
+    pub flags: List<String>,
+    /// None of these options is given.
+    pub without: List<String>,
+    /// An operand after the command fits one of these globs.
+    pub args: List<String>,
+    /// The output of one of these commands reaches the call, through a pipe or a substitution.
+    pub fed_by: List<String>,
+}
+
+impl Runs {
+    pub fn command(command: &str) -> Self {
+        Self { command: List::Bare(Box::new(command.to_owned())), ..Self::default() }
+    }
+}

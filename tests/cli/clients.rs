@@ -1,0 +1,1 @@
+//! The other clients, by their recorded payloads.

@@ -1,0 +1,1 @@
+//! Shell lines and paths that are easy to misread.

@@ -1,0 +1,1 @@
+//! Masking a tool's output.

@@ -1,0 +1,1 @@
+//! A skill's inline commands.
