@@ -1,7 +1,11 @@
 //! The coding agents that run the hook: a folder each.
 
 pub mod claude;
+pub mod codex;
+pub mod copilot;
+pub mod gemini;
 pub mod installation;
+pub mod opencode;
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! The twelve events, and what each carries and can do.
+//! The events, and what each carries and can do.
 
 use std::fmt;
 
@@ -19,6 +19,7 @@ pub enum EventKind {
     PreCompact,
     Notification,
     SessionEnd,
+    ConfigChange,
 }
 
 use EventKind::*;
@@ -40,7 +41,7 @@ const TOOL_FIELDS: &[&str] = &["tool_name", "tool_input", "tool_use_id", "mcp_se
 const STOP_FIELDS: &[&str] = &["stop_hook_active", "last_assistant_message", "background_tasks", "session_crons"];
 
 impl EventKind {
-    pub const ALL: [EventKind; 12] = [
+    pub const ALL: [EventKind; 13] = [
         SessionStart,
         UserPromptSubmit,
         PreToolUse,
@@ -53,6 +54,7 @@ impl EventKind {
         PreCompact,
         Notification,
         SessionEnd,
+        ConfigChange,
     ];
 
     pub fn name(self) -> &'static str {
@@ -69,10 +71,11 @@ impl EventKind {
             PreCompact => "PreCompact",
             Notification => "Notification",
             SessionEnd => "SessionEnd",
+            ConfigChange => "ConfigChange",
         }
     }
 
-    /// Case-blind, because other hosts send `preToolUse` and a guard must not go quiet over a capital.
+    /// Case-blind, because other clients send `preToolUse` and a guard must not go quiet over a capital.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
     }
@@ -80,6 +83,15 @@ impl EventKind {
     /// Fires before a tool runs, and can keep it from running.
     pub fn is_gate(self) -> bool {
         matches!(self, PreToolUse | PermissionRequest)
+    }
+
+    pub fn can_block(self) -> bool {
+        self.fails_closed() || self.is_stop()
+    }
+
+    /// Whether it is blocked when it cannot be judged. A stop is not: the agent would never get away.
+    pub fn fails_closed(self) -> bool {
+        self.is_gate() || self == ConfigChange
     }
 
     pub fn has_tool(self) -> bool {
@@ -90,7 +102,7 @@ impl EventKind {
         matches!(self, Stop | SubagentStop)
     }
 
-    /// Whether the host passes context to the agent. On a stop it would also keep the agent going, so it does not count.
+    /// Whether Claude Code passes context to the agent. On a stop it would also keep the agent going, so it does not count.
     pub fn takes_context(self) -> bool {
         matches!(self, SessionStart | UserPromptSubmit | PreToolUse | PostToolUse | PostToolUseFailure | SubagentStart)
     }
@@ -107,7 +119,9 @@ impl EventKind {
             PreCompact => &["trigger", "custom_instructions"],
             Notification => &["message", "title", "notification_type"],
             SessionEnd => &["reason"],
-            PreToolUse | Stop | SubagentStart => &[],
+            ConfigChange => &["source", "file_path", "silences"],
+            PreToolUse => &["command_name", "command_source", "invoked_by"],
+            Stop | SubagentStart => &[],
         };
         let shared = match self {
             _ if self.has_tool() => TOOL_FIELDS,

@@ -7,7 +7,7 @@ pub mod tool;
 
 use serde_json::Value;
 
-pub use client::Client;
+pub use client::{Client, EffectKind};
 pub use kind::EventKind;
 pub use reply::{Permission, Reply};
 use tool::ToolInput;
@@ -35,6 +35,21 @@ impl Event {
     /// The payload as the client sent it.
     pub fn raw(&self) -> &Value {
         &self.payload
+    }
+
+    /// The tool of the whole call, of which this event may be one part.
+    pub fn whole_tool(&self) -> Option<&str> {
+        self.tool()
+    }
+
+    /// The input of the whole call, of which this event may be one part.
+    pub fn whole_input(&self) -> &Value {
+        self.raw_input()
+    }
+
+    /// Whether an `ask` is sure to end in a dialog or a refusal.
+    pub fn has_dialog(&self) -> bool {
+        self.client.has_dialog()
     }
 
     /// A top-level string field, unless it is empty.

@@ -68,8 +68,11 @@ impl Reply {
                 let decision = std::iter::once(("behavior".into(), "allow".into())).chain(self.updated_input());
                 specific.insert("decision".into(), Value::Object(decision.collect()));
             }
-            (EventKind::Stop | EventKind::SubagentStop, Some(Permission::Block)) => {
+            (EventKind::Stop | EventKind::SubagentStop | EventKind::ConfigChange, Some(Permission::Block)) => {
                 top.extend([("decision".into(), "block".into()), ("reason".into(), reason)]);
+            }
+            (EventKind::PostToolUse, _) => {
+                specific.extend(self.output.clone().map(|output| ("updatedToolOutput".into(), output)));
             }
             _ => {}
         }

@@ -23,6 +23,13 @@ use crate::value::json::parse_leniently;
 
 const LARGEST_EVENT: u64 = 64 << 20;
 
+/// Returns only when a client did not start this process as its hook.
+pub fn run_if_hook() {
+    if let Some(arguments) = Arguments::parse(std::env::args_os().skip(1)) {
+        run(&arguments);
+    }
+}
+
 /// Never returns: the process ends as soon as the reply is written.
 pub fn run(arguments: &Arguments) -> ! {
     failsafe::arm(arguments.event.as_deref());

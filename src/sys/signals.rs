@@ -1,0 +1,1 @@
+//! The ends that no panic hook sees.
