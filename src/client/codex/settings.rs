@@ -1,0 +1,1 @@
+//! Where Codex keeps its hooks.

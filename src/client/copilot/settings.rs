@@ -1,0 +1,1 @@
+//! Where Copilot keeps its hooks.

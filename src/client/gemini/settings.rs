@@ -1,0 +1,1 @@
+//! Where Gemini keeps its hooks.

@@ -1,0 +1,1 @@
+//! Where OpenCode keeps its hooks.
