@@ -11,6 +11,8 @@ use crate::graph::Grain;
 pub enum Need {
     Tool,
     Call,
+    /// Calls made on another machine, too.
+    Remote,
     /// `/git` follows the call or the file when there is one.
     Location,
     File,
@@ -59,7 +61,9 @@ impl Needs {
         let (reads, writes) = (self.has(&Need::Read), self.has(&Need::Write));
         let any_file = self.has(&Need::File) && !reads && !writes;
         let (reads, writes) = (reads || any_file, writes || any_file);
-        Grain { calls: reads || writes || self.has(&Need::Call) || self.has(&Need::Location), reads, writes }
+        let remote = self.has(&Need::Remote);
+        let calls = reads || writes || remote || self.has(&Need::Call) || self.has(&Need::Location);
+        Grain { calls, remote, reads, writes }
     }
 }
 
@@ -115,7 +119,7 @@ impl Compiler<'_> {
         let fields = || on.iter().flat_map(|event| event.fields());
         for (need, at) in &needs.0 {
             match need {
-                Need::Tool | Need::Call | Need::File | Need::Read | Need::Write => {
+                Need::Tool | Need::Call | Need::Remote | Need::File | Need::Read | Need::Write => {
                     if !on.is_empty() && !on.iter().any(|event| event.has_tool()) {
                         let message = format!("hook `{hook}` reads a tool call, but {events} has none");
                         let draft = self.report.warning("absent_field", message, at, "never there").on_key();

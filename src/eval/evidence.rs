@@ -109,7 +109,7 @@ impl Evaluator<'_> {
     }
 
     /// An earlier call as its `PostToolUse` event would have shown it.
-    fn event_of(&self, touch: &PastCall) -> Event {
+    pub(super) fn event_of(&self, touch: &PastCall) -> Event {
         let payload = json!({
             "hook_event_name": EventKind::PostToolUse.name(),
             "session_id": self.event.session(),

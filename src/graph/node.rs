@@ -107,6 +107,8 @@ pub struct Touched {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grain {
     pub calls: bool,
+    /// Whether calls made on another machine are among them.
+    pub remote: bool,
     pub reads: bool,
     pub writes: bool,
 }
