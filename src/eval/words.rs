@@ -10,7 +10,7 @@ use crate::consent::{self, Found, Request};
 use crate::graph::{Pattern, Words};
 use crate::history::{Conversation, Turn, Window};
 use crate::pattern::matcher::Matcher;
-use crate::ticket::Action;
+use crate::ticket::{Action, Evidence};
 use crate::value::json::as_text;
 
 /// How many messages are read before the whole window is.
@@ -69,6 +69,13 @@ impl Evaluator<'_> {
             Rc::make_mut(&mut conversation).turns.splice(..0, boards.iter().cloned().map(Turn::Answer));
         }
         Ok(self.consult(consent::answered, &conversation, words, strict, scope))
+    }
+
+    /// The user's words, if any, that take back a permission after it was given.
+    pub(super) fn taken_back_by(&self, permission: &Evidence, scope: Scope) -> Result<Option<String>, String> {
+        let (conversation, blank) = (self.conversation(None, scope)?, Action::default());
+        let words = consent::taken_back(&conversation, permission, scope.action().unwrap_or(&blank));
+        Ok(words.map(|words| words.quote.clone()))
     }
 
     fn consult(
