@@ -1,15 +1,14 @@
 //! Opening the SQLite file, its format version, and what can be wrong with it.
 
-use std::fs::{OpenOptions, Permissions};
+use std::fs::OpenOptions;
 use std::io::ErrorKind;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
-use super::{begin_writing, files};
+use crate::sys;
 
 /// Kept in `PRAGMA user_version`. Zero is a new file, or one that only the Python capt-hook has written.
 pub const FORMAT_VERSION: i64 = 1;
@@ -28,6 +27,8 @@ pub(super) enum Fault {
     Newer(i64),
     #[error("is read-only")]
     ReadOnly,
+    #[error("would not survive a crash, since SQLite keeps it in journal mode `{0}`")]
+    Journal(String),
     #[error("holds a damaged record for ticket {id}: {cause}")]
     Record { id: String, cause: serde_json::Error },
 }
@@ -46,7 +47,7 @@ fn symptom(error: &rusqlite::Error) -> &'static str {
 /// SQLite would create the file readable by all. It gives the files beside it the mode that it finds here.
 pub(super) fn create_file(path: &Path) -> Result<(), Fault> {
     // Only a new file is opened: closing a descriptor drops every lock that this process holds on the file.
-    match files::open_private(path, OpenOptions::new().write(true).create_new(true)) {
+    match sys::file::open_private(path, OpenOptions::new().write(true).create_new(true)) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error.into()),
         _ => Ok(()),
     }
@@ -64,11 +65,18 @@ pub(super) fn open(path: &Path, timeout: Duration) -> Result<Option<Connection>,
     // A checkpoint on every exit would double the cost of a mint. A commit is durable once it is in the log.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let is_current = has_current_format(&connection)?;
-    connection.execute_batch("PRAGMA synchronous = FULL")?;
+    // On macOS, only `fullfsync` gets a commit past the drive's own cache.
+    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
     if !is_current {
         upgrade(&connection, path, timeout)?;
     }
     Ok(Some(connection))
+}
+
+/// Takes the write lock at once, so that what the transaction reads cannot change before it writes.
+pub(super) fn begin_writing(connection: &Connection) -> Result<Transaction<'_>, Fault> {
+    require_writable(connection)?;
+    Ok(Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?)
 }
 
 /// A ticket that nobody could revoke must not lift anything.
@@ -86,7 +94,7 @@ fn has_current_format(connection: &Connection) -> Result<bool, Fault> {
 
 fn upgrade(connection: &Connection, path: &Path, timeout: Duration) -> Result<(), Fault> {
     require_writable(connection)?;
-    use_wal(connection, timeout)?;
+    set_journal(connection, journal_for(path), timeout)?;
     let transaction = begin_writing(connection)?;
     if has_current_format(&transaction)? {
         return Ok(());
@@ -97,20 +105,28 @@ fn upgrade(connection: &Connection, path: &Path, timeout: Duration) -> Result<()
     checkpoint(connection, timeout);
     for suffix in ["", "-wal", "-shm"] {
         // The Python capt-hook leaves these readable by all. If they belong to another user, they stay so.
-        let _ = std::fs::set_permissions(beside(path, suffix), Permissions::from_mode(0o600));
+        let _ = sys::file::make_private(&beside(path, suffix));
     }
     Ok(())
 }
 
+/// A write-ahead log needs memory that all its readers share, which two machines do not have.
+fn journal_for(path: &Path) -> &'static str {
+    if sys::file::is_on_network(path) { "delete" } else { "wal" }
+}
+
 /// When two processes switch a new file at once, SQLite fails one of them without waiting.
-fn use_wal(connection: &Connection, timeout: Duration) -> Result<(), Fault> {
+fn set_journal(connection: &Connection, mode: &str, timeout: Duration) -> Result<(), Fault> {
     let started = Instant::now();
     loop {
-        match connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
+        match connection.pragma_update_and_check(None, "journal_mode", mode, |row| row.get::<_, String>(0)) {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < timeout => {
                 std::thread::sleep(Duration::from_millis(2));
             }
-            outcome => return Ok(outcome?),
+            Err(error) => return Err(error.into()),
+            // Where SQLite cannot switch, it answers with the mode that stays. Either of ours is safe.
+            Ok(answer) if matches!(answer.as_str(), "wal" | "delete") => return Ok(()),
+            Ok(answer) => return Err(Fault::Journal(answer)),
         }
     }
 }
@@ -134,4 +150,27 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_local_store_gets_a_log_and_full_flushes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("tickets.db");
+        create_file(&path).unwrap();
+        let connection = open(&path, Duration::ZERO).unwrap().unwrap();
+        assert_eq!(connection.pragma_query_value(None, "journal_mode", |row| row.get(0)), Ok("wal".to_owned()));
+        assert_eq!(connection.pragma_query_value(None, "fullfsync", |row| row.get(0)), Ok(true));
+    }
+
+    #[test]
+    fn a_journal_that_a_crash_would_lose_is_refused() {
+        let in_memory = Connection::open_in_memory().unwrap();
+        assert!(
+            matches!(set_journal(&in_memory, "wal", Duration::ZERO), Err(Fault::Journal(mode)) if mode == "memory")
+        );
+    }
 }

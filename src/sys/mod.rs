@@ -1,3 +1,6 @@
 //! Every direct call to the operating system.
 
+pub mod file;
+pub mod process;
 pub mod program;
+pub mod signals;

@@ -1,19 +1,19 @@
-//! Running a program under a time-out.
+//! Running a program under a time-out, or starting one in the background.
 //!
 //! There is no shell. The program leads its own process group, and the whole group is killed once the program
 //! exits or its time is up. One `poll` loop feeds stdin and reads both outputs, so no full pipe can deadlock it.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 /// The most bytes kept from each of stdout and stderr.
 pub const OUTPUT_CAP: usize = 4 * 1024 * 1024;
@@ -25,8 +25,9 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// The most bytes read from one pipe before the clock is looked at again. No pipe buffers more than this.
 const BURST: u64 = 1024 * 1024;
 
-/// Leaders that are not reaped yet, so that none of these ids can belong to someone else.
-static RUNNING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+/// The leaders of the groups that are running. A signal handler reads them, so they are atomics in a fixed array.
+static RUNNING: [AtomicI32; 64] = [const { AtomicI32::new(FREE_SLOT) }; 64];
+const FREE_SLOT: i32 = 0;
 
 #[derive(Default)]
 pub struct Run<'a> {
@@ -48,6 +49,13 @@ pub struct Output {
     pub truncated: bool,
 }
 
+/// A program that ran to its end.
+pub struct Finished {
+    pub output: Output,
+    /// Something that it had started was still running, and has been killed.
+    pub killed_children: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("not installed")]
@@ -65,6 +73,10 @@ impl From<io::Error> for Failure {
 }
 
 pub fn run(run: &Run) -> Result<Output, Failure> {
+    Ok(run_to_end(run)?.output)
+}
+
+pub fn run_to_end(run: &Run) -> Result<Finished, Failure> {
     let started = Instant::now();
     let mut group = Group::start(run)?;
     let mut input = Input::new(group.leader.stdin.take(), run.stdin)?;
@@ -72,7 +84,10 @@ pub fn run(run: &Run) -> Result<Output, Failure> {
     let mut stderr = Capture::new(group.leader.stderr.take())?;
 
     let mut pause = FIRST_PAUSE;
-    while !group.leader_exited()? {
+    let status = loop {
+        if let Some(status) = group.leader.try_wait()? {
+            break status;
+        }
         let left = run.timeout.saturating_sub(started.elapsed());
         if left.is_zero() {
             return Err(Failure::TimedOut);
@@ -82,93 +97,112 @@ pub fn run(run: &Run) -> Result<Output, Failure> {
         input.feed();
         stdout.read_available()?;
         stderr.read_available()?;
-    }
+    };
 
-    let status = group.finish()?;
+    let killed_children = group.kill();
     stdout.read_available()?;
     stderr.read_available()?;
-    Ok(Output {
-        status,
+    let output = Output {
+        status: shell_status(status),
         stdout: String::from_utf8_lossy(&stdout.bytes).into_owned(),
         stderr: String::from_utf8_lossy(&stderr.bytes).into_owned(),
         truncated: stdout.truncated || stderr.truncated,
-    })
+    };
+    Ok(Finished { output, killed_children })
 }
 
-/// Kills every program that is still running, before an exit that runs no destructors. It is called from a signal
-/// handler, so it does not wait for the list.
+/// Starts the program and leaves it: it has no time-out, outlives this process, and its output is dropped.
+pub fn start_in_background(run: &Run) -> Result<(), Failure> {
+    // A pipe would make us wait until the program had read it.
+    let mut input = tempfile::tempfile()?;
+    input.write_all(run.stdin)?;
+    input.rewind()?;
+    // The client waits for whatever holds the hook's own outputs.
+    spawn(command(run)?.stdin(input).stdout(Stdio::null()).stderr(Stdio::null()))?;
+    Ok(())
+}
+
+/// Kills every program that is still running, before an exit that runs no destructors. Safe in a signal handler.
 pub fn kill_running() {
-    RUNNING.try_lock().iter().flat_map(|running| running.iter().copied()).for_each(kill_group);
+    for slot in &RUNNING {
+        kill_group(slot.load(Ordering::SeqCst));
+    }
 }
 
-fn running() -> MutexGuard<'static, Vec<Pid>> {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+/// Whether the group had anything left to kill.
+fn kill_group(leader: i32) -> bool {
+    Pid::from_raw(leader).is_some_and(|leader| kill_process_group(leader, Signal::KILL).is_ok())
 }
 
-fn kill_group(leader: Pid) {
-    // It fails when nothing is left to kill.
-    let _ = kill_process_group(leader, Signal::KILL);
+fn shell_status(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default())
+}
+
+fn command(run: &Run) -> Result<Command, Failure> {
+    let (program, args) = run.argv.split_first().ok_or_else(|| Failure::Other("no program is named".into()))?;
+    let mut command = Command::new(program);
+    command.args(args).process_group(0);
+    if let Some(cwd) = run.cwd {
+        // A missing folder and a missing program give the same error code.
+        if !cwd.is_dir() {
+            return Err(Failure::Other(format!("the folder {} does not exist", cwd.display())));
+        }
+        command.current_dir(cwd);
+    }
+    for (name, value) in &run.env {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    Ok(command)
+}
+
+fn spawn(command: &mut Command) -> Result<Child, Failure> {
+    command.spawn().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Failure::NotInstalled,
+        _ => error.into(),
+    })
 }
 
 /// A started program and whatever it starts. Dropping it kills them all.
 struct Group {
     leader: Child,
-    reaped: bool,
+    /// Its place in [`RUNNING`], until it is killed.
+    slot: Option<&'static AtomicI32>,
 }
 
 impl Group {
     fn start(run: &Run) -> Result<Self, Failure> {
-        let (program, args) = run.argv.split_first().ok_or_else(|| Failure::Other("no program is named".into()))?;
+        let mut command = command(run)?;
         if run.timeout.is_zero() {
             return Err(Failure::TimedOut);
         }
-        let mut command = Command::new(program);
-        command.args(args).process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.stdin(if run.stdin.is_empty() { Stdio::null() } else { Stdio::piped() });
-        if let Some(cwd) = run.cwd {
-            // A missing folder and a missing program give the same error code.
-            if !cwd.is_dir() {
-                return Err(Failure::Other(format!("the folder {} does not exist", cwd.display())));
-            }
-            command.current_dir(cwd);
+        let stdin = if run.stdin.is_empty() { Stdio::null() } else { Stdio::piped() };
+        let leader = spawn(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let id = leader.id().cast_signed();
+        let claim =
+            |slot: &&AtomicI32| slot.compare_exchange(FREE_SLOT, id, Ordering::SeqCst, Ordering::SeqCst).is_ok();
+        let group = Self { leader, slot: RUNNING.iter().find(claim) };
+        if group.slot.is_none() {
+            kill_group(id);
+            return Err(Failure::Other(format!("more than {} programs are running at once", RUNNING.len())));
         }
-        for (name, value) in &run.env {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
-        let leader = command.spawn().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Failure::NotInstalled,
-            _ => error.into(),
-        })?;
-        running().push(Pid::from_child(&leader));
-        Ok(Self { leader, reaped: false })
+        Ok(group)
     }
 
-    /// Leaves the leader unreaped, which keeps the group's id ours until the group is killed.
-    fn leader_exited(&self) -> io::Result<bool> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options)?.is_some())
-    }
-
-    fn finish(&mut self) -> io::Result<i32> {
-        let pid = Pid::from_child(&self.leader);
-        self.reaped = true;
-        kill_group(pid);
-        running().retain(|other| *other != pid);
-        // The leader may have moved to another group. If it cannot be killed at all, waiting would never end.
-        self.leader.kill().or_else(|error| if self.leader_exited()? { Ok(()) } else { Err(error) })?;
-        let status = self.leader.wait()?;
-        Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()))
+    /// Whether anything was left to kill. A group's id stays taken while it has members, even with its leader gone.
+    fn kill(&mut self) -> bool {
+        self.slot.take().is_some_and(|slot| kill_group(slot.swap(FREE_SLOT, Ordering::SeqCst)))
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        if !self.reaped {
-            // The caller is already on its way out with the first failure.
-            let _ = self.finish();
+        self.kill();
+        // The leader may have moved to another group. If it cannot be killed at all, waiting would never end.
+        if self.leader.kill().is_ok() {
+            let _ = self.leader.wait();
         }
     }
 }
