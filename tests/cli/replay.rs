@@ -119,3 +119,64 @@ fn a_repeated_call_is_judged_again_when_history_matters() {
     let (listed, _) = replay(&sandbox, &[]);
     assert_eq!(listed.iter().map(|line| &line["call"]).collect::<Vec<_>>(), ["toolu_3"]);
 }
+
+#[test]
+fn a_pass_is_never_listed_however_unsure() {
+    let sandbox = Sandbox::new();
+    let policy = "[[hook]]\nname = 'long'\non = 'PreToolUse'\nonly_if.field.'/file/lines'.gt = 900\nwarn = 'Long.'";
+    sandbox.write("policies/p.toml", policy);
+    record(&sandbox, json!(["go", ["cat README.md"]]));
+    let (listed, totals) = replay(&sandbox, &[]);
+    assert_eq!((listed.len(), &totals["listed"], &totals["unsure"]), (0, &json!(0), &json!(1)));
+}
+
+fn bash_call(id: &str, command: &str) -> Value {
+    json!([{"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}])
+}
+
+#[test]
+fn a_push_is_judged_from_the_recorded_branch() {
+    let sandbox = Sandbox::new();
+    let policy = "[[hook]]\nname = 'h'\non = 'PreToolUse'\nblock = 'No.'
+        only_if = { runs = 'git push', field.'/git/push/branches' = 'main' }";
+    sandbox.write("policies/p.toml", policy);
+    let mut transcript = Transcript::new(&sandbox, "s1");
+    for (id, branch, command) in [
+        ("topic", "topic", "git push"),
+        ("bare", "main", "git push"),
+        ("remote", "main", "git push -u origin"),
+        ("head", "main", "git push origin +HEAD"),
+        ("renamed", "topic", "git push origin HEAD:main"),
+        ("tags", "main", "git push --tags"),
+        ("detached", "HEAD", "git push"),
+        ("elsewhere", "topic", "git -C /srv/other push"),
+    ] {
+        transcript.line("assistant", bash_call(id, command), json!({"gitBranch": branch}));
+    }
+    let (listed, _) = replay(&sandbox, &[]);
+    let seen: Vec<_> =
+        listed.iter().map(|line| (line["call"].as_str().unwrap(), line["unknown"] == json!([]))).collect();
+    let sure = [("bare", true), ("remote", true), ("head", true), ("renamed", true)];
+    assert_eq!(seen, [&sure[..], &[("detached", false), ("elsewhere", false)]].concat());
+}
+
+#[test]
+fn a_subagents_call_in_a_progress_line_is_judged_once_on_earlier_words() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", PUSHES);
+    let mut transcript = Transcript::new(&sandbox, "s1");
+    let message = |id| json!({"type": "assistant", "message": {"content": bash_call(id, "git push origin main")}});
+    let progress = |id| json!({"data": {"type": "agent_progress", "agentId": "a1", "message": message(id)}});
+    transcript.prompt("fix the typo");
+    transcript.line("progress", Value::Null, progress("early"));
+    transcript.line("progress", Value::Null, progress("early"));
+    transcript.prompt("push it to main");
+    transcript.line("progress", Value::Null, progress("late"));
+
+    let (listed, _) = replay(&sandbox, &[]);
+    let seen: Vec<_> = listed.iter().map(|line| json!([line["call"], line["agent"], line["decision"]])).collect();
+    assert_eq!(json!(seen), json!([["early", "a1", "block"], ["late", "a1", "lift"]]));
+
+    sandbox.write(transcript.path.with_extension("").join("subagents/agent-a1.jsonl"), message("early").to_string());
+    assert_eq!(replay(&sandbox, &[]).1["calls"], 2);
+}

@@ -1,28 +1,21 @@
 //! `capt-hook replay`: what the policies would have done to past sessions.
 
+mod call;
+mod claude;
 mod past;
+mod player;
+mod progress;
 mod report;
-mod sessions;
+mod repository;
 
-use std::cell::RefCell;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use serde::Serialize;
-use serde_json::json;
-
 use super::check::Sound;
-use crate::client::claude::transcript::RecordedCall;
-use crate::eval::{self, Evaluator, Options};
-use crate::event::{Event, EventKind};
-use crate::graph::Graph;
 use crate::load::Locations;
-use crate::ticket::MemoryLedger;
-use past::{MOST_REMEMBERED, Machine, Past};
-use report::Report;
-
-const PASS: &str = "pass";
+use past::Machine;
+use player::Player;
+use report::{Format, Report};
 
 /// Run the policies over past sessions, and list what they would have done
 #[derive(clap::Args)]
@@ -44,95 +37,38 @@ pub struct Args {
     json: bool,
 }
 
-/// What one set of policies would have done to one call.
-#[derive(Serialize)]
-struct Outcome {
-    decision: &'static str,
-    hooks: Vec<String>,
-    /// What a replay cannot know, where it might have mattered.
-    unknown: Vec<String>,
-}
-
-/// One set of policies, and the tickets that it has minted in the session being replayed.
-struct Player<'p> {
-    graph: Graph<'p>,
-    ledger: RefCell<MemoryLedger>,
-    /// Digests of the session's calls that passed on their own merits, since an agent repeats itself a great deal.
-    passed: RefCell<HashSet<u128>>,
-}
-
 pub fn run(args: Args) -> miette::Result<ExitCode> {
     let locations = super::wired::locations(&args.policies);
-    let ours = Sound::load(&locations)?;
-    let theirs = (!args.against.is_empty()).then(|| Sound::load(&Locations::for_command(&args.against))).transpose()?;
-    let transcripts = sessions::find(&args.transcripts, &locations.project)?;
-    let (ours, theirs) = (Player::new(&ours)?, theirs.as_ref().map(Player::new).transpose()?);
+    let our_policies = Sound::load(&locations)?;
+    let their_policies = match args.against.as_slice() {
+        [] => None,
+        paths => Some(Sound::load(&Locations::for_command(paths))?),
+    };
+    let transcripts = claude::transcripts(&args.transcripts, &locations.project)?;
+    let mut ours = Player::new(our_policies.graph()?);
+    let mut theirs = their_policies.as_ref().map(Sound::graph).transpose()?.map(Player::new);
     let machine = Machine::new();
-    let mut report = Report::new(args.json, theirs.is_some(), &transcripts);
+    let mut report = Report::new(if args.json { Format::Json } else { Format::Text }, &transcripts);
     for transcript in &transcripts {
-        [Some(&ours), theirs.as_ref()]
-            .into_iter()
-            .flatten()
-            .for_each(|player| _ = (player.ledger.take(), player.passed.take()));
         let mut project = None;
-        sessions::each_call(transcript, &mut |call, is_root| {
-            let project: &String = project.get_or_insert_with(|| project_of(&call, &locations.project));
-            let event = event_of(&call, transcript);
-            let play =
-                |player: &Player| player.play(&event, &Past::new(&machine, project, transcript, &call, &player.ledger));
-            let (outcome, other) = (play(&ours)?, theirs.as_ref().map(play).transpose()?);
-            report.call(transcript, &call, is_root, &event, &outcome, other.as_ref())
+        claude::each_call(transcript, &mut |call| {
+            let project: &String = project.get_or_insert_with(|| project_of(call.cwd(), &locations.project));
+            let outcome = ours.play(call, project, &machine)?;
+            let other = theirs.as_mut().map(|theirs| theirs.play(call, project, &machine)).transpose()?;
+            report.call(call, &outcome, other.as_ref())
         })?;
-        report.finish_session(transcript);
+        ours.end_session();
+        if let Some(theirs) = &mut theirs {
+            theirs.end_session();
+        }
+        report.end_session(transcript);
     }
-    report.totals(&ours.graph)?;
+    report.totals(&ours.graph, if theirs.is_some() { "decided differently" } else { "listed" })?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// A session that ran somewhere else is judged as if the policies were in the folder where it started.
-fn project_of(first: &RecordedCall, ours: &Path) -> String {
-    let is_ours = first.cwd.is_empty() || Path::new(&first.cwd).starts_with(ours);
-    if is_ours { ours.to_string_lossy().into_owned() } else { first.cwd.clone() }
-}
-
-fn event_of(call: &RecordedCall, transcript: &Path) -> Event {
-    let session =
-        Some(call.session_id.as_str()).filter(|id| !id.is_empty()).or_else(|| transcript.file_stem()?.to_str());
-    let payload = json!({
-        "hook_event_name": EventKind::PreToolUse.name(),
-        "session_id": session,
-        "agent_id": call.agent,
-        "cwd": call.cwd,
-        "tool_name": call.tool,
-        "tool_input": call.input,
-        "tool_use_id": call.id,
-    });
-    Event::new(EventKind::PreToolUse, payload)
-}
-
-impl<'p> Player<'p> {
-    fn new(policies: &'p Sound) -> miette::Result<Self> {
-        Ok(Self { graph: policies.graph()?, ledger: RefCell::default(), passed: RefCell::default() })
-    }
-
-    fn play(&self, event: &Event, past: &Past) -> miette::Result<Outcome> {
-        let call = json!([event.tool(), event.raw_input(), event.cwd(), event.subagent()]);
-        let digest = xxhash_rust::xxh3::xxh3_128(call.to_string().as_bytes());
-        let mut passed = self.passed.borrow_mut();
-        if passed.contains(&digest) {
-            return Ok(Outcome { decision: PASS, hooks: Vec::new(), unknown: Vec::new() });
-        }
-        let evaluator = Evaluator::new(&self.graph, event, past, Options::default());
-        let decision = eval::settle(&evaluator, past).map_err(miette::Report::msg)?;
-        let outcome =
-            Outcome { decision: decision.word().unwrap_or(PASS), hooks: decision.fired, unknown: past.unknown.take() };
-        if outcome.decision == PASS
-            && outcome.unknown.is_empty()
-            && !past.looked_back.get()
-            && passed.len() < MOST_REMEMBERED
-        {
-            passed.insert(digest);
-        }
-        Ok(outcome)
-    }
+fn project_of(first_cwd: &str, ours: &Path) -> String {
+    let is_ours = first_cwd.is_empty() || Path::new(first_cwd).starts_with(ours);
+    if is_ours { ours.to_string_lossy().into_owned() } else { first_cwd.to_owned() }
 }

@@ -1,18 +1,17 @@
 //! The world as one recorded call saw it. What cannot be known now is "could not tell", and is noted.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use chrono::{DateTime, Utc};
 
-use crate::client::claude::transcript::{Files, RecordedCall, Session};
-use crate::eval::{Disk, Effects, Finished, GitRequest, Invocation, SourceRequest, Sources};
+use super::call::Call;
+use super::repository::Repository;
+use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::history::{Answer, History, Ruling};
 use crate::hook::live;
 use crate::host::disk_source::RealDisk;
-use crate::host::git;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
@@ -49,33 +48,16 @@ fn remembered<K: Eq + std::hash::Hash, V: Clone>(
 pub struct Past<'p> {
     machine: &'p Machine,
     project: &'p str,
-    transcript: &'p Path,
-    call: &'p RecordedCall,
+    call: &'p Call<'p>,
     ledger: &'p RefCell<MemoryLedger>,
-    history: OnceCell<Files>,
     pub unknown: RefCell<Vec<String>>,
     /// Whether the decision rests on what came before the call.
     pub looked_back: Cell<bool>,
 }
 
 impl<'p> Past<'p> {
-    pub fn new(
-        machine: &'p Machine,
-        project: &'p str,
-        transcript: &'p Path,
-        call: &'p RecordedCall,
-        ledger: &'p RefCell<MemoryLedger>,
-    ) -> Self {
-        Self {
-            machine,
-            project,
-            transcript,
-            call,
-            ledger,
-            history: OnceCell::new(),
-            unknown: RefCell::default(),
-            looked_back: Cell::new(false),
-        }
+    pub fn new(machine: &'p Machine, project: &'p str, call: &'p Call<'p>, ledger: &'p RefCell<MemoryLedger>) -> Self {
+        Self { machine, project, call, ledger, unknown: RefCell::default(), looked_back: Cell::new(false) }
     }
 
     /// Notes that `what` was wanted, and gives the cause for the evaluator.
@@ -120,34 +102,28 @@ impl Sources for Past<'_> {
 
     fn history(&self) -> &dyn History {
         self.looked_back.set(true);
-        self.history.get_or_init(|| {
-            Files::new(Session {
-                transcript: self.transcript.to_owned(),
-                agent: self.call.agent.clone(),
-                coordinator: None,
-                pending_call: Some(self.call.id.clone()),
-                end: Some(self.call.end_of_line),
-            })
-        })
+        self.call.history
     }
 
     fn disk(&self) -> &dyn Disk {
         self
     }
 
-    fn fact(&self, question: &SourceRequest) -> Fact {
-        Err(self.cannot_know(match question {
-            SourceRequest::Git(GitRequest::Push { operands, flags, .. })
-                if operands.len() > 1 && !operands.iter().any(|word| word.contains("HEAD")) =>
-            {
-                return git::push_as_written(operands, flags);
+    fn fact(&self, request: &SourceRequest) -> Fact {
+        let wanted = match request {
+            SourceRequest::Git(request) => {
+                let branch = self.call.branch.as_deref();
+                match (Repository { project: self.project, cwd: self.call.cwd(), branch }).answer(request) {
+                    Some(fact) => return fact,
+                    None => "the state of git",
+                }
             }
-            SourceRequest::Git(_) => "the state of git",
             SourceRequest::Tasks => "the task list",
             SourceRequest::SkipPermissions => "how the session was started",
             SourceRequest::Program(_) | SourceRequest::File { .. } | SourceRequest::Http { .. } => "a lookup's result",
             SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. } => "what was running",
-        }))
+        };
+        Err(self.cannot_know(wanted))
     }
 
     /// A failure here would end the check before the rules that can be replayed, so it is only noted.
@@ -164,7 +140,7 @@ impl Sources for Past<'_> {
         Ok(Vec::new())
     }
 
-    fn judge(&self, _hearing: &JudgeRequest) -> Result<Verdict, String> {
+    fn judge(&self, _request: &JudgeRequest) -> Result<Verdict, String> {
         Err(self.cannot_know("the judge's verdict"))
     }
 }
