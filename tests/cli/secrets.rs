@@ -1,1 +1,4 @@
-//! Masking secrets.
+//! The masker, and the `redact` effect.
+
+mod masking;
+mod redact;
