@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::disk::PROJECT;
-use crate::event::{Event, EventKind};
+use crate::eval::Decision;
+use crate::event::{Event, EventKind, Reply};
 use crate::syntax::Short;
 use crate::syntax::case::Case;
 use crate::syntax::hook::Example;
@@ -16,12 +17,6 @@ fn blank_event(kind: EventKind) -> Event {
     Event::new(kind, payload)
 }
 
-fn set(event: &mut Event, field: &str, value: Value) {
-    if let Some(payload) = event.payload.as_object_mut() {
-        payload.insert(field.to_owned(), value);
-    }
-}
-
 /// A string is a Bash command, or the prompt for a hook that sees prompts and no tool.
 pub fn example_event(on: &[EventKind], example: &Short<Example>) -> Event {
     let tool_event = on.iter().copied().find(|event| event.has_tool());
@@ -29,7 +24,7 @@ pub fn example_event(on: &[EventKind], example: &Short<Example>) -> Event {
     match example {
         Short::Text(prompt) if tool_event.is_none() && on.contains(&EventKind::UserPromptSubmit) => {
             event = blank_event(EventKind::UserPromptSubmit);
-            set(&mut event, "prompt", prompt.as_str().into());
+            event.set("prompt", prompt.as_str());
         }
         Short::Text(command) => set_call(&mut event, "Bash", json!({ "command": command })),
         Short::Full(call) => set_call(&mut event, &call.tool, call.input.clone().into()),
@@ -38,8 +33,8 @@ pub fn example_event(on: &[EventKind], example: &Short<Example>) -> Event {
 }
 
 fn set_call(event: &mut Event, tool: &str, input: Value) {
-    set(event, "tool_name", tool.into());
-    set(event, "tool_input", input);
+    event.set("tool_name", tool);
+    event.set("tool_input", input);
 }
 
 pub fn names_call(step: &Case) -> bool {
@@ -52,7 +47,8 @@ pub fn event(step: &Case, previous: Option<&Event>, new_call: String) -> Event {
     let kind =
         step.on.or(previous.filter(|_| !names_call).map(|previous| previous.kind)).unwrap_or(EventKind::PreToolUse);
     let mut event = Event { kind, ..previous.cloned().unwrap_or_else(|| blank_event(kind)) };
-    set(&mut event, "hook_event_name", kind.name().into());
+    event.client = step.client.unwrap_or(event.client);
+    event.set("hook_event_name", kind.name());
     let mut input = step.input.clone().unwrap_or_default();
     input.extend(step.command.as_ref().map(|command| ("command".to_owned(), command.as_str().into())));
     if names_call {
@@ -61,10 +57,36 @@ pub fn event(step: &Case, previous: Option<&Event>, new_call: String) -> Event {
     }
     let reports_previous = !names_call && kind.has_tool() && !kind.is_gate() && event.call_id().is_some();
     if kind == EventKind::PermissionRequest || !kind.has_tool() {
-        set(&mut event, "tool_use_id", Value::Null);
+        event.set("tool_use_id", Value::Null);
     } else if !reports_previous {
-        set(&mut event, "tool_use_id", new_call.into());
+        event.set("tool_use_id", new_call);
     }
-    step.payload.iter().for_each(|(field, value)| set(&mut event, field, value.clone()));
+    for (field, value) in &step.payload {
+        event.set(field, value.clone());
+    }
     event
+}
+
+/// Judges a step's event as its client's hook would: each part of a patch, and less what the client cannot do.
+pub fn decide(event: &Event, mut judge: impl FnMut(&Event) -> Result<Decision, String>) -> Result<Decision, String> {
+    let parts = match event.client.translate(event.clone()) {
+        Ok(parts) => parts,
+        Err(error) => return Ok(Decision { reply: Reply::block(error.to_string()), ..Decision::default() }),
+    };
+    let mut whole: Option<Decision> = None;
+    for part in &parts {
+        let mut decision = judge(part)?;
+        decision.reply.fit_to(part);
+        match &mut whole {
+            None => whole = Some(decision),
+            Some(whole) => {
+                whole.reply.merge(decision.reply);
+                whole.fired.extend(decision.fired);
+                whole.tickets.extend(decision.tickets);
+                whole.runs.extend(decision.runs);
+                whole.trace.extend(decision.trace);
+            }
+        }
+    }
+    Ok(whole.unwrap_or_default())
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::event::Client;
 use crate::hook::{self, Arguments};
 
-/// Judge one event from stdin; this is what Claude Code calls
+/// Judge one event from stdin; this is what the coding agent calls
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  capt-hook run PreToolUse < event.json")]
 pub struct Args {
@@ -13,8 +14,11 @@ pub struct Args {
     /// A policy file or folder, in place of the project's `policies/` (repeatable)
     #[arg(long, value_name = "PATH")]
     policies: Vec<PathBuf>,
+    /// The coding agent that sends the event
+    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = Client::ALL.map(Client::name))]
+    client: String,
 }
 
 pub fn run(args: Args) -> ! {
-    hook::run(&Arguments::new(args.event, args.policies))
+    hook::run(&Arguments::new(args.event, args.policies, Client::named(&args.client).unwrap_or_default()))
 }

@@ -1,8 +1,10 @@
-//! The one JSON object that answers an event.
+//! The answer to an event, before it is put in a client's words.
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::EventKind;
+use super::client::EffectKind;
+use super::kind::EventKind;
+use super::payload::Event;
 
 /// Across hooks, the greatest wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +14,7 @@ pub enum Permission {
     Block,
 }
 
-/// The default is silence, which leaves Claude Code's own permission flow alone.
+/// The default is silence, which leaves the client's own permission flow alone.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Reply {
     pub permission: Option<Permission>,
@@ -22,7 +24,7 @@ pub struct Reply {
     pub rewritten: Option<Value>,
     /// The whole response of the tool, after secrets were masked.
     pub output: Option<Value>,
-    /// For the agent, or for the user where the host takes no context.
+    /// For the agent, or for the user where the client takes no context.
     pub context: Vec<String>,
     /// For the user alone.
     pub notices: Vec<String>,
@@ -42,57 +44,55 @@ impl Reply {
         [&self.reasons[..], &self.context, &self.notices].concat().join("\n")
     }
 
-    /// `None` is silence. Absent fields are left out, because Claude Code discards a deny that has a `null` in it.
-    pub fn to_json(&self, event: EventKind) -> Option<Value> {
-        let mut top = Map::new();
-        let mut specific = Map::new();
-        let reason = Value::from(self.reasons.join("\n\n"));
-        match (event, self.permission) {
-            (EventKind::PreToolUse, permission) => {
-                if let Some(permission) = permission {
-                    let word = match permission {
-                        Permission::Allow => "allow",
-                        Permission::Ask => "ask",
-                        Permission::Block => "deny",
-                    };
-                    specific.insert("permissionDecision".into(), word.into());
-                    specific
-                        .extend((permission != Permission::Allow).then(|| ("permissionDecisionReason".into(), reason)));
-                }
-                specific.extend(self.updated_input().filter(|_| !self.is_blocked()));
+    pub fn reason(&self) -> String {
+        self.reasons.join("\n\n")
+    }
+
+    /// Takes on the reply to another part of the same call. It is allowed only when every part is.
+    pub fn merge(&mut self, other: Self) {
+        self.permission = match (self.permission, other.permission) {
+            (None, Some(Permission::Allow)) | (Some(Permission::Allow), None) => None,
+            (ours, theirs) => ours.max(theirs),
+        };
+        self.rewritten = self.rewritten.take().or(other.rewritten);
+        self.output = self.output.take().or(other.output);
+        add_new(&mut self.reasons, other.reasons);
+        add_new(&mut self.context, other.context);
+        add_new(&mut self.notices, other.notices);
+    }
+
+    /// Turns each effect that the client lacks into the nearest one on the safe side.
+    pub fn fit_to(&mut self, event: &Event) {
+        if !event.supports(EffectKind::Rewrite)
+            && let Some(input) = self.rewritten.take()
+        {
+            if event.kind == EventKind::PreToolUse {
+                self.permission = Some(Permission::Block);
+                self.reasons.push(format!("A policy changes this call, which cannot be done here. It wants: {input}"));
+            } else if self.permission == Some(Permission::Allow) {
+                // The approval was for the rewritten call.
+                self.permission = None;
             }
-            (EventKind::PermissionRequest, Some(Permission::Block)) => {
-                specific.insert("decision".into(), json!({"behavior": "deny", "message": reason}));
-            }
-            (EventKind::PermissionRequest, Some(Permission::Allow)) => {
-                let decision = std::iter::once(("behavior".into(), "allow".into())).chain(self.updated_input());
-                specific.insert("decision".into(), Value::Object(decision.collect()));
-            }
-            (EventKind::Stop | EventKind::SubagentStop | EventKind::ConfigChange, Some(Permission::Block)) => {
-                top.extend([("decision".into(), "block".into()), ("reason".into(), reason)]);
-            }
-            (EventKind::PostToolUse, _) => {
-                specific.extend(self.output.clone().map(|output| ("updatedToolOutput".into(), output)));
+        }
+        match self.permission {
+            Some(Permission::Allow) if !event.supports(EffectKind::Allow) => self.permission = None,
+            Some(Permission::Ask) if !event.has_dialog() => self.permission = Some(Permission::Block),
+            Some(Permission::Block) if event.kind.is_stop() && !event.supports(EffectKind::Block) => {
+                self.permission = None;
+                self.notices.append(&mut self.reasons);
             }
             _ => {}
         }
-        let mut for_user = self.notices.clone();
-        if !event.takes_context() {
-            for_user.extend(self.context.iter().cloned());
-        } else if !self.context.is_empty() {
-            specific.insert("additionalContext".into(), self.context.join("\n\n").into());
+        if !event.supports(EffectKind::Redact) {
+            self.output = None;
         }
-        if !specific.is_empty() {
-            let named = std::iter::once(("hookEventName".into(), event.name().into())).chain(specific);
-            top.insert("hookSpecificOutput".into(), Value::Object(named.collect()));
-        }
-        if !for_user.is_empty() {
-            top.insert("systemMessage".into(), for_user.join("\n").into());
-        }
-        (!top.is_empty()).then_some(Value::Object(top))
     }
+}
 
-    fn updated_input(&self) -> Option<(String, Value)> {
-        self.rewritten.clone().map(|input| ("updatedInput".into(), input))
+fn add_new(texts: &mut Vec<String>, others: Vec<String>) {
+    for text in others {
+        if !texts.contains(&text) {
+            texts.push(text);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// Other hosts' and older clients' names for Claude Code's tools.
+/// Other clients' and older clients' names for Claude Code's tools.
 const ALIASES: [(&str, &str); 7] = [
     ("Shell", "Bash"),
     ("Execute", "Bash"),
@@ -13,6 +13,13 @@ const ALIASES: [(&str, &str); 7] = [
     ("ExitSpecMode", "ExitPlanMode"),
 ];
 
+#[rustfmt::skip]
+const BUILT_IN: [&str; 26] = [
+    "Agent", "Artifact", "AskUserQuestion", "Bash", "Edit", "EnterPlanMode", "ExitPlanMode", "Glob", "Grep", "LS",
+    "Monitor", "MultiEdit", "NotebookEdit", "NotebookRead", "PowerShell", "Read", "SendMessage", "Skill", "SlashCommand",
+    "TaskStop", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",
+];
+
 /// Tools whose input may have a key such as `script` or `args` that is no command line.
 const NO_COMMANDS: [&str; 5] = ["Workflow", "Skill", "Agent", "AskUserQuestion", "SlashCommand"];
 
@@ -20,10 +27,24 @@ pub fn canonical(name: &str) -> &str {
     ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, canonical)| canonical)
 }
 
-/// Every name that a policy may call this tool by: `mcp__slack__reply` is also `reply`.
+/// Every name that a policy may call this tool by: `mcp__slack__reply` is also `reply`. An MCP tool never goes by
+/// a built-in tool's name, or a policy that allows `Read` would allow any server's.
 pub fn names(tool: &str) -> impl Iterator<Item = &str> {
     let short = tool.strip_prefix("mcp__").and_then(|rest| rest.split_once("__")).map(|(_, name)| name);
-    [Some(canonical(tool)), short.map(canonical)].into_iter().flatten()
+    std::iter::once(canonical(tool)).chain(short.filter(|name| !BUILT_IN.contains(&canonical(name))))
+}
+
+/// A tool's name and its input.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ToolCall {
+    pub tool: String,
+    pub input: Value,
+}
+
+impl ToolCall {
+    pub fn new(tool: &str, input: Value) -> Self {
+        Self { tool: tool.to_owned(), input }
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -85,6 +106,13 @@ mod tests {
     fn an_mcp_tool_also_goes_by_its_short_name() {
         assert_eq!(names("mcp__slack__slack__reply").collect::<Vec<_>>(), ["mcp__slack__slack__reply", "slack__reply"]);
         assert_eq!(names("Shell").collect::<Vec<_>>(), ["Bash"]);
+    }
+
+    #[test]
+    fn an_mcp_tool_never_goes_by_a_built_in_name() {
+        for tool in ["mcp__x__Read", "mcp__crm__Create", "mcp__db__Execute", "mcp__x__WebFetch"] {
+            assert_eq!(names(tool).collect::<Vec<_>>(), [tool]);
+        }
     }
 
     #[test]

@@ -1,39 +1,57 @@
 //! The hook's command line. It is read by hand: clap costs a fifth of an ordinary event, and exits with 2 on a flag that
-//! it does not know, which Claude Code takes as a block of every tool.
+//! it does not know, which clients take as a block of every tool.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+
+use crate::event::Client;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Arguments {
     pub event: Option<String>,
     pub policies: Vec<PathBuf>,
+    pub client: Client,
+    /// The client started the line without its `args`.
+    pub were_dropped: bool,
     unknown: Vec<String>,
 }
 
 impl Arguments {
-    pub fn new(event: Option<String>, policies: Vec<PathBuf>) -> Self {
-        Self { event, policies, unknown: Vec::new() }
+    pub fn new(event: Option<String>, policies: Vec<PathBuf>, client: Client) -> Self {
+        Self { event, policies, client, ..Self::default() }
+    }
+
+    pub fn dropped() -> Self {
+        Self { were_dropped: true, ..Self::default() }
     }
 
     /// `None` unless the words after the program's name are a `run` that does not ask for help.
     pub fn parse(mut words: impl Iterator<Item = OsString>) -> Option<Self> {
+        if words.next()? != "run" {
+            return None;
+        }
         let mut arguments = Self::default();
-        words.next().filter(|command| command == "run")?;
         while let Some(word) = words.next() {
-            match &*word.to_string_lossy() {
+            let word = word.to_string_lossy();
+            let (flag, attached) = match word.split_once('=') {
+                Some((flag, value)) => (flag, Some(OsString::from(value))),
+                None => (&*word, None),
+            };
+            match flag {
                 "-h" | "--help" => return None,
-                "--policies" => match words.next() {
+                "--policies" => match attached.or_else(|| words.next()) {
                     Some(path) => arguments.policies.push(path.into()),
                     None => arguments.unknown.push("--policies (with no path)".to_owned()),
                 },
-                word if word.starts_with("--policies=") => {
-                    arguments.policies.extend(word.split_once('=').map(|(_, path)| path.into()))
+                "--client" => {
+                    let name = attached.or_else(|| words.next()).unwrap_or_default();
+                    match name.to_str().and_then(Client::named) {
+                        Some(client) => arguments.client = client,
+                        None => arguments.unknown.push(format!("--client {}", name.display())),
+                    }
                 }
-                word if !word.starts_with('-') && arguments.event.is_none() && arguments.may_name_event(word) => {
-                    arguments.event = Some(word.to_owned());
-                }
-                word => arguments.unknown.push(word.to_owned()),
+                _ if arguments.may_name_event(&word) => arguments.event = Some(word.into_owned()),
+                _ => arguments.unknown.push(word.into_owned()),
             }
         }
         Some(arguments)
@@ -41,7 +59,8 @@ impl Arguments {
 
     /// After an unknown flag, an unknown word is more likely its value.
     fn may_name_event(&self, word: &str) -> bool {
-        self.unknown.is_empty() || crate::event::EventKind::named(word).is_some()
+        let is_free = !word.starts_with('-') && self.event.is_none();
+        is_free && (self.unknown.is_empty() || self.client.event_kind(word).is_some())
     }
 
     pub fn complaint(&self) -> Option<String> {

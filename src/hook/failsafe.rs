@@ -1,36 +1,39 @@
-//! The one writer of the hook's stdout, and what it says when something breaks.
+//! How the hook ends, and what it says when something breaks.
 //!
-//! Claude Code runs the tool when a hook crashes, hangs or prints anything but one clean object. So a panic, an
-//! unreadable event and our own watchdog all end in a deny on the tool gates, and block nothing else.
+//! Most clients run the tool when a hook crashes, hangs or prints anything but one clean object. So a panic, an
+//! unreadable event and our own watchdog all end in a block of what must not go unjudged, and of nothing else.
 
-use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::event::{EventKind, Reply};
-use crate::sys::program;
+use crate::event::{Client, Event, Reply};
+use crate::sys::signals::{self, Exit, LastWords};
 
 /// Under the 60 seconds that `init` gives the hook.
 const WATCHDOG: Duration = Duration::from_secs(50);
+const RETRY: &str = "Retry the call; a ticket lifts this block only once its check runs.";
 
-#[derive(Clone, Copy)]
-pub(super) enum Known {
-    Nothing,
-    BeyondTheTwelve,
-    Event(EventKind),
+/// What is known of the event that is to be answered.
+#[derive(Clone)]
+enum Expected {
+    Unknown,
+    /// No hook can be on it.
+    Ignored,
+    /// It has no payload, but enough for a client to shape a reply.
+    Event(Event),
 }
 
-static KNOWN: Mutex<Known> = Mutex::new(Known::Nothing);
-/// Whoever takes this writes the reply and ends the process.
-static HAS_WRITER: AtomicBool = AtomicBool::new(false);
+static EXPECTED: Mutex<Expected> = Mutex::new(Expected::Unknown);
 
-pub fn arm(event: Option<&str>) {
-    event.into_iter().for_each(learn_event);
+pub fn arm(client: Client, event: Option<&str>) {
+    match event {
+        Some(name) => expect(client, name),
+        None => prepare(Expected::Unknown),
+    }
     std::panic::set_hook(Box::new(|panic| fail(&format!("it crashed: {panic}"))));
-    super::fatal::arm(watchdog_time());
+    signals::arm(watchdog_time());
 }
 
 /// `CAPT_HOOK_WATCHDOG` shortens it, for a hook line with a shorter `timeout`.
@@ -39,62 +42,53 @@ fn watchdog_time() -> Duration {
     asked.filter(|asked| !asked.is_zero()).map_or(WATCHDOG, |asked| asked.min(WATCHDOG))
 }
 
-pub fn learn_event(name: &str) {
-    *KNOWN.lock().unwrap_or_else(PoisonError::into_inner) =
-        EventKind::named(name).map_or(Known::BeyondTheTwelve, Known::Event);
+/// From now on, a failure is answered as this event of this client.
+pub fn expect(client: Client, name: &str) {
+    prepare(client.blank_event(name).map_or(Expected::Ignored, Expected::Event));
 }
 
-/// A guess never turns a gate into an event that blocks nothing.
-pub fn guess_event(name: &str) {
-    if !matches!(known_without_waiting(), Known::Event(event) if event.is_gate()) {
-        learn_event(name);
+/// A guess never turns an event that fails closed into one that does not.
+pub fn guess(client: Client, name: &str) {
+    if !matches!(expected(), Expected::Event(event) if event.kind.fails_closed()) {
+        expect(client, name);
     }
 }
 
-pub(super) fn known_without_waiting() -> Known {
-    KNOWN.try_lock().map_or(Known::Nothing, |known| *known)
+fn expected() -> Expected {
+    EXPECTED.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
-pub(super) fn become_writer() -> bool {
-    !HAS_WRITER.swap(true, Ordering::SeqCst)
+fn prepare(expected: Expected) {
+    signals::set_last_words(LastWords {
+        crashed: failure(&expected, "it crashed or ran out of memory", "Tell the user."),
+        too_slow: failure(&expected, "it did not finish in time", RETRY),
+    });
+    *EXPECTED.lock().unwrap_or_else(PoisonError::into_inner) = expected;
 }
 
-/// When another thread has begun to answer, it also ends the process.
-fn wait_to_be_writer() {
-    while !become_writer() {
-        std::thread::park();
-    }
-}
-
+/// `None` is silence.
 pub fn finish(reply: Option<Value>) -> ! {
-    wait_to_be_writer();
-    write_and_exit(reply)
-}
-
-fn write_and_exit(reply: Option<Value>) -> ! {
-    let mut stdout = std::io::stdout();
-    let _ = reply.map(|reply| stdout.write_all(format!("{reply}\n").as_bytes()).and_then(|()| stdout.flush()));
-    super::fatal::exit_at_once(0)
+    signals::end(&printing(reply))
 }
 
 pub fn fail(cause: &str) -> ! {
-    // Taken first, or the evaluator could see its program die and answer as if that were the program's verdict.
-    wait_to_be_writer();
-    program::kill_running();
+    signals::end(&failure(&expected(), cause, &format!("{RETRY} If it happens again, tell the user.")))
+}
+
+fn printing(reply: Option<Value>) -> Exit {
+    Exit { stdout: reply.map(|reply| format!("{reply}\n")).unwrap_or_default(), ..Exit::default() }
+}
+
+fn failure(expected: &Expected, cause: &str, advice: &str) -> Exit {
     let message = format!("capt-hook could not judge this event, because {cause}.");
-    let known = *KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    match known {
-        Known::BeyondTheTwelve => write_and_exit(None),
-        Known::Event(event) if event.is_gate() => {
-            let advice = "Retry the call; a ticket lifts this block only once its check runs. If it happens again, tell the user.";
-            write_and_exit(
-                Reply { notices: vec![message.clone()], ..Reply::block(format!("{message} {advice}")) }.to_json(event),
-            )
-        }
-        Known::Event(event) => write_and_exit(Reply { notices: vec![message], ..Reply::default() }.to_json(event)),
-        Known::Nothing => {
-            let _ = writeln!(std::io::stderr(), "{message}");
-            std::process::exit(2)
+    match expected {
+        Expected::Unknown => Exit { stderr: format!("{message}\n"), status: 2, ..Exit::default() },
+        Expected::Ignored => Exit::default(),
+        Expected::Event(event) => {
+            let mut reply =
+                if event.kind.fails_closed() { Reply::block(format!("{message} {advice}")) } else { Reply::default() };
+            reply.notices.push(message);
+            printing(event.client.encode(event, &reply))
         }
     }
 }

@@ -1,1 +1,8 @@
 //! Codex CLI.
+
+pub(super) mod files;
+pub(super) mod payload;
+pub(super) mod reply;
+pub mod settings;
+pub(super) mod tools;
+pub(super) mod transcript;

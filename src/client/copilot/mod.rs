@@ -1,1 +1,7 @@
 //! Copilot CLI.
+
+pub(super) mod payload;
+pub(super) mod reply;
+pub mod settings;
+pub(super) mod tools;
+pub(super) mod transcript;

@@ -1,0 +1,25 @@
+//! The events of our plugin: Claude Code's fields around OpenCode's own tools, inputs and results.
+
+use serde_json::Value;
+
+use super::tools::mcp_name;
+use crate::client::wire::{Decoded, at, text};
+use crate::event::EventKind;
+
+pub fn decode(kind: EventKind, payload: &Value) -> Decoded {
+    let mut decoded = Decoded::new(kind, payload);
+    let tool = text(payload, "/tool_name");
+    if let Some(name) = mcp_name(tool, payload) {
+        decoded.set("tool_name", name);
+    }
+    if tool == "bash" {
+        decoded.enter(text(payload, "/tool_input/workdir"));
+    }
+    if let Some(result) = payload.get("tool_response") {
+        decoded.set("tool_response", result.get("content").unwrap_or(at(result, "/output")).clone());
+        if tool == "bash" && at(result, "/metadata/exit").as_i64().is_some_and(|code| code != 0) {
+            decoded.fail(text(result, "/output"));
+        }
+    }
+    decoded
+}

@@ -1,0 +1,184 @@
+//! A [`Timeline`] as the history that policies ask about.
+
+use std::cell::OnceCell;
+use std::io;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::call_id::MadeUpId;
+use super::timeline::{Delivery, Entry, Item, Time, Timeline};
+use crate::event::Event;
+use crate::history::{Conversation, History, MACHINE_PROMPT, Message, Outcome, PastCall, Query, Said, Turn, Window};
+use crate::value::text::clip;
+
+/// The longest call or result that a judge is shown, in characters.
+const CONTEXT_EXCERPT: usize = 2000;
+
+/// Reads the record of an event's session.
+pub type Reader = fn(&Event) -> io::Result<Timeline>;
+
+pub struct Past {
+    event: Event,
+    read: Reader,
+    timeline: OnceCell<Result<Rc<Timeline>, String>>,
+    /// How many entries came before the event.
+    length: usize,
+}
+
+impl Past {
+    /// Nothing is read until a policy asks.
+    pub fn of(event: &Event, read: Reader) -> Self {
+        Self { event: event.clone(), read, timeline: OnceCell::new(), length: usize::MAX }
+    }
+
+    /// The session as it stood when it had `length` entries.
+    pub fn replayed(event: &Event, timeline: Rc<Timeline>, length: usize) -> Self {
+        Self { timeline: OnceCell::from(Ok(timeline)), length, ..Self::of(event, nothing) }
+    }
+
+    fn timeline(&self) -> Result<&Timeline, String> {
+        let read = || match (self.read)(&self.event) {
+            Ok(timeline) => Ok(Rc::new(timeline)),
+            Err(error) => Err(format!("could not read the session's record in {}: {error}", self.event.client.title())),
+        };
+        self.timeline.get_or_init(read).as_deref().map_err(String::clone)
+    }
+
+    fn entries(&self) -> Result<&[Entry], String> {
+        let entries = &self.timeline()?.entries;
+        Ok(entries.get(..self.length).unwrap_or(entries))
+    }
+
+    /// With a made-up id, the call being judged can be told only by its having no result yet.
+    fn is_being_judged(&self, call: &PastCall) -> bool {
+        match self.event.call_id() {
+            Some(id) if MadeUpId::parse(id).is_none() => call.id == id,
+            _ => self.event.kind.has_tool() && call.finished.is_none(),
+        }
+    }
+}
+
+/// For a client that keeps no record of who spoke.
+pub fn nothing(_: &Event) -> io::Result<Timeline> {
+    Ok(Timeline::default())
+}
+
+/// The position of the first entry inside the window.
+fn window_start(entries: &[Entry], window: Window) -> usize {
+    let starts_turn =
+        |entry: &Entry| matches!(entry.item, Item::Words { delivery: Delivery::Prompt | Delivery::Headless, .. });
+    let is_speech = |entry: &Entry| matches!(entry.item, Item::Words { .. } | Item::Answer(_) | Item::Agent(_));
+    match window {
+        Window::Session => 0,
+        Window::Turn => entries.iter().rposition(starts_turn).unwrap_or(0),
+        Window::Messages(0) => entries.len(),
+        Window::Messages(count) => {
+            let mut newest_first = entries.iter().enumerate().rev().filter(|(_, entry)| is_speech(entry));
+            newest_first.nth(count as usize - 1).map_or(0, |(position, _)| position)
+        }
+    }
+}
+
+/// The agent's message that ends these entries, with no work after it.
+fn last_agent_message(entries: &[Entry]) -> Option<&str> {
+    match &entries.iter().rfind(|entry| !matches!(entry.item, Item::LookAlike { .. }))?.item {
+        Item::Agent(message) => Some(message),
+        _ => None,
+    }
+}
+
+fn calls(entries: &[Entry]) -> impl DoubleEndedIterator<Item = &PastCall> {
+    entries.iter().filter_map(|entry| match &entry.item {
+        Item::Call(call) => Some(&**call),
+        _ => None,
+    })
+}
+
+impl History for Past {
+    fn conversation(&self, query: &Query) -> Result<Conversation, String> {
+        let entries = self.entries()?;
+        let mut conversation = Conversation::default();
+        for (position, entry) in entries.iter().enumerate().skip(window_start(entries, query.window)).rev() {
+            match &entry.item {
+                Item::Words { text, .. } if query.is_machine(text) => conversation.pass_over(text, MACHINE_PROMPT),
+                Item::Words { text, delivery: Delivery::Headless } if !query.headless_is_user => {
+                    conversation.pass_over(text, "the prompt of a headless run");
+                }
+                Item::Words { text, delivery } => {
+                    let earlier = entries.get(..position).unwrap_or_default();
+                    let (source, answered) = match delivery {
+                        Delivery::Prompt | Delivery::Headless => ("prompt", last_agent_message(earlier)),
+                        Delivery::Steering => ("queued", None),
+                        Delivery::Rejection => ("rejection", None),
+                    };
+                    conversation.turns.push(Turn::Said(Said::new(source, text, entry.at, answered)));
+                }
+                Item::Answer(answer) => conversation.turns.push(Turn::Answer((**answer).clone())),
+                Item::LookAlike { text, why } => conversation.pass_over(text, why),
+                Item::Agent(_) | Item::Call(_) => {}
+            }
+        }
+        conversation.turns.reverse();
+        Ok(conversation)
+    }
+
+    fn touches(
+        &self,
+        window: Window,
+        own: bool,
+        visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
+    ) -> Result<(), String> {
+        let entries = self.entries()?;
+        for call in calls(entries.get(window_start(entries, window)..).unwrap_or_default()).rev() {
+            let is_wanted = !self.is_being_judged(call) && (!own || call.agent.as_deref() == self.event.subagent());
+            if is_wanted && visit(call).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn outcome(&self, call_id: &str) -> Result<Outcome, String> {
+        let made_up = MadeUpId::parse(call_id);
+        let is_the_call = |call: &&PastCall| match &made_up {
+            Some(id) => call.finished.is_none_or(|end| end >= id.at) && id.is_for(&call.tool, &call.input),
+            None => call.id == call_id,
+        };
+        Ok(calls(self.entries()?).find(is_the_call).map_or(Outcome::Pending, |call| call.outcome))
+    }
+
+    fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
+        let agent = if root { None } else { self.event.subagent() };
+        let other = |text: String| Message { from_user: false, text };
+        let mut messages = Vec::new();
+        for entry in self.entries()?.iter().rev() {
+            match &entry.item {
+                Item::Words { text, .. } => messages.push(Message { from_user: true, text: text.clone() }),
+                Item::Agent(text) => messages.push(other(text.clone())),
+                Item::Call(call) if call.agent.as_deref() == agent => {
+                    if tool_results && call.finished.is_some() {
+                        messages.push(other(format!("[result] {}", clip(&call.result_text, CONTEXT_EXCERPT))));
+                    }
+                    let input = call.input.to_string();
+                    messages.push(other(format!("[call] {} {}", call.tool, clip(&input, CONTEXT_EXCERPT))));
+                }
+                _ => {}
+            }
+            if messages.len() >= count {
+                break;
+            }
+        }
+        messages.truncate(count);
+        messages.reverse();
+        Ok(messages)
+    }
+
+    fn started(&self) -> Result<Time, String> {
+        Ok(self.timeline()?.started)
+    }
+
+    /// The one client whose record lags waits for it before the first reading.
+    fn catch_up(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,106 @@
+//! What a client keeps about its sessions.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde_json::json;
+
+use super::claude::transcript::{Files, Session};
+use super::past::{self, Past};
+use super::timeline::Item;
+use super::{claude, codex, copilot, gemini, opencode};
+use crate::event::{CallForm, Client, Event, EventKind};
+use crate::history::{History, PastCall};
+use crate::value::Fact;
+
+/// Is given a past call as its event, as it turned out, and with the session as it stood before.
+pub type ReplayVisitor<'v> = dyn FnMut(&Event, &PastCall, &dyn History) -> ControlFlow<()> + 'v;
+
+impl Client {
+    /// The session's past. `coordinator` is the transcript of the Orca session whose tree this one has joined.
+    pub fn history(self, event: &Event, coordinator: Option<&Path>) -> Box<dyn History> {
+        let read = match self {
+            Self::Claude => return Box::new(claude_history(event, coordinator)),
+            // In a lane the prompts are a coordinator's, whose own words only Claude Code's reader can reach.
+            _ if coordinator.is_some() => past::nothing,
+            Self::Codex => codex::transcript::of_event,
+            Self::Gemini => gemini::transcript::of_event,
+            Self::Copilot => copilot::transcript::of_event,
+            Self::OpenCode => opencode::transcript::of_event,
+            Self::Cursor => past::nothing,
+        };
+        Box::new(Past::of(event, read))
+    }
+
+    /// Whether a person is there to answer a dialog.
+    pub fn is_attended(self) -> bool {
+        self.has_dialog() && std::env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|set| set == "1")
+    }
+
+    pub fn tasks(self, event: &Event) -> Fact {
+        claude::tasks::list(event.session().unwrap_or_default(), &transcript_of(event))
+    }
+
+    /// The records that [`Self::replay`] reads of the sessions that started in a project, oldest first.
+    pub fn transcripts(self, project: &Path) -> Vec<PathBuf> {
+        let mut paths = match self {
+            Self::Codex => codex::files::of_project(project),
+            Self::Gemini => gemini::transcript::of_project(project),
+            Self::Copilot => copilot::transcript::of_project(project),
+            Self::Claude | Self::OpenCode | Self::Cursor => Vec::new(),
+        };
+        paths.sort_by_cached_key(|path| path.metadata().and_then(|found| found.modified()).ok());
+        paths
+    }
+
+    /// Visits the calls of a Codex, Gemini or Copilot session, oldest first.
+    pub fn replay(self, transcript: &Path, visit: &mut ReplayVisitor) -> Result<(), String> {
+        let read = match self {
+            Self::Codex => codex::transcript::read,
+            Self::Gemini => gemini::transcript::read,
+            Self::Copilot => copilot::transcript::read,
+            Self::Claude | Self::OpenCode | Self::Cursor => {
+                return Err(format!("the sessions of {} cannot be replayed", self.title()));
+            }
+        };
+        let timeline = transcript.metadata().and_then(|_| read(transcript));
+        let timeline = Rc::new(timeline.map_err(|error| format!("could not read {}: {error}", transcript.display()))?);
+        for (position, entry) in timeline.entries.iter().enumerate() {
+            let Item::Call(call) = &entry.item else { continue };
+            let payload = json!({
+                "hook_event_name": EventKind::PreToolUse.name(),
+                "session_id": timeline.session,
+                "agent_id": call.agent,
+                "cwd": call.cwd,
+                "tool_name": call.tool,
+                "tool_input": call.input,
+                "tool_use_id": call.id,
+            });
+            let event = Event::from_client(self, EventKind::PreToolUse, payload);
+            if visit(&event, call, &Past::replayed(&event, Rc::clone(&timeline), position)).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn claude_history(event: &Event, coordinator: Option<&Path>) -> Files {
+    let is_in_transcript = event.kind == EventKind::PreToolUse && !matches!(event.form, CallForm::Inline);
+    Files::new(Session {
+        transcript: transcript_of(event),
+        agent: event.subagent().map(str::to_owned),
+        coordinator: coordinator.map(Path::to_owned),
+        pending_call: event.call_id().filter(|_| is_in_transcript).map(str::to_owned),
+        ..Session::default()
+    })
+}
+
+fn transcript_of(event: &Event) -> PathBuf {
+    let path = Path::new(event.text("transcript_path").unwrap_or_default());
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
