@@ -64,7 +64,7 @@ fn a_crash_denies_on_the_gates_only() {
         if std::hint::black_box(depth) == u64::MAX { 0 } else { std::hint::black_box(descend(depth + 1)) }
     }
     if let Some((name, how)) = std::env::var("CRASH").ok().as_deref().and_then(|crash| crash.split_once(' ')) {
-        failsafe::arm(Some(name));
+        failsafe::arm(capt_hook::event::Client::Claude, Some(name));
         if let Ok(signal) = how.parse() {
             // SAFETY: it only runs the handler under test.
             #[allow(unsafe_code)]

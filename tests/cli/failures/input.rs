@@ -27,6 +27,8 @@ fn assert_fails_safe(kind: EventKind, finished: &Finished) {
     if kind.is_gate() {
         reply.assert_denies("could not judge this event");
         assert_eq!(reply.0["hookSpecificOutput"]["hookEventName"], kind.name());
+    } else if kind == EventKind::ConfigChange {
+        assert!(reply.decision() == "block" && reply.reason().contains("could not judge this event"), "{reply:?}");
     } else {
         reply.assert_only_tells("could not judge this event");
     }
