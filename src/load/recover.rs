@@ -1,82 +1,113 @@
 //! What stays in force when some policy does not compile.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::{LIBRARY, Listing, report};
+use super::library::LIBRARY;
+use super::listing::{Listing, Unreadable};
+use super::loaded::{Consequence, LastGood, Trouble, sources_of};
+use super::locations::Locations;
+use super::report;
 use crate::compile::{self, Compiled, Severity, Source};
 
 const MOST_SHOWN: usize = 3;
 
-/// The text of each file, by name, when it was last in force.
-pub type LastGood = BTreeMap<String, String>;
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Trouble {
-    /// The first few mistakes, one on each line.
-    pub summary: String,
-    /// The files that have no good version. With none, the last good texts stand in and every guard still holds.
-    pub missing: Vec<String>,
-}
-
 pub struct Recovered {
     pub graph: Vec<u8>,
     pub trouble: Option<Trouble>,
-    pub last_good: LastGood,
+    /// The texts to remember. `None` leaves the remembered ones as they are.
+    pub good: Option<LastGood>,
 }
 
-pub fn compile(listing: Listing, last_good: LastGood) -> Recovered {
-    let as_written = compile::compile(listing.sources.clone(), LIBRARY);
-    if let Some(graph) = as_written.graph.clone().filter(|_| listing.unreadable.is_empty()) {
-        return Recovered { graph, trouble: None, last_good: texts(&listing.sources) };
+pub fn compile(listing: &mut Listing, locations: &Locations, last_good: &LastGood) -> Recovered {
+    let mut as_written = compile::compile(listing.sources.clone(), LIBRARY);
+    if listing.unreadable.is_empty()
+        && let Some(graph) = as_written.graph.take()
+    {
+        return Recovered { graph, trouble: None, good: Some(texts(&listing.sources)) };
     }
-    let summary = summarize(&listing, &as_written);
-    let unreadable: BTreeSet<String> =
-        listing.unreadable.iter().flat_map(|file| files_of(&file.name, &last_good)).collect();
-    let broken: BTreeSet<String> = failing(&as_written).into_iter().chain(unreadable.clone()).collect();
-    let names: Vec<&String> = listing.sources.iter().map(|source| &source.name).chain(&unreadable).collect();
-    let old = |name: &String| last_good.get(name).map(|text| Source { name: name.clone(), text: text.clone() });
-    let current = |name: &String| listing.sources.iter().find(|source| source.name == *name).cloned();
+    let summary = summarize(listing, &as_written);
+    let broken = broken_files(listing, &as_written, locations, last_good);
 
-    let is_new = |name: &&String| !last_good.contains_key(*name);
-    let patched = names.iter().filter_map(|name| if broken.contains(*name) { old(name) } else { current(name) });
     // The mistake may show in an untouched file, when another has changed or gone. Then all of them go back.
-    let reverted = last_good
-        .keys()
-        .filter_map(old)
-        .chain(names.iter().copied().filter(is_new).filter(|name| !broken.contains(*name)).filter_map(current));
-    let mut missing: Vec<String> = broken.iter().filter(is_new).cloned().collect();
-    for sources in [patched.collect::<Vec<_>>(), reverted.collect()] {
+    for sources in [with_broken_reverted(listing, &broken, last_good), with_all_reverted(listing, &broken, last_good)] {
         if let Some(graph) = compile::compile(sources.clone(), LIBRARY).graph {
-            return Recovered { graph, trouble: Some(Trouble { summary, missing }), last_good: texts(&sources) };
+            let files: Vec<String> = broken.into_iter().filter(|name| !last_good.contains_key(name)).collect();
+            let consequence =
+                if files.is_empty() { Consequence::LastGoodInForce } else { Consequence::Locked { files } };
+            return Recovered { graph, trouble: Some(Trouble { summary, consequence }), good: Some(texts(&sources)) };
         }
     }
-    // What does compile still guards the calls that are let through.
-    missing = broken.iter().cloned().collect();
-    let mut sources: Vec<Source> =
-        listing.sources.iter().filter(|source| !broken.contains(&source.name)).cloned().collect();
+    without_broken(listing, broken, summary)
+}
+
+/// Also adds to the listing whatever their last good texts use.
+fn broken_files(
+    listing: &mut Listing,
+    as_written: &Compiled,
+    locations: &Locations,
+    last_good: &LastGood,
+) -> BTreeSet<String> {
+    let mut broken = BTreeSet::new();
     loop {
-        let compiled = compile::compile(sources.clone(), LIBRARY);
-        let (failing, before) = (failing(&compiled), sources.len());
-        sources.retain(|source| !failing.contains(&source.name));
-        if compiled.graph.is_some() || sources.len() == before {
-            missing.extend(failing);
-            return Recovered {
-                graph: compiled.graph.unwrap_or_default(),
-                trouble: Some(Trouble { summary, missing }),
-                last_good,
-            };
+        let unreadable = listing.unreadable.iter().flat_map(|unreadable| blame(unreadable, last_good));
+        let found = failing(as_written).into_iter().chain(unreadable);
+        let newly_found: Vec<String> = found.filter(|name| broken.insert(name.clone())).collect();
+        if newly_found.is_empty() {
+            return broken;
+        }
+        for source in newly_found.iter().filter_map(|name| remembered(name, last_good)) {
+            listing.follow_uses(&source, locations);
         }
     }
 }
 
-/// What cannot be read may be a whole folder, and then it stands for the files that it last held.
-fn files_of(unreadable: &str, last_good: &LastGood) -> Vec<String> {
-    let inside = last_good.keys().filter(|name| Path::new(name).parent() == Some(Path::new(unreadable)));
-    let inside: Vec<String> = inside.cloned().collect();
-    if inside.is_empty() { vec![unreadable.to_owned()] } else { inside }
+/// A folder stands for the files that it last held. A path that never loaded is the mistake of the file that names it.
+fn blame(unreadable: &Unreadable, last_good: &LastGood) -> Vec<String> {
+    let was_there =
+        |name: &&String| **name == unreadable.name || Path::new(name).parent() == Some(Path::new(&unreadable.name));
+    let lost: Vec<String> = last_good.keys().filter(was_there).cloned().collect();
+    if !lost.is_empty() {
+        return lost;
+    }
+    match &unreadable.named_by {
+        Some(entry) => vec![entry.file.clone()],
+        None => vec![unreadable.name.clone()],
+    }
+}
+
+fn with_broken_reverted(listing: &Listing, broken: &BTreeSet<String>, last_good: &LastGood) -> Vec<Source> {
+    let unlisted = broken.iter().filter(|name| listing.source(name).is_none());
+    let names = unlisted.chain(listing.sources.iter().map(|source| &source.name));
+    let text_in_force =
+        |name: &String| if broken.contains(name) { remembered(name, last_good) } else { listing.source(name).cloned() };
+    names.filter_map(text_in_force).collect()
+}
+
+fn with_all_reverted(listing: &Listing, broken: &BTreeSet<String>, last_good: &LastGood) -> Vec<Source> {
+    let is_new_and_sound = |source: &&Source| !last_good.contains_key(&source.name) && !broken.contains(&source.name);
+    let mut sources = sources_of(last_good);
+    sources.extend(listing.sources.iter().filter(is_new_and_sound).cloned());
+    sources
+}
+
+/// What does compile still guards the calls that are let through.
+fn without_broken(listing: &Listing, mut broken: BTreeSet<String>, summary: String) -> Recovered {
+    loop {
+        let sources = listing.sources.iter().filter(|source| !broken.contains(&source.name));
+        let compiled = compile::compile(sources.cloned().collect(), LIBRARY);
+        let known = broken.len();
+        broken.extend(failing(&compiled));
+        if broken.len() == known {
+            let consequence = Consequence::Locked { files: broken.into_iter().collect() };
+            let graph = compiled.graph.unwrap_or_default();
+            return Recovered { graph, trouble: Some(Trouble { summary, consequence }), good: None };
+        }
+    }
+}
+
+fn remembered(name: &str, last_good: &LastGood) -> Option<Source> {
+    Some(Source { name: name.to_owned(), text: last_good.get(name)?.clone() })
 }
 
 fn texts(sources: &[Source]) -> LastGood {
@@ -95,6 +126,9 @@ fn failing(compiled: &Compiled) -> BTreeSet<String> {
 fn summarize(listing: &Listing, compiled: &Compiled) -> String {
     let mut errors = report::problems(listing, compiled);
     errors.retain(|problem| problem.severity == Severity::Error);
-    let more = errors.len().checked_sub(MOST_SHOWN).filter(|more| *more > 0).map(|more| format!("and {more} more"));
-    errors.iter().take(MOST_SHOWN).map(report::Problem::one_line).chain(more).collect::<Vec<_>>().join("\n")
+    let mut lines: Vec<String> = errors.iter().take(MOST_SHOWN).map(report::Problem::one_line).collect();
+    if errors.len() > MOST_SHOWN {
+        lines.push(format!("and {} more", errors.len() - MOST_SHOWN));
+    }
+    lines.join("\n")
 }

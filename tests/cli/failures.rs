@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::support::{Finished, Sandbox, finish};
 
 pub const POLICY: &str = "policies/main.toml";
-const NO_FORCE: &str = r#"
+pub const NO_FORCE: &str = r#"
 [[hook]]
 name = "no-force"
 on = ["PreToolUse", "PermissionRequest"]
@@ -53,52 +53,52 @@ impl Reply {
         self.first(&["/hookSpecificOutput/additionalContext"])
     }
 
-    fn notice(&self) -> &str {
+    pub fn notice(&self) -> &str {
         self.first(&["/systemMessage"])
     }
 
     #[track_caller]
-    fn assert_denies(&self, reason: &str) {
+    pub fn assert_denies(&self, reason: &str) {
         assert!(self.decision() == "deny" && self.reason().contains(reason), "no deny with {reason:?} in {self:?}");
     }
 
     /// The user hears of it, and nothing is decided.
     #[track_caller]
-    fn assert_only_tells(&self, notice: &str) {
+    pub fn assert_only_tells(&self, notice: &str) {
         assert!(self.decision().is_empty() && self.notice().contains(notice), "no bare {notice:?} in {self:?}");
     }
 
     #[track_caller]
-    fn assert_silent(&self) {
+    pub fn assert_silent(&self) {
         assert_eq!(self.0, Value::Null);
     }
 }
 
-fn guarded_by(policy: &str) -> Sandbox {
+pub fn guarded_by(policy: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(POLICY, policy);
     sandbox
 }
 
-fn with(mut event: Value, fields: Value) -> Value {
+pub fn with(mut event: Value, fields: Value) -> Value {
     event.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     event
 }
 
-fn event(name: &str) -> Value {
+pub fn event(name: &str) -> Value {
     json!({ "session_id": "session", "hook_event_name": name })
 }
 
-fn call(tool: &str, input: Value) -> Value {
+pub fn call(tool: &str, input: Value) -> Value {
     with(event("PreToolUse"), json!({ "tool_name": tool, "tool_input": input, "tool_use_id": "toolu_01" }))
 }
 
-fn bash(command: &str) -> Value {
+pub fn bash(command: &str) -> Value {
     call("Bash", json!({ "command": command }))
 }
 
 #[track_caller]
-fn reply_to(command: &mut Command, event: &Value) -> Reply {
+pub fn reply_to(command: &mut Command, event: &Value) -> Reply {
     Reply::of(&finish(command, event.to_string()))
 }
 

@@ -1,5 +1,7 @@
 //! The layers of `docs/architecture.md`, checked against the source text.
 
+mod imports;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -58,5 +60,42 @@ fn the_first_rows_do_no_io() {
     let io = Regex::new(&[modules, clocks, crates].join("|")).unwrap();
     for (path, text) in ROWS[..ROWS_WITHOUT_IO].concat().into_iter().flat_map(sources_of) {
         assert_eq!(io.find(&text).map(|found| found.as_str()), None, "in {}", path.display());
+    }
+}
+
+#[test]
+fn only_sys_calls_the_operating_system_directly() {
+    let direct =
+        Regex::new(r"\b(libc|rustix|memmap2)::|\bos::(unix|fd|linux|macos)\b|\bunsafe (\{|fn|extern)").unwrap();
+    let mut found = Vec::new();
+    for (path, text) in ROWS.concat().into_iter().filter(|module| *module != "sys").flat_map(sources_of) {
+        if let Some(call) = direct.find(imports::without_tests(&text)) {
+            found.push(format!("{}: {}", path.display(), call.as_str()));
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let files = sources_of("").into_iter().filter(|(path, _)| path.extension().is_some_and(|end| end == "rs"));
+    let source_folder = repository("src");
+    let named = files.map(|(path, text)| (path.strip_prefix(&source_folder).unwrap().display().to_string(), text));
+    let circles = imports::circles(named.collect());
+    assert!(circles.is_empty(), "\n{}", circles.join("\n"));
+}
+
+#[test]
+fn a_circle_is_found_however_its_imports_are_spelled() {
+    let circles = |parent: &str, child: &str| {
+        let files = [("a/mod.rs", parent), ("a/b.rs", child), ("a/c.rs", "")];
+        imports::circles(files.map(|(path, text)| (path.to_owned(), text.to_owned())).into())
+    };
+    for child in ["use super::Item;", "use super::{c::One, Item};", "fn f() { crate::a::run() }", "use super::*;"] {
+        assert_eq!(circles("mod b;\nfn run() { b::f() }", child), ["a -> a::b -> a"], "{child}");
+        assert!(circles("mod b;", child).is_empty());
+    }
+    for child in ["use super::{c::One, c};", "// super::Item", "#[cfg(test)]\nmod tests { use crate::a::Item; }"] {
+        assert!(circles("pub use self::b::f;", child).is_empty(), "{child}");
     }
 }

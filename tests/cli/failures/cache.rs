@@ -63,3 +63,25 @@ fn a_state_folder_that_cannot_be_written_changes_no_decision() {
     run("git push -f").assert_denies("No force.");
     run("ls").assert_silent();
 }
+
+#[test]
+fn what_is_kept_for_a_deleted_project_is_swept() {
+    let sandbox = guarded_by(NO_FORCE);
+    let cache = sandbox.state.join("capt-hook/policies");
+    let files = || fs::read_dir(&cache).unwrap().count();
+    let judge_in = |name: &str| {
+        sandbox.write(sandbox.home.join(name).join(POLICY), NO_FORCE);
+        let mut command = sandbox.command(&["run"]);
+        reply_to(command.env("CLAUDE_PROJECT_DIR", sandbox.home.join(name)), &bash("ls")).assert_silent();
+    };
+    judge_in("kept");
+    let for_one_project = files();
+    judge_in("deleted");
+    fs::remove_dir_all(sandbox.home.join("deleted")).unwrap();
+    let (old, recent) = (sandbox.write(cache.join("old.graph"), ""), sandbox.write(cache.join("recent.json"), ""));
+    fs::File::options().write(true).open(&old).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+
+    judge_in("new");
+    assert!(!old.exists() && recent.exists());
+    assert_eq!(files(), 2 * for_one_project + 1);
+}

@@ -65,6 +65,52 @@ fn with_no_good_version_only_the_way_out_is_open() {
 }
 
 #[test]
+fn a_stray_file_leaves_looking_pulling_and_moving_it_out() {
+    let sandbox = guarded_by(NO_FORCE);
+    sandbox.write("policies/retention.toml", "days = 30");
+    let looking = [
+        "git status",
+        "git --no-pager log --oneline -5 -- policies | head",
+        "cd policies && ls -la && git diff HEAD~1 2>/dev/null",
+        "git -C policies show HEAD:./retention.toml",
+    ];
+    for command in looking {
+        hook(&sandbox, &bash(command)).assert_only_tells("blocked until it is fixed");
+    }
+    let mending = [
+        "git pull",
+        "git fetch origin && git pull --rebase",
+        "mv policies/retention.toml config/",
+        "cd policies; git mv retention.toml ..",
+        "rm policies/retention.toml && capt-hook check",
+        "git rm policies/retention.toml",
+        "git restore policies/retention.toml",
+        "git checkout origin/main -- policies/retention.toml",
+    ];
+    for command in mending {
+        assert_eq!(hook(&sandbox, &bash(command)).decision(), "ask", "{command}");
+    }
+    let other_work = [
+        "git push",
+        "git pull && make",
+        "git log > notes.txt",
+        "git diff --output=notes.txt",
+        "git -c core.pager=make log",
+        "git fetch --upload-pack=make .",
+        "GIT_EXTERNAL_DIFF=make git diff",
+        "mv policies/main.toml .",
+        "mv policies/*.toml .",
+        "rm policies/retention.toml notes.txt",
+        "rm -r policies",
+        "git checkout .",
+    ];
+    for command in other_work {
+        let reply = hook(&sandbox, &bash(command));
+        assert!(reply.decision() == "deny" && reply.reason().contains("`mv` it out"), "{command}: {reply:?}");
+    }
+}
+
+#[test]
 fn a_new_broken_file_locks_even_beside_good_ones() {
     let sandbox = guarded_by(NO_FORCE);
     hook(&sandbox, &bash("make")).assert_silent();
@@ -86,6 +132,7 @@ fn a_deleted_file_stops_guarding_unless_another_needs_it() {
     hook(&sandbox, &bash("git push")).assert_denies("No push.");
     hook(&sandbox, &bash("make")).assert_only_tells(LAST_GOOD);
     fs::remove_dir_all(sandbox.project.join("policies")).unwrap();
+    hook(&sandbox, &bash("git push")).assert_only_tells("no hook is left in policies");
     hook(&sandbox, &bash("git push")).assert_silent();
 }
 
