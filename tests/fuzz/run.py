@@ -6,6 +6,7 @@ left in tests/fuzz/work/.
 """
 
 import hashlib
+import itertools
 import json
 import math
 import os
@@ -33,9 +34,17 @@ def shell_seeds() -> Iterator[bytes]:
 def transcript_seeds() -> Iterator[bytes]:
     for path in DATA.glob("transcripts/**/*.jsonl"):
         lines = [line for line in path.read_bytes().splitlines() if re.search(rb'"type": ?"(user|assistant)"', line)]
-        yield from (b"\n".join(pair) for pair in zip(lines, lines[1:]))
+        yield from (b"\n".join(pair) for pair in itertools.pairwise(lines))
     for line in (DATA / "consent/conversations.jsonl").read_text().splitlines()[:100]:
         yield json.dumps({"type": "user", "message": {"role": "user", "content": line}}).encode()
+
+
+def client_seeds() -> Iterator[bytes]:
+    for path in DATA.glob("clients/**/*.json*"):
+        lines = path.read_bytes().splitlines()
+        yield path.read_bytes()
+        yield from (b"\n".join(pair) for pair in itertools.pairwise(lines))
+    yield from (path.read_bytes() for path in DATA.glob("payloads/*.json"))
 
 
 def template_seeds() -> Iterator[bytes]:
@@ -48,6 +57,7 @@ def template_seeds() -> Iterator[bytes]:
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "shell": shell_seeds,
     "transcript": transcript_seeds,
+    "clients": client_seeds,
     "template": template_seeds,
     "graph": lambda: iter(()),
 }
@@ -64,7 +74,12 @@ def fuzz(target: str, seconds: int) -> int:
     failures, cpu = 0, 0.0
     with (work / "log").open("w") as log:
         while (left := math.ceil(seconds - cpu)) > 0:
-            command = [HERE / "target/debug/capt-hook-fuzz", *OPTIONS, f"-max_total_time={left}", corpus]
+            command: list[str | Path] = [
+                ROOT / "target/debug/examples/capt-hook-fuzz",
+                *OPTIONS,
+                f"-max_total_time={left}",
+                corpus,
+            ]
             child = subprocess.Popen(command, cwd=work, env=environment, stderr=log)
             _, status, usage = os.wait4(child.pid, 0)
             cpu += usage.ru_utime + usage.ru_stime
@@ -77,9 +92,9 @@ def fuzz(target: str, seconds: int) -> int:
 def main() -> int:
     seconds = int(sys.argv[1]) if len(sys.argv) > 1 else 600
     targets = sys.argv[2:] or list(SEEDS)
-    if not (HERE / "Cargo.lock").exists():
-        shutil.copy(ROOT / "Cargo.lock", HERE)
-    subprocess.run(["cargo", "build"], cwd=HERE, env=os.environ | {"RUSTC_WRAPPER": str(HERE / "instrument")}, check=True)
+    shutil.copy(ROOT / "Cargo.lock", HERE)
+    build = ["cargo", "build", "--examples", "--target-dir", str(ROOT / "target")]
+    subprocess.run(build, cwd=HERE, env=os.environ | {"RUSTC_WRAPPER": str(HERE / "instrument")}, check=True)
     os.nice(19)
     with ThreadPoolExecutor(len(targets)) as pool:
         return int(any(list(pool.map(lambda target: fuzz(target, seconds), targets))))
