@@ -25,8 +25,13 @@ pub fn compare(step: &Case, decision: &Decision, world: &World) -> Option<(Strin
     if let Some(expected) = step.expect.filter(|expected| *expected != outcome) {
         return Some((word(expected), happened));
     }
-    let is_told =
-        |text: &str| told.contains(text) || Regex::new(text, Mode::Exact).is_ok_and(|regex| regex.is_match(&told));
+    // Each message is also tried by itself, so that `^` and `$` still fit when others stand beside it.
+    let messages =
+        || [&reply.reasons[..], &reply.context, &reply.notices, std::slice::from_ref(&told)].into_iter().flatten();
+    let is_told = |text: &str| {
+        told.contains(text)
+            || Regex::new(text, Mode::Exact).is_ok_and(|regex| messages().any(|message| regex.is_match(message)))
+    };
     if let Some(message) = step.message.as_ref().filter(|message| !is_told(message)) {
         return Some((format!("a message with `{message}`"), happened));
     }
@@ -60,7 +65,7 @@ pub fn compare(step: &Case, decision: &Decision, world: &World) -> Option<(Strin
     if let Some(wanted) = step.judged.filter(|wanted| *wanted != world.judged.get()) {
         return Some((judged(wanted), judged(!wanted)));
     }
-    let started: Vec<String> = decision.runs.iter().map(|(_, run)| run.argv.join(" ")).collect();
+    let started: Vec<String> = decision.runs.iter().map(|run| run.invocation.shown.clone()).collect();
     if step.started.is_written() && step.started.to_vec() != started {
         return Some((format!("{:?} to be started", step.started.to_vec()), format!("{started:?}")));
     }

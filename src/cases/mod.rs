@@ -46,7 +46,14 @@ pub fn run(graph: &Graph, units: &[Unit], project: &Path) -> Result<Results, Str
     let hooks = graph.hooks.all()?;
     for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.embedded) {
         let path = project.join(&unit.source.name);
-        let mut runner = Runner { graph, unit, file, folder: path.parent().unwrap_or(project), results: &mut results };
+        let mut runner = Runner {
+            graph,
+            unit,
+            file,
+            files: loaded_by(file, units),
+            folder: path.parent().unwrap_or(project),
+            results: &mut results,
+        };
         for (position, written) in unit.policy.hook.positioned() {
             if let Some(hook) = hooks.iter().find(|hook| hook.name == written.name) {
                 runner.examples(hook, &written.examples, &item_path("/hook", position));
@@ -59,6 +66,17 @@ pub fn run(graph: &Graph, units: &[Unit], project: &Path) -> Result<Results, Str
     Ok(results)
 }
 
+/// The file, and all that it loads through `use`.
+fn loaded_by(file: usize, units: &[Unit]) -> BTreeSet<usize> {
+    let (mut loaded, mut waiting) = (BTreeSet::new(), vec![file]);
+    while let Some(file) = waiting.pop() {
+        if loaded.insert(file) {
+            waiting.extend(units.get(file).iter().flat_map(|unit| &unit.packs));
+        }
+    }
+    loaded
+}
+
 fn item_path(list: &str, position: Option<usize>) -> String {
     position.map_or_else(|| list.to_owned(), |position| format!("{list}/{position}"))
 }
@@ -67,6 +85,8 @@ struct Runner<'r> {
     graph: &'r Graph<'r>,
     unit: &'r Unit,
     file: usize,
+    /// Its cases see the hooks that these files declare or override.
+    files: BTreeSet<usize>,
     folder: &'r Path,
     results: &'r mut Results,
 }
@@ -129,9 +149,12 @@ impl Runner<'_> {
         world: &mut World,
         origin: Origin,
     ) -> Result<Option<Failure>, String> {
-        let is_ours = |hook: &Hook| hook.origin.file == self.file || self.unit.packs.contains(&hook.origin.file);
-        let evaluator = Evaluator::new(self.graph, event, world, Options { only: Some(&is_ours), ..TRACED });
-        let decision = eval::settle(&evaluator, world)?;
+        let is_ours = |hook: &Hook| {
+            std::iter::once(&hook.origin).chain(&hook.overrides).any(|origin| self.files.contains(&origin.file))
+        };
+        let options = Options { only: Some(&is_ours), ..TRACED };
+        let decision =
+            event::decide(event, |part| eval::settle(&Evaluator::new(self.graph, part, world, options), world))?;
         self.results.hooks.extend(decision.fired.iter().cloned());
         let minted = decision.tickets.iter().filter(|used| used.minted);
         self.results.rules.extend(minted.map(|used| (used.ticket.kind.clone(), used.ticket.rule.clone())));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use chrono::{DateTime, Utc};
 
 use crate::history::{
-    Answer, Conversation, History, MACHINE_PROMPT, Message, Outcome, PastCall, Query, Said, Turn, Window,
+    Answer, CallRecord, Conversation, History, MACHINE_PROMPT, Message, Outcome, PastCall, Query, Said, Turn, Window,
 };
 
 #[derive(Debug, Clone)]
@@ -120,6 +120,13 @@ impl History for Script {
             _ => None,
         });
         Ok(found.unwrap_or_default())
+    }
+
+    /// Each step of a test is a message of its own.
+    fn record_of(&self, call_id: &str) -> Result<Option<CallRecord>, String> {
+        let outcome = self.outcome(call_id)?;
+        let record = CallRecord { message: call_id.to_owned(), outcome, approved_by_user: false };
+        Ok((outcome != Outcome::Pending).then_some(record))
     }
 
     fn recent(&self, _root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {

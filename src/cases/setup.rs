@@ -14,7 +14,7 @@ use crate::history::{Answer, Choice, Outcome, PastCall, Ruling};
 use crate::pattern::path::normalize;
 use crate::syntax::Short;
 use crate::syntax::case::{CallOutcome, Case, EarlierCall, GivenAnswer, GivenRuling, ProgramStub, SeededTicket};
-use crate::ticket::{Action, Change, Reach, Ticket};
+use crate::ticket::{Action, Change, Owner, Reach, Ticket};
 use crate::value::duration;
 
 fn time(text: Option<&String>) -> Option<DateTime<Utc>> {
@@ -77,6 +77,7 @@ fn add_stubs(world: &mut World, step: &Case) {
     world.disk.files.extend(step.files.iter().map(|(path, text)| (normalize(path, PROJECT, HOME), text.clone())));
     world.variables.extend(step.env.iter().map(|(name, value)| (name.to_owned(), value.clone())));
     world.skip_permissions = step.skip_permissions.unwrap_or(world.skip_permissions);
+    world.attended = step.attended.unwrap_or(world.attended);
     world.verdict = step.judge.clone().or(world.verdict.take());
     world.judged.set(false);
 }
@@ -95,7 +96,7 @@ fn outcome(written: Option<CallOutcome>) -> Outcome {
     match written {
         None | Some(CallOutcome::Succeeded) => Outcome::Succeeded,
         Some(CallOutcome::Failed) => Outcome::Failed,
-        Some(CallOutcome::Rejected) => Outcome::NeverRan,
+        Some(CallOutcome::Rejected) => Outcome::Rejected,
     }
 }
 
@@ -149,6 +150,7 @@ fn add_ticket(world: &mut World, seeded: &SeededTicket, event: &Event, began: Da
         created: time(seeded.created.as_ref()).unwrap_or(began),
         expires: time(seeded.expires.as_ref()),
         revoked: time(seeded.revoked.as_ref()),
+        owner: Owner::Everyone,
     };
     world.ledger.get_mut().insert(ticket);
 }

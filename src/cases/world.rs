@@ -37,6 +37,7 @@ pub struct World {
     pub disk: MadeUpDisk,
     pub variables: BTreeMap<String, String>,
     pub skip_permissions: bool,
+    pub attended: bool,
     pub verdict: Option<JudgeStub>,
     pub judged: Cell<bool>,
     serial: Cell<u64>,
@@ -67,8 +68,7 @@ impl World {
         format!("7e57{:08x}", self.next_serial())
     }
 
-    fn program(&self, argv: &[String]) -> Option<&ProgramStub> {
-        let line = argv.join(" ");
+    fn program(&self, line: &str) -> Option<&ProgramStub> {
         let starts_line =
             |start: &str| line.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
         self.programs.iter().rev().find(|(start, _)| starts_line(start)).map(|(_, stub)| stub)
@@ -84,10 +84,9 @@ impl World {
         };
         let files: Vec<Value> = self.disk.expand(glob)?.iter().filter_map(describe).collect();
         let mut newest = files.first().cloned();
-        newest
-            .iter_mut()
-            .filter_map(Value::as_object_mut)
-            .for_each(|fields| _ = fields.insert("files".into(), files.clone().into()));
+        if let Some(Value::Object(fields)) = &mut newest {
+            fields.insert("files".into(), files.into());
+        }
         Ok(newest)
     }
 }
@@ -130,6 +129,10 @@ impl Sources for World {
         None
     }
 
+    fn is_attended(&self) -> bool {
+        self.attended
+    }
+
     fn ledger(&self) -> &dyn Ledger {
         &self.ledger
     }
@@ -148,7 +151,7 @@ impl Sources for World {
 SourceRequest::Git(request) => crate::host::git::answer_without_repository(request),
 SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
             SourceRequest::SkipPermissions => Ok(Some(self.skip_permissions.into())),
-            SourceRequest::Program(invocation) => match self.program(&invocation.argv) {
+            SourceRequest::Program(invocation) => match self.program(&invocation.shown) {
                 Some(stub) if stub.hangs => Err(format!("`{}` timed out", invocation.program())),
                 stub => Ok(stub.map(|it| json!({ "status": it.status, "stdout": it.stdout.trim_end_matches('\n'), "stderr": it.stderr }))),
             },
@@ -211,7 +214,8 @@ impl Effects for World {
     }
 
     fn run(&self, invocation: &Invocation) -> Finished {
-        match self.program(&invocation.argv) {
+        match self.program(&invocation.shown) {
+            _ if invocation.background => Finished::Succeeded,
             Some(stub) if stub.hangs => Finished::Unfinished("timed out".to_owned()),
             Some(stub) if stub.status != 0 => {
                 Finished::Failed { status: stub.status, output: [&*stub.stdout, &stub.stderr].join("\n") }

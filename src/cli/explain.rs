@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::check::Sound;
 use super::{output, trace};
 use crate::eval::{Decision, Evaluator, Mark, Options, Step};
-use crate::event::{Event, EventKind};
+use crate::event::{Client, Event, EventKind};
 use crate::hook::live::Live;
 use crate::load::Locations;
 use crate::store::{self, log};
@@ -48,13 +48,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
     let mut locations = super::wired::locations(&args.policies);
+    let mut client = Client::default();
     let payload = match (&args.id, &args.command) {
         (Some(id), _) => {
             let entry = logged(id)?;
+            client = entry.client;
             let when = output::local_time(entry.at);
             output::note(&printable(&format!(
                 "Logged at {when}: {}. Below, it is judged again as things stand now.",
-                entry.decision
+                entry.shown_decision()
             )));
             let paths: Vec<PathBuf> = entry.policies.iter().map(PathBuf::from).collect();
             if args.policies.is_empty() && paths != locations.paths {
@@ -67,16 +69,16 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
     };
     let name = payload.get("hook_event_name").and_then(Value::as_str).unwrap_or(EventKind::PreToolUse.name());
     let kind = EventKind::named(name)
-        .ok_or_else(|| miette!("`{name}` is not one of the twelve events, so it gets silence"))?;
-    let event = Event::new(kind, payload);
+        .ok_or_else(|| miette!("`{name}` is not an event that policies can name, so it gets silence"))?;
+    let event = Event::from_client(client, kind, payload);
 
     let policies = Sound::load(&locations)?;
     let graph = policies.graph()?;
-    let live = Live::new(&event, &locations.project, args.judge.then_some(&graph.settings.judge));
+    let live = Live::new(&event, &locations, args.judge.then_some(&graph.settings.judge));
     let options = Options { trace: true, exhaustive: true, only: None };
     let decision = Evaluator::new(&graph, &event, &live, options).decide().map_err(Report::msg)?;
     if args.json {
-        let (word, reply) = (decision.word().unwrap_or("pass"), decision.reply.to_json(kind));
+        let (word, reply) = (decision.word().unwrap_or("pass"), event.client.encode(&event, &decision.reply));
         let report = json!({ "decision": word, "hooks": decision.fired, "reply": reply, "trace": trace::json(&decision.trace, &graph) });
         output::line(&output::pretty_json(&report)?)?;
         return Ok(ExitCode::SUCCESS);
@@ -138,7 +140,7 @@ fn conclusion(decision: &Decision) -> String {
     lines.extend(reply.reasons.iter().chain(&reply.context).map(|text| ("message", text.clone())));
     lines.extend(reply.notices.iter().map(|text| ("to the user", text.clone())));
     lines.extend(reply.rewritten.iter().map(|input| ("new input", input.to_string())));
-    lines.extend(decision.runs.iter().map(|(_, run)| ("would run", run.argv.join(" "))));
+    lines.extend(decision.runs.iter().map(|run| ("would run", run.invocation.shown.clone())));
     lines.extend(
         decision
             .tickets
@@ -146,6 +148,15 @@ fn conclusion(decision: &Decision) -> String {
             .filter(|used| used.minted)
             .map(|used| ("would mint", format!("{} at {}", used.ticket.kind, used.ticket.place))),
     );
+    for observed in &decision.observed {
+        let text = format!(
+            "{} would {}: {}",
+            observed.fired.join(", "),
+            observed.word().unwrap_or("pass"),
+            observed.reply.told()
+        );
+        lines.push(("only observed", text));
+    }
     lines.extend(decision.doubts.iter().map(|doubt| ("could not tell", doubt.clone())));
     let line = |(title, text): &(&str, String)| {
         format!("\n{title}: {}", text.lines().map(printable).collect::<Vec<_>>().join("\n  "))

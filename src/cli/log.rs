@@ -1,5 +1,7 @@
 //! `capt-hook log`.
 
+mod summary;
+
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -7,8 +9,10 @@ use chrono::Utc;
 use miette::Report;
 
 use super::output;
+
 use crate::store::log::{self, Entry};
 use crate::store::state_dir;
+use crate::ticket::act::Act;
 use crate::value::duration;
 use crate::value::text::clip;
 
@@ -16,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   capt-hook log
   capt-hook log --decision block --since 2h
+  capt-hook log --summary --since 7d
   capt-hook log --hook slack_replies -n 100 --json";
 
 /// Show the decisions that were not silence, newest last
@@ -23,7 +28,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Only this decision; repeat for several
-    #[arg(long, value_parser = log::DECISIONS)]
+    #[arg(long, value_parser = Act::ALL.map(Act::word))]
     decision: Vec<String>,
     /// Only decisions that this hook took part in
     #[arg(long, value_name = "NAME")]
@@ -37,7 +42,10 @@ pub struct Args {
     /// Show the newest COUNT decisions; 0 shows all
     #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 20)]
     limit: usize,
-    /// Print one JSON object for each decision, with every field
+    /// Count decisions by hook, and how often each block was then confirmed or lifted
+    #[arg(long, conflicts_with_all = ["limit", "decision"])]
+    summary: bool,
+    /// Print one JSON object for each decision or row, with every field
     #[arg(long)]
     json: bool,
 }
@@ -46,7 +54,7 @@ impl Args {
     fn selects(&self, entry: &Entry) -> bool {
         let age = (Utc::now() - entry.at).to_std().unwrap_or_default();
         (self.decision.is_empty() || self.decision.contains(&entry.decision))
-            && self.hook.as_ref().is_none_or(|hook| entry.hooks.contains(hook))
+            && self.hook.as_ref().is_none_or(|hook| entry.hooks.contains(hook) || entry.acts.contains_key(hook))
             && self.session.as_ref().is_none_or(|session| entry.session.starts_with(session))
             && self.since.is_none_or(|since| age <= since)
     }
@@ -55,6 +63,11 @@ impl Args {
 pub fn run(args: Args) -> miette::Result<ExitCode> {
     let mut entries = state_dir().and_then(|state| log::read(&state)).map_err(Report::msg)?;
     entries.retain(|entry| args.selects(entry));
+    if args.summary {
+        let mut rows = summary::rows(&entries);
+        rows.retain(|row| args.hook.as_ref().is_none_or(|hook| row.hook == *hook));
+        return summary::print(&rows, args.json).map(|()| ExitCode::SUCCESS);
+    }
     if args.limit > 0 {
         entries.drain(..entries.len().saturating_sub(args.limit));
     }
@@ -73,10 +86,11 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
 }
 
 fn row(entry: Entry) -> [String; 7] {
+    let decision = entry.shown_decision();
     [
         entry.id,
         output::local_time(entry.at),
-        entry.decision,
+        decision,
         entry.hooks.join(","),
         entry.tool.unwrap_or(entry.event),
         clip(&entry.subject, 47).into_owned(),

@@ -200,6 +200,7 @@ impl Compiler<'_> {
             matches: tests.matches.is_written().then(|| self.regexes("matches", &tests.matches, Mode::Exact, at)),
             glob: tests.glob.is_written().then_some(globs),
             exists: tests.exists,
+            count: tests.count.as_ref().map(|count| Box::new(self.field_test(count, &at.key("count"), needs))),
             above,
             below,
             margin: tests.margin.unwrap_or(0.0),

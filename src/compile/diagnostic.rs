@@ -124,6 +124,14 @@ impl Draft {
         self
     }
 
+    /// A pack's hooks all start with its name, which is easy to leave out.
+    pub fn suggest_hook(&mut self, written: &str, hooks: &[&str]) -> &mut Self {
+        match hooks.iter().find(|hook| hook.split_once('.').is_some_and(|(_, short)| short == written)) {
+            Some(hook) => self.help(format!("did you mean `{hook}`?")),
+            None => self.suggest(written, hooks.iter().copied()),
+        }
+    }
+
     /// Offers the nearest of the known names, or lists them when none is near.
     pub fn suggest<'k>(&mut self, written: &str, known: impl IntoIterator<Item = &'k str>) -> &mut Self {
         const MOST_LISTED: usize = 24;

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::diagnostic::At;
 use super::needs::{Need, Needs, Offered};
 use super::{Compiler, State};
-use crate::graph::{Kind, Rule};
+use crate::graph::{Kind, Recheck, Rule};
 use crate::history::Window;
 use crate::syntax::tickets::{OnError, Tickets};
 use crate::syntax::window::WindowSize;
-use crate::ticket::Reach;
+use crate::ticket::{Reach, confirmation};
 
 const DEFAULT_TTL: Duration = Duration::from_secs(7 * 86_400);
 const DEFAULT_WINDOW: u32 = 60;
@@ -69,8 +69,10 @@ impl Compiler<'_> {
         let only_if = written.only_if.is_written().then(|| condition(self, "only_if", &written.only_if, at));
         let recheck =
             written.recheck.as_ref().map(|it| (condition(self, "when", &it.when, &at.key("recheck")), &it.message));
-        let recheck = recheck
-            .map(|(when, message)| (when.edge, self.template(message, &at.key("recheck").key("message"), &mut inside)));
+        let recheck = recheck.map(|(when, message)| Recheck {
+            when: when.edge,
+            message: self.template(message, &at.key("recheck").key("message"), &mut inside),
+        });
         let until = written.until.as_ref().map(|until| self.condition(until, &at.key("until")));
         until.iter().for_each(|until| inside.merge(&until.needs));
         let [summary, deny] = [("summary", &written.summary), ("deny", &written.deny)]
@@ -105,6 +107,14 @@ impl Compiler<'_> {
             only_if: only_if.as_ref().map(|only_if| only_if.edge),
             recheck,
         };
+        if kind.name == confirmation::KIND {
+            self.report.error(
+                "bad_value",
+                "this kind's tickets come from `allow CODE` alone",
+                &at.key("kind"),
+                "reserved",
+            );
+        }
         if kind.ttl.is_some_and(|ttl| ttl.is_zero()) {
             self.report.error("bad_duration", "a ticket with no lifetime covers nothing", &at.key("ttl"), "zero");
         }

@@ -5,13 +5,16 @@ mod cases;
 mod catalog;
 mod conditions;
 mod diagnostic;
+mod effects;
 mod evidence;
 mod hooks;
 mod kinds;
 mod lookups;
 mod needs;
 mod nodes;
+mod overrides;
 mod runs;
+mod settings;
 mod units;
 mod units_file;
 mod validate;
@@ -98,7 +101,7 @@ impl<'u> Compiler<'u> {
         let (hooks, index) = self.lower_hooks();
         self.lower_unused();
         self.check_cases();
-        let settings = self.settings();
+        let settings = self.settings(&hooks);
         let encoded = self.encode(settings, &hooks, &index);
         let graph = encoded.map_err(|cause| _ = self.report.error("too_large", cause, &At::root(0), "")).ok();
         (graph, self.report)
@@ -130,35 +133,6 @@ impl<'u> Compiler<'u> {
                 self.report.warning("unused", format!("no hook uses {what} `{name}`"), &at.key(key), "never reached");
             }
         }
-    }
-
-    fn settings(&mut self) -> graph::Settings {
-        let mut settings = graph::Settings::default();
-        let mut first_set: BTreeMap<String, At> = BTreeMap::new();
-        for (file, unit) in self.units.iter().enumerate() {
-            let at = At::root(file).key("settings");
-            for path in leaves(unit.document.json.get("settings"), at.path.clone()) {
-                let here = At::new(file, path.clone());
-                if let Some(first) = first_set.insert(path, here.clone()) {
-                    self.report
-                        .error("duplicate", "two files set this setting", &here, "set again")
-                        .also(&first, "first set here");
-                }
-            }
-            settings.distrust_headless_prompt |= unit.policy.settings.trust_headless_prompt == Some(false);
-            let Some(judge) = &unit.policy.settings.judge else { continue };
-            for (path, mistake) in judge.validate() {
-                self.report.error(
-                    "bad_setting",
-                    mistake,
-                    &At::new(file, format!("{}/judge{path}", at.path)),
-                    "not usable",
-                );
-            }
-            settings.judge = settings.judge.or(judge.clone());
-        }
-        settings.has_single_use = self.lowered_kinds.iter().any(|kind| kind.single_use);
-        settings
     }
 
     fn encode(
@@ -212,14 +186,4 @@ fn in_load_order(units: &[Unit]) -> impl Iterator<Item = (usize, &Unit)> {
     [true, false]
         .into_iter()
         .flat_map(|embedded| units.iter().enumerate().filter(move |(_, unit)| unit.embedded == embedded))
-}
-
-fn leaves(value: Option<&serde_json::Value>, path: String) -> Vec<String> {
-    match value {
-        Some(serde_json::Value::Object(table)) => {
-            table.iter().flat_map(|(key, value)| leaves(Some(value), format!("{path}/{key}"))).collect()
-        }
-        Some(_) => vec![path],
-        None => Vec::new(),
-    }
 }

@@ -69,6 +69,14 @@ impl Nodes {
         }
     }
 
+    /// Whether such a node can make the condition hold. One under `not` can only keep it from holding.
+    pub fn relies_on(&self, edge: Edge, is_wanted: fn(&Node) -> bool) -> bool {
+        match self.get(edge) {
+            None | Some(Node::Not(_)) => false,
+            Some(node) => is_wanted(node) || node.children().iter().any(|child| self.relies_on(*child, is_wanted)),
+        }
+    }
+
     /// Things of which one must be in the event for this condition to be anything but plainly false.
     pub fn triggers(&self, edge: Edge) -> Option<Vec<Trigger>> {
         match self.get(edge)? {

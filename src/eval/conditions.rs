@@ -1,40 +1,22 @@
-//! Judging a condition, in three-valued logic.
+//! Judging a condition.
 
 use serde_json::Value;
 
 use super::scope::{Scope, Wording};
-use super::{Cause, Evaluator, Finding, SourceRequest, trace};
+use super::{Evaluator, Finding, SourceRequest, trace};
 use crate::event::{MAIN_AGENT, tool};
 use crate::graph::{Edge, Node};
 use crate::shell::Fit;
 use crate::value::pointer::Pointer;
 use crate::value::text::clip;
 
-/// Keeps the first doubt, unless a later one is a source's failure where the first was only a judge's.
-fn keep_doubt(doubt: &mut Option<Cause>, cause: Cause) {
-    if doubt.as_ref().is_none_or(|kept| kept.from_judge && !cause.from_judge) {
-        *doubt = Some(cause);
-    }
-}
-
-/// Stops at the first that holds, unless all the evidence is wanted.
-pub fn any(findings: impl Iterator<Item = Finding>, gather: bool) -> Finding {
-    let (mut held, mut doubt) = (None::<Vec<_>>, None);
-    for finding in findings {
-        match finding {
-            Finding::Holds(evidence) if gather => held.get_or_insert_default().extend(evidence),
-            Finding::Holds(_) => return finding,
-            Finding::Undecided(cause) => keep_doubt(&mut doubt, cause),
-            Finding::Nothing => {}
-        }
-    }
-    // What could not be read might have been a refusal, so the judge gets everything or nothing.
-    doubt.map(Finding::Undecided).or(held.map(Finding::Holds)).unwrap_or(Finding::Nothing)
-}
-
 /// `until` goes by its newest evidence, wherever in a list that is. A part that holds with none holds for all time.
 fn every_ending(findings: Vec<Finding>) -> Finding {
-    if findings.contains(&Finding::when(true)) { Finding::when(true) } else { any(findings.into_iter(), true) }
+    if findings.contains(&Finding::when(true)) {
+        Finding::when(true)
+    } else {
+        Finding::any_with_all_evidence(findings.into_iter())
+    }
 }
 
 impl Evaluator<'_> {
@@ -55,27 +37,24 @@ impl Evaluator<'_> {
     fn judge_node(&self, node: &Node, scope: Scope) -> Result<Finding, String> {
         let event = &scope.view.event;
         Ok(match node {
-            Node::All(parts) => self.all(parts, scope),
-            Node::Any(parts) if scope.reading.wording == Wording::Ending => {
-                every_ending(parts.iter().map(|part| self.find(*part, scope)).collect())
-            }
-            Node::Any(parts) => {
-                any(parts.iter().map(|part| self.find(*part, scope)), scope.reading.wording == Wording::ForJudge)
-            }
+            Node::All(parts) => Finding::all(self.find_each(parts, scope)),
+            Node::Any(parts) => match scope.reading.wording {
+                Wording::Ending => every_ending(self.find_each(parts, scope).collect()),
+                Wording::ForJudge => Finding::any_with_all_evidence(self.find_each(parts, scope)),
+                Wording::Plain | Wording::Strict | Wording::Literal => Finding::any(self.find_each(parts, scope)),
+            },
             Node::Not(inner) => match self.find(*inner, scope.reading(scope.reading.negated())) {
-                Finding::Holds(evidence) => {
-                    self.near_misses
-                        .borrow_mut()
-                        .extend(evidence.last().map(|it| format!("ruled out by \"{}\"", clip(&it.quote, 80))));
-                    Finding::Nothing
-                }
-                Finding::Nothing => Finding::when(true),
+                Finding::Holds(evidence) => match evidence.last() {
+                    Some(newest) => Finding::missed(format!("ruled out by \"{}\"", clip(&newest.quote, 80))),
+                    None => Finding::Nothing,
+                },
+                Finding::Nothing | Finding::Missed(_) => Finding::when(true),
                 undecided @ Finding::Undecided(_) => undecided,
             },
             Node::Named(_, inner) => self.find(*inner, scope),
             Node::SomeItem(list, inner) => {
                 let items = self.items(list, scope)?;
-                any(items.iter().map(|item| self.find(*inner, Scope { item: Some(item), ..scope })), false)
+                Finding::any(items.iter().map(|item| self.find(*inner, Scope { item: Some(item), ..scope })))
             }
             Node::Tool(globs) => Finding::when(
                 event.tool().into_iter().flat_map(tool::names).any(|name| globs.iter().any(|glob| glob.is_match(name))),
@@ -109,16 +88,8 @@ impl Evaluator<'_> {
         })
     }
 
-    fn all(&self, parts: &[Edge], scope: Scope) -> Finding {
-        let (mut gathered, mut doubt) = (Vec::new(), None);
-        for part in parts {
-            match self.find(*part, scope) {
-                Finding::Holds(evidence) => gathered.extend(evidence),
-                Finding::Undecided(cause) => keep_doubt(&mut doubt, cause),
-                Finding::Nothing => return Finding::Nothing,
-            }
-        }
-        doubt.map_or(Finding::Holds(gathered), Finding::Undecided)
+    pub(super) fn find_each(&self, parts: &[Edge], scope: Scope) -> impl Iterator<Item = Finding> {
+        parts.iter().map(move |part| self.find(*part, scope))
     }
 
     /// One bare value is a list of one, and a missing one is an empty list.
@@ -131,7 +102,9 @@ impl Evaluator<'_> {
 
     fn noting(&self, finding: Finding) -> Finding {
         if let Finding::Holds(evidence) = &finding {
-            evidence.iter().for_each(|it| self.trace.note(|| format!("found {}: \"{}\"", it.id, clip(&it.quote, 200))));
+            for it in evidence {
+                self.trace.note(|| format!("found {}: \"{}\"", it.id, clip(&it.quote, 200)));
+            }
         }
         finding
     }

@@ -1,10 +1,12 @@
-//! Reading the conversation once for each window.
+//! Reading the conversation, once for each window.
 
 use std::rc::Rc;
 
+use super::evaluator::{ConversationKey, Evaluator, HistoryRead};
+use super::finding::NearMiss;
 use super::scope::{Scope, Wording};
-use super::{Evaluator, Memo};
-use crate::history::{Conversation, Query, Window};
+use crate::history::{Conversation, History, Query, Window};
+use crate::value::text::clip;
 
 pub fn window(written: Option<Window>, outside_tickets: Window, scope: Scope) -> Window {
     let inherited = match scope.ticket {
@@ -16,40 +18,49 @@ pub fn window(written: Option<Window>, outside_tickets: Window, scope: Scope) ->
 }
 
 impl Evaluator<'_> {
+    pub(super) fn history(&self) -> &dyn History {
+        if self.memo.history.get() == HistoryRead::NotAtAll {
+            self.memo.history.set(HistoryRead::AsItStood);
+        }
+        self.sources.history()
+    }
+
     pub(super) fn conversation(&self, written: Option<Window>, scope: Scope) -> Result<Rc<Conversation>, String> {
-        let Memo { conversations, read_history, thorough, .. } = &self.memo;
-        read_history.set(true);
-        let machine = scope.ticket.map(|(kind, _)| kind.machine.clone()).unwrap_or_default();
-        // Looking for mentions costs a lane a pass over the root's whole file, so it waits until a check is failing.
-        let place = scope
-            .action()
-            .filter(|_| thorough.get() && self.is_lane())
-            .into_iter()
-            .flat_map(|action| action.place.values());
-        let key = (
-            window(written, Window::Turn, scope),
-            machine,
-            place.filter(|value| !value.is_empty()).map(str::to_owned).collect(),
-        );
-        if let Some((_, known)) = conversations.borrow().iter().find(|(known, _)| *known == key) {
+        let mut key =
+            ConversationKey { window: window(written, Window::Turn, scope), machine: Vec::new(), mentions: Vec::new() };
+        if let Some((kind, action)) = scope.ticket {
+            key.machine.clone_from(&kind.machine);
+            // Looking for mentions costs a lane a pass over the root's whole file, so it waits until a check is failing.
+            if self.memo.history.get() == HistoryRead::Thoroughly && self.is_lane() {
+                key.mentions = action.place.values().filter(|value| !value.is_empty()).map(str::to_owned).collect();
+            }
+        }
+        if let Some((_, known)) = self.memo.conversations.borrow().iter().find(|(known, _)| *known == key) {
             return Ok(known.clone());
         }
         let headless_is_user = !self.graph.settings.distrust_headless_prompt;
-        let query = Query { window: key.0, machine: &key.1, mentions: &key.2, headless_is_user };
-        let conversation = Rc::new(self.sources.history().conversation(&query)?);
-        conversations.borrow_mut().push((key, conversation.clone()));
+        let query = Query { window: key.window, machine: &key.machine, mentions: &key.mentions, headless_is_user };
+        let conversation = Rc::new(self.history().conversation(&query)?);
+        self.memo.conversations.borrow_mut().push((key, conversation.clone()));
         Ok(conversation)
     }
 
     /// Waits for a lagging transcript and widens a lane's reading, once. True when that may have shown more.
     pub(super) fn look_harder(&self) -> bool {
-        if !self.memo.read_history.get() || self.memo.thorough.replace(true) {
+        if self.memo.history.get() != HistoryRead::AsItStood {
             return false;
         }
+        self.memo.history.set(HistoryRead::Thoroughly);
         let grew = self.sources.history().catch_up();
         if grew {
             self.memo.conversations.take();
         }
         grew || self.is_lane()
+    }
+
+    pub(super) fn near_miss(&self, quote: &str, why: &str) -> NearMiss {
+        let detail = format!("skipped \"{}\": {why}", clip(quote.trim(), 100));
+        self.trace.note(|| detail.clone());
+        NearMiss { detail, advice: None }
     }
 }

@@ -9,40 +9,24 @@ use super::conversation::window;
 use super::scope::{Scope, Wording};
 use super::view::View;
 use super::words::{bind, held_text};
-use super::{Evaluator, Finding, conditions};
+use super::{Evaluator, Finding};
 use crate::event::{Event, EventKind};
 use crate::graph::{Ruled, Touched};
 use crate::history::{Outcome, PastCall, Window};
 use crate::pattern::words::names;
 use crate::shell::Access;
-use crate::ticket::Evidence;
-use crate::value::text::clip;
 
 /// How many earlier calls the judge is shown for one condition.
 const MOST_TOUCHES: usize = 20;
 impl Evaluator<'_> {
-    pub(super) fn skip(&self, quote: &str, why: &str) {
-        let line = format!("skipped \"{}\": {why}", clip(quote.trim(), 100));
-        self.trace.note(|| line.clone());
-        self.near_misses.borrow_mut().push(line);
-    }
-
-    pub(super) fn is_unspent(&self, evidence: &Evidence, scope: Scope) -> bool {
-        let unspent = scope.reading.after.is_none_or(|after| evidence.said_at.is_some_and(|time| time > after));
-        if !unspent {
-            self.skip(&evidence.quote, "a ticket here was revoked, used or ended after it");
-        }
-        unspent
-    }
-
     pub(super) fn ruled(&self, ruled: &Ruled, scope: Scope) -> Result<Finding, String> {
-        let mut rulings = Vec::new();
+        let (mut rulings, mut near_misses) = (Vec::new(), Vec::new());
         if let Some(term) =
             ruled.key.as_ref().and_then(|key| scope.action()?.place.get(key)).filter(|term| !term.is_empty())
         {
             for ruling in self.sources.search_rulings(term)?.into_iter().filter(|ruling| names(&ruling.body, term)) {
                 match ruled.tags.iter().find(|tag| !ruling.tags.contains(tag)) {
-                    Some(tag) => self.skip(&ruling.body, &format!("it lacks the tag {tag}")),
+                    Some(tag) => near_misses.push(self.near_miss(&ruling.body, &format!("it lacks the tag {tag}"))),
                     None => rulings.push(ruling),
                 }
             }
@@ -53,18 +37,17 @@ impl Evaluator<'_> {
         let started = if rulings.is_empty() { None } else { self.sources.history().started()? };
         let (earlier, later): (Vec<_>, Vec<_>) =
             rulings.iter().partition(|ruling| started.is_some_and(|started| ruling.updated_at < started));
-        later.iter().for_each(|ruling| self.skip(&ruling.body, "it was not written before this session began"));
-        Ok(Finding::on(
-            earlier.iter().map(|ruling| ruling.evidence()).filter(|it| self.is_unspent(it, scope)).collect(),
-        ))
+        for ruling in later {
+            near_misses.push(self.near_miss(&ruling.body, "it was not written before this session began"));
+        }
+        Ok(self.unspent(earlier.iter().map(|ruling| ruling.evidence()).collect(), near_misses, scope))
     }
 
     pub(super) fn touched(&self, touched: &Touched, scope: Scope) -> Result<Finding, String> {
-        self.memo.read_history.set(true);
         let held = held_text(&touched.pattern, scope.action());
         let matcher = bind(&touched.pattern, &held, scope.action());
         let wanted = if scope.reading.wording == Wording::ForJudge { MOST_TOUCHES } else { 1 };
-        let (mut evidence, mut doubt) = (Vec::new(), None);
+        let (mut evidence, mut near_misses, mut doubt) = (Vec::new(), Vec::new(), None);
         let mut visit = |touch: &PastCall| {
             if touch.outcome != Outcome::Succeeded {
                 return ControlFlow::Continue(());
@@ -75,20 +58,22 @@ impl Evaluator<'_> {
                 None => Finding::when(true),
                 Some((edge, grain)) => {
                     let subjects = view.subjects(grain, Scope { pending: Some(&scope), ..scope });
-                    self.trace
-                        .muted(|| conditions::any(subjects.into_iter().map(|subject| self.find(edge, subject)), false))
+                    self.trace.muted(|| Finding::any(subjects.into_iter().map(|subject| self.find(edge, subject))))
                 }
             };
             match finding {
                 // Calls come newest first, so once one is spent the rest are too.
-                Finding::Holds(_) if !self.is_unspent(&touch.evidence(), scope) => return ControlFlow::Break(()),
+                Finding::Holds(_) if scope.reading.is_spent(touch.evidence().said_at) => {
+                    near_misses.push(self.spent_miss(&touch.evidence()));
+                    return ControlFlow::Break(());
+                }
                 Finding::Holds(_) => evidence.push(touch.evidence()),
                 // Left in doubt, it would fail every check for the rest of the session. This way new words still count.
                 Finding::Undecided(_) if scope.reading.wording == Wording::Ending && !scope.reading.opens => {
                     evidence.push(touch.evidence())
                 }
-                Finding::Undecided(cause) => _ = doubt.get_or_insert(cause),
-                Finding::Nothing => {}
+                Finding::Undecided(cause) if doubt.is_none() => doubt = Some(cause),
+                Finding::Undecided(_) | Finding::Nothing | Finding::Missed(_) => {}
             }
             let is_edit = || {
                 view.all_files()
@@ -100,11 +85,11 @@ impl Evaluator<'_> {
                 ControlFlow::Continue(())
             }
         };
-        self.sources.history().touches(window(touched.window, Window::Session, scope), touched.own, &mut visit)?;
+        self.history().touches(window(touched.window, Window::Session, scope), touched.own, &mut visit)?;
         // An old call that might have fitted proves nothing, and must not end a ticket check or disarm a stop gate.
         Ok(match doubt.filter(|_| evidence.is_empty() && !scope.reading.opens) {
             Some(cause) => Finding::Undecided(cause),
-            None => Finding::on(evidence),
+            None => Finding::found(evidence, near_misses),
         })
     }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::scope::Scope;
-use super::{Evaluator, Finding, conditions};
+use super::{Evaluator, Finding};
 use crate::graph::{Bound, FieldTest};
 use crate::value::json::as_text;
 use crate::value::pointer::Pointer;
@@ -21,10 +21,18 @@ impl Evaluator<'_> {
         let each = tests
             .iter()
             .map(|test| self.passes(value.as_deref(), test, scope).map_or_else(Finding::failed, Finding::when));
-        Ok(conditions::any(each, false))
+        Ok(Finding::any(each))
     }
 
     fn passes(&self, value: Option<&Value>, test: &FieldTest, scope: Scope) -> Result<bool, String> {
+        if let Some(count) = &test.count {
+            if !self.passes(Some(&count_of(value).into()), count, scope)? {
+                return Ok(false);
+            }
+            if test.only_counts() {
+                return Ok(true);
+            }
+        }
         let Some(value) = value else { return Ok(test.exists == Some(false)) };
         if test.exists == Some(false) {
             return Ok(false);
@@ -65,6 +73,15 @@ impl Evaluator<'_> {
             Bound::Number(number) => Ok(Some(*number)),
             Bound::At(pointer) => Ok(self.read(pointer.as_str(), scope)?.as_deref().and_then(number)),
         }
+    }
+}
+
+fn count_of(value: Option<&Value>) -> usize {
+    match value {
+        None => 0,
+        Some(Value::Array(items)) => items.len(),
+        Some(Value::Object(fields)) => fields.len(),
+        Some(_) => 1,
     }
 }
 

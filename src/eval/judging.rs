@@ -1,9 +1,10 @@
-//! The `decide` condition: gathering a hearing, and holding the judge to its citations.
+//! The `decide` condition: gathering what the judge is shown, and holding it to its citations.
 
 use std::collections::HashSet;
 
+use super::Evaluator;
+use super::finding::{Cause, Finding};
 use super::scope::{Reading, Scope, Wording};
-use super::{Cause, Evaluator, Finding, conditions};
 use crate::graph::Decide;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::value::text::clip;
@@ -12,19 +13,17 @@ impl Evaluator<'_> {
     pub(super) fn decided(&self, decide: &Decide, scope: Scope) -> Result<Finding, String> {
         let action = scope.action().ok_or("the judge needs an action")?;
         let literal = scope.reading(Reading { wording: Wording::ForJudge, ..scope.reading });
-        let mut evidence = match self
-            .trace
-            .muted(|| conditions::any(decide.over.iter().map(|part| self.find(*part, literal)), true))
-        {
-            Finding::Holds(evidence) if !evidence.is_empty() => evidence,
-            Finding::Holds(_) | Finding::Nothing => return Ok(Finding::Nothing),
-            undecided @ Finding::Undecided(_) => return Ok(undecided),
-        };
+        let mut evidence =
+            match self.trace.muted(|| Finding::any_with_all_evidence(self.find_each(&decide.over, literal))) {
+                Finding::Holds(evidence) if !evidence.is_empty() => evidence,
+                Finding::Holds(_) | Finding::Nothing => return Ok(Finding::Nothing),
+                other @ (Finding::Missed(_) | Finding::Undecided(_)) => return Ok(other),
+            };
         let mut seen = HashSet::new();
         evidence.retain(|item| seen.insert(item.id.clone()));
         evidence.sort_by_key(|item| item.said_at);
         self.trace.note(|| format!("{} item(s) of evidence for the judge", evidence.len()));
-        let hearing = JudgeRequest {
+        let request = JudgeRequest {
             rules: decide.rules.clone(),
             action: action.clone(),
             evidence,
@@ -33,10 +32,11 @@ impl Evaluator<'_> {
             model: decide.model.clone(),
             deadline: decide.deadline,
         };
-        Ok(match self.hear(&hearing) {
-            Ok(Verdict::Allow { relied_on }) => {
-                Finding::on(hearing.evidence.into_iter().filter(|item| relied_on.contains(&item.id)).collect())
-            }
+        Ok(match self.ask_judge(&request) {
+            Ok(Verdict::Allow { relied_on }) => Finding::found(
+                request.evidence.into_iter().filter(|item| relied_on.contains(&item.id)).collect(),
+                Vec::new(),
+            ),
             Ok(Verdict::Nothing { refusal }) => {
                 let line = if refusal.is_empty() {
                     "the judge refused".to_owned()
@@ -44,8 +44,7 @@ impl Evaluator<'_> {
                     format!("the judge refused: {}", clip(&refusal, 400))
                 };
                 self.trace.note(|| line.clone());
-                self.near_misses.borrow_mut().push(line);
-                Finding::Nothing
+                Finding::missed(line)
             }
             Err(text) => {
                 self.trace.note(|| format!("the judge gave no verdict ({text})"));
@@ -54,12 +53,12 @@ impl Evaluator<'_> {
         })
     }
 
-    fn hear(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
-        if let Some((_, verdict)) = self.memo.verdicts.borrow().iter().find(|(heard, _)| heard == hearing) {
+    fn ask_judge(&self, request: &JudgeRequest) -> Result<Verdict, String> {
+        if let Some((_, verdict)) = self.memo.verdicts.borrow().iter().find(|(asked, _)| asked == request) {
             return verdict.clone();
         }
-        let verdict = self.sources.judge(hearing);
-        self.memo.verdicts.borrow_mut().push((hearing.clone(), verdict.clone()));
+        let verdict = self.sources.judge(request);
+        self.memo.verdicts.borrow_mut().push((request.clone(), verdict.clone()));
         verdict
     }
 

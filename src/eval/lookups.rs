@@ -18,16 +18,16 @@ impl Evaluator<'_> {
 
     pub(super) fn lookup(&self, name: &str, field: &str, scope: Scope) -> Fact {
         let lookup = self.declared(name)?;
-        let question = match self.question(&lookup.source, field, scope) {
-            Ok(question) => question,
+        let request = match self.request(&lookup.source, field, scope) {
+            Ok(request) => request,
             Err(Unfilled::Missing(_)) => return Ok(None),
             Err(Unfilled::Undecided(cause)) => return Err(cause),
         };
-        let fact = match (&question, field) {
-            (SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. }, _) => self.ask(question),
-            (SourceRequest::Program(_), "json") => self.ask(question).and_then(|output| parsed(output, "stdout")),
-            (SourceRequest::Http { .. }, "json") => self.ask(question).and_then(|output| parsed(output, "text")),
-            _ => self.ask(question).map(|found| found.and_then(|mut found| found.get_mut(field).map(Value::take))),
+        let fact = match (&request, field) {
+            (SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. }, _) => self.ask(request),
+            (SourceRequest::Program(_), "json") => self.ask(request).and_then(|output| parsed(output, "stdout")),
+            (SourceRequest::Http { .. }, "json") => self.ask(request).and_then(|output| parsed(output, "text")),
+            _ => self.ask(request).map(|found| found.and_then(|mut found| found.get_mut(field).map(Value::take))),
         };
         fact.or_else(|cause| {
             self.trace.note(|| format!("lookup {name} failed: {cause}"));
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn question(&self, source: &LookupSource, field: &str, scope: Scope) -> Result<SourceRequest, Unfilled> {
+    fn request(&self, source: &LookupSource, field: &str, scope: Scope) -> Result<SourceRequest, Unfilled> {
         let field = field.to_owned();
         Ok(match source {
             LookupSource::Program(command) => {
@@ -47,9 +47,7 @@ impl Evaluator<'_> {
                     glob: path::normalize(&self.fill(template, Escape::Glob, scope)?, &project, &home),
                 }
             }
-            LookupSource::Http(url, timeout) => {
-                SourceRequest::Http { url: self.fill(url, Escape::Url, scope)?, timeout: *timeout }
-            }
+            LookupSource::Http(url, timeout) => SourceRequest::Http { url: self.url(url, scope)?, timeout: *timeout },
             LookupSource::Process(pid) => {
                 SourceRequest::Process { pid: self.fill(pid, Escape::Nothing, scope)?, field }
             }
@@ -83,9 +81,9 @@ impl Evaluator<'_> {
         };
         let mut evidence = Vec::new();
         for item in items {
-            evidence.extend(item_of(name, &item)?.filter(|found| self.is_unspent(found, scope)));
+            evidence.extend(item_of(name, &item)?);
         }
-        Ok(Finding::on(evidence))
+        Ok(self.unspent(evidence, Vec::new(), scope))
     }
 }
 

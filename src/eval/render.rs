@@ -1,25 +1,26 @@
 //! Filling templates and extracting values. No value reaches a shell, a URL or a glob unescaped.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use super::scope::Scope;
+use super::script::{self, CommandLine, Piece, Word};
 use super::{Evaluator, Invocation};
 use crate::graph::{Command, Extraction};
 use crate::pattern::{glob, path};
-use crate::shell;
 use crate::value::json::as_text;
 use crate::value::pointer::{self, Mount, Pointer};
-use crate::value::template::Template;
+use crate::value::template::{Part, Template};
 use crate::value::text::clip;
 
 /// Keeps one huge value from drowning a message.
 const LONGEST_IN_MESSAGE: usize = 9000;
-const SHELLS: [&str; 6] = ["sh", "bash", "zsh", "dash", "ksh", "fish"];
+/// All but what RFC 3986 leaves unreserved.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Escape {
     Nothing,
-    Shell,
     Url,
     Glob,
 }
@@ -71,10 +72,33 @@ impl Evaluator<'_> {
                 Escape::Glob => glob::escape(&as_text(&value)).to_string(),
                 // The user's environment may supply the server itself.
                 Escape::Url if before.is_empty() && pointer.mount() == Some(Mount::Env) => as_text(&value).into_owned(),
-                Escape::Url => percent_encode(&as_text(&value)),
-                Escape::Shell => shell_words(&value, before),
+                Escape::Url => utf8_percent_encode(&as_text(&value), RESERVED).to_string(),
             })
         })
+    }
+
+    /// URL parsers fold `.` and `..` away however they are encoded, so a value cannot be kept as such a segment.
+    pub(super) fn url(&self, template: &Template, scope: Scope) -> Result<String, Unfilled> {
+        let dot_segments = |url: &str| {
+            let path = url.split(['?', '#']).next().unwrap_or_default();
+            path.split('/').filter(|segment| matches!(*segment, "." | "..")).count()
+        };
+        let url = self.fill(template, Escape::Url, scope)?;
+        let written = template.render(|_, _| Ok("value".to_owned()))?;
+        if dot_segments(&url) > dot_segments(&written) {
+            return Err(Unfilled::Undecided(
+                "a value of `.` or `..` would change the path of a lookup's URL".to_owned(),
+            ));
+        }
+        Ok(url)
+    }
+
+    fn word(&self, template: &Template, scope: Scope) -> Result<Word, Unfilled> {
+        let piece = |part: &Part| match part {
+            Part::Text(text) => Ok(Piece::Text(text.clone())),
+            Part::Hole(pointer) => self.present(pointer, scope).map(Piece::Value),
+        };
+        template.parts().iter().map(piece).collect()
     }
 
     pub(super) fn present(&self, pointer: &Pointer, scope: Scope) -> Result<Value, Unfilled> {
@@ -103,86 +127,12 @@ impl Evaluator<'_> {
         default_cwd: &str,
         scope: Scope,
     ) -> Result<Invocation, Unfilled> {
-        let mut argv: Vec<String> = Vec::new();
-        for word in &command.argv {
-            argv.push(self.fill(word, if is_script_next(&argv) { Escape::Shell } else { Escape::Nothing }, scope)?);
-        }
+        let words = command.argv.iter().map(|word| self.word(word, scope)).collect::<Result<Vec<_>, _>>()?;
+        let CommandLine { argv, shown } = script::command_line(&words).map_err(Unfilled::Undecided)?;
         let cwd = match &command.cwd {
             Some(cwd) => path::normalize(&self.fill(cwd, Escape::Nothing, scope)?, default_cwd, self.sources.home()),
             None => default_cwd.to_owned(),
         };
-        Ok(Invocation { argv, cwd, timeout: command.timeout })
-    }
-}
-
-/// Whether the next word is the script of a `sh -c`.
-fn is_script_next(argv: &[String]) -> bool {
-    let is_shell = |word: &String| SHELLS.contains(&word.rsplit('/').next().unwrap_or_default());
-    let is_script_flag = |word: &String| word.starts_with('-') && !word.starts_with("--") && word.contains('c');
-    let mut after_flag =
-        argv.iter().skip_while(|word| !is_shell(word)).skip_while(|word| !is_script_flag(word)).peekable();
-    after_flag.peek().is_some() && after_flag.all(|word| word.starts_with('-'))
-}
-
-/// The value as shell words that stay text wherever the template puts them, inside its own quotes too.
-pub fn shell_words(value: &Value, before: &str) -> String {
-    let quote = open_quote(before);
-    let words = match value {
-        Value::Array(items) if quote.is_none() => {
-            items.iter().map(|item| shell::quote(&as_text(item)).into_owned()).collect::<Vec<_>>().join(" ")
-        }
-        other => shell::quote(&as_text(other)).into_owned(),
-    };
-    quote.map_or_else(|| words.clone(), |quote| format!("{quote}{words}{quote}"))
-}
-
-pub fn is_quoted(before: &str) -> bool {
-    open_quote(before).is_some()
-}
-
-/// The quote that is open at the end of this shell text. A `$(` starts afresh, even between double quotes.
-fn open_quote(text: &str) -> Option<char> {
-    let mut open: Vec<char> = Vec::new();
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        match (open.last(), character) {
-            (Some('\''), '\'') | (Some('"'), '"') | (Some('('), ')') => _ = open.pop(),
-            (Some('\''), _) => {}
-            (_, '\\') => _ = characters.next(),
-            (_, '$') if characters.next_if_eq(&'(').is_some() => open.push('('),
-            (None | Some('('), '\'' | '"' | '(') => open.push(character),
-            _ => {}
-        }
-    }
-    open.pop().filter(|last| *last != '(')
-}
-
-fn percent_encode(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'-' | b'.' | b'_' | b'~' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_value_stays_one_word_in_any_quoting() {
-        let value = Value::from("$(id) \"x\"");
-        assert_eq!(shell_words(&value, "echo "), "'$(id) \"x\"'");
-        assert_eq!(shell_words(&value, "echo \"a "), "\"'$(id) \"x\"'\"");
-        assert_eq!(shell_words(&value, "echo 'a \\"), "''$(id) \"x\"''");
-        assert_eq!(shell_words(&value, "echo \"$(cat "), "'$(id) \"x\"'");
-        assert_eq!(shell_words(&value, "echo \"$(date) \\\" "), "\"'$(id) \"x\"'\"");
-    }
-
-    #[test]
-    fn only_a_shells_script_is_quoted() {
-        let next = |line: &str| is_script_next(&line.split(' ').map(String::from).collect::<Vec<_>>());
-        assert!(next("sh -c") && next("env /bin/bash -e -lc") && next("sh -c --"));
-        assert!(!next("sh -c script") && !next("grep -c") && !next("sh"));
+        Ok(Invocation { argv, shown, cwd, timeout: command.timeout, background: false })
     }
 }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 
 use super::approval::Coverage;
-use super::hooks::Match;
-use super::render::{Unfilled, shell_words};
+use super::hooks::{Match, Selection};
+use super::render::Unfilled;
 use super::scope::Scope;
+use super::script::{TextKind, in_shell_text, shell_words};
 use super::view::View;
 use super::{Decision, Evaluator};
 use crate::event::{EventKind, Permission};
@@ -28,6 +29,7 @@ impl<'a> Evaluator<'a> {
         &self,
         first: &View,
         hooks: &[(u32, &'a Hook)],
+        selection: Selection,
         rewrites: &mut Decision,
     ) -> Result<Option<View<'_>>, String> {
         let mut current: Option<View> = None;
@@ -55,7 +57,7 @@ impl<'a> Evaluator<'a> {
             }
             let event = self.event.with_payload(payload);
             self.trace.note(|| format!("rewritten to {}", event.raw_input()));
-            waiting = self.candidates(current.insert(View::of(self, Cow::Owned(event), None)))?;
+            waiting = self.candidates(current.insert(View::of(self, Cow::Owned(event), None)), selection)?;
         }
         Ok(current)
     }
@@ -98,16 +100,13 @@ impl<'a> Evaluator<'a> {
         match source {
             Extraction::Template(template) => template.render(|pointer, before| {
                 let value = value_at(pointer)?;
-                Ok(if is_shell(pointer) && !super::render::is_quoted(before) {
-                    as_text(&value).into_owned()
-                } else {
-                    shell_words(&value, before)
-                })
+                let kind = if is_shell(pointer) { TextKind::Code } else { TextKind::Data };
+                in_shell_text(&value, before, kind).map_err(Unfilled::Undecided)
             }),
             Extraction::Read { from, .. } if from.iter().all(is_shell) => {
                 Ok(as_text(&self.extract(source, scope)?).into_owned())
             }
-            Extraction::Read { .. } => Ok(shell_words(&self.extract(source, scope)?, "")),
+            Extraction::Read { .. } => Ok(shell_words(&self.extract(source, scope)?)),
         }
     }
 }

@@ -28,8 +28,8 @@ pub struct Reading {
     /// of what is touched, where otherwise any part of it is enough.
     pub opens: bool,
     pub wording: Wording,
-    /// Evidence from this time or before is spent.
-    pub after: Option<DateTime<Utc>>,
+    /// Set where a rule looks for evidence that is not spent yet.
+    pub cutoffs: Option<Cutoffs>,
     /// Inside a `recheck`.
     pub afresh: bool,
 }
@@ -48,10 +48,25 @@ pub enum Wording {
     Ending,
 }
 
+/// The times at or before which evidence no longer mints.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cutoffs {
+    /// The newest use or revocation of a ticket at this place.
+    pub ledger: Option<DateTime<Utc>>,
+    /// The newest evidence for the kind's `until`.
+    pub ended: Option<DateTime<Utc>>,
+}
+
 impl Reading {
+    /// By the clock alone. Evidence with no time is spent by any cutoff.
+    pub fn is_spent(self, given: Option<DateTime<Utc>>) -> bool {
+        let cutoff = self.cutoffs.and_then(|cutoffs| cutoffs.ledger.max(cutoffs.ended));
+        cutoff.is_some() && given <= cutoff
+    }
+
     pub fn negated(self) -> Self {
         let wording = if self.wording == Wording::Strict { Wording::Literal } else { self.wording };
-        Self { opens: !self.opens, wording, after: None, ..self }
+        Self { opens: !self.opens, wording, cutoffs: None, ..self }
     }
 }
 

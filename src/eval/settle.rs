@@ -1,12 +1,13 @@
 //! Carrying a decision out: writing its changes, starting its programs and bounding blocked stops.
 
-use super::tickets::check_failed;
-use super::{Decision, Evaluator, Invocation};
+use super::ticket_check::check_failed;
+use super::{Decision, Evaluator, HookRun, Invocation};
 use crate::event::{Permission, Reply};
+use crate::syntax::hook::OnNonzero;
+use crate::ticket::act::Act;
 use crate::ticket::{Change, Commit};
 use crate::value::text::{clip, printable};
 
-const MOST_BLOCKED_STOPS: u32 = 3;
 /// Each conflict means that another process got its write in, so this many take a crowd.
 const MOST_ATTEMPTS: usize = 200;
 /// Under the size at which Claude Code swaps context for a preview.
@@ -18,7 +19,10 @@ pub trait Effects {
 }
 
 pub enum Finished {
+    /// Or it was started in the background.
     Succeeded,
+    /// It succeeded, and programs that it left running were ended.
+    LeftPrograms,
     Failed {
         status: i32,
         output: String,
@@ -30,33 +34,50 @@ pub enum Finished {
 /// Decides the event and makes the decision good. An error means that the graph itself cannot be read.
 pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
     let mut decision = committed(evaluator, effects)?;
-    let is_stop = evaluator.event.kind.is_stop();
-    for (hook, invocation) in &decision.runs {
-        let reply = &mut decision.reply;
-        match effects.run(invocation) {
-            Finished::Succeeded => {}
-            Finished::Unfinished(cause) => reply.notices.push(
-                printable(&format!("{hook}: `{}` did not run to its end: {cause}", invocation.program())).into_owned(),
-            ),
-            Finished::Failed { status, output } => {
-                let report = format!(
-                    "{hook}: `{}` exited with status {status}.\n{}",
-                    clip(&invocation.argv.join(" "), 200),
-                    abridge(output.trim())
-                );
-                if is_stop {
-                    reply.permission = Some(Permission::Block);
-                    reply.reasons.push(report);
-                } else {
-                    reply.context.push(report);
-                }
-            }
-        }
+    for run in decision.runs.clone() {
+        report(&run, effects.run(&run.invocation), evaluator, &mut decision);
     }
-    if is_stop {
+    if evaluator.event.kind.is_stop() {
         bound_stops(evaluator, effects, &mut decision);
     }
     Ok(decision)
+}
+
+fn report(run: &HookRun, finished: Finished, evaluator: &Evaluator, decision: &mut Decision) {
+    let HookRun { hook, invocation, on_nonzero, .. } = run;
+    let program = invocation.program();
+    let failure = match finished {
+        Finished::Succeeded => return,
+        Finished::LeftPrograms => {
+            let notice =
+                format!("{hook}: what `{program}` left running was ended. `run.background = true` lets it go on.");
+            return decision.reply.notices.push(printable(&notice).into_owned());
+        }
+        Finished::Unfinished(cause) => {
+            let failure = printable(&format!("{hook}: `{program}` did not run to its end: {cause}")).into_owned();
+            decision.reply.notices.push(failure.clone());
+            // A tool's guard fails closed. The agent cannot mend a check that does not start, so it may stop.
+            if *on_nonzero != OnNonzero::Block || evaluator.event.kind.is_stop() {
+                return;
+            }
+            failure
+        }
+        Finished::Failed { status, output } => {
+            format!(
+                "{hook}: `{}` exited with status {status}.\n{}",
+                clip(&invocation.shown, 200),
+                abridge(output.trim())
+            )
+        }
+    };
+    match on_nonzero {
+        OnNonzero::Block => {
+            decision.note(hook, Act::Block);
+            decision.block(failure);
+        }
+        OnNonzero::Warn => decision.reply.context.push(failure),
+        OnNonzero::Ignore => {}
+    }
 }
 
 fn commit(effects: &dyn Effects, changes: &[Change]) -> Result<Commit, String> {
@@ -90,6 +111,9 @@ fn unrecorded(mut decision: Decision, cause: &str) -> Decision {
     match tickets.iter().find(|used| used.lifts) {
         Some(used) => {
             decision.runs.clear();
+            for act in decision.acts.values_mut().filter(|act| **act == Act::Lift) {
+                *act = Act::Block;
+            }
             decision.reply = Reply::block(format!("This call needs a ticket. {} Tell the user.", check_failed(cause)));
             decision.reply.notices.push(format!("{}: {}", used.hook, check_failed(cause)));
         }
@@ -105,13 +129,15 @@ fn bound_stops(evaluator: &Evaluator, effects: &dyn Effects, decision: &mut Deci
         return;
     }
     let turn = event.text("prompt_id");
-    let key = format!("stops/{}/{}/{}", event.session().unwrap_or_default(), event.agent(), turn.unwrap_or_default());
+    let key = evaluator.counter_key("stops", turn.unwrap_or_default());
     // Older clients name no turn, but say whether this stop follows a blocked one.
     if turn.is_none() && event.payload.get("stop_hook_active") != Some(&true.into()) {
         let _ = effects.commit(&[Change::Reset { key: key.clone() }]);
     }
     let why = match ledger.count(&key) {
-        Ok(seen) if seen >= MOST_BLOCKED_STOPS => format!("it has been blocked {seen} times this turn"),
+        Ok(seen) if seen >= evaluator.graph.settings.stop_limit => {
+            format!("it has been blocked {seen} times this turn")
+        }
         counted => match counted.and_then(|seen| effects.commit(&[Change::Count { key, seen }])) {
             Ok(_) => return,
             Err(cause) => format!("blocked stops cannot be counted ({cause})"),

@@ -4,79 +4,97 @@ use serde_json::json;
 
 use super::Evaluator;
 use super::scope::Scope;
-use super::tickets::Checks;
-use crate::consent;
 use crate::event::{Event, EventKind};
-use crate::graph::Kind;
 use crate::history::Outcome;
 use crate::ticket::canonical::digest;
-use crate::ticket::{Action, Change, Evidence, Reservation, Ticket};
+use crate::ticket::{Change, Held, Reservation, Ticket};
 
-fn call_digest(event: &Event) -> String {
+/// How a `PermissionRequest`, which has no call id, is known to be about a reserved call.
+pub fn dialog_digest(event: &Event) -> String {
     digest(&json!([event.session(), event.agent(), event.tool(), event.raw_input()]).to_string(), 16)
 }
 
-impl Checks {
-    /// The dialog that follows a rewrite shows the final input, so that is the call to recognise.
-    pub fn reserve_for(&mut self, rewritten: &Event) {
-        for change in self.lifts.iter_mut().flat_map(|lift| &mut lift.changes) {
-            if let Change::Reserve { reservation, .. } = change {
-                reservation.digest = call_digest(rewritten);
-            }
-        }
+/// Whether a ticket is handed back when the call that used it fails.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnFailure {
+    Free,
+    Keep,
+}
+
+impl OnFailure {
+    /// `git push; false` fails as a whole after the push has gone through.
+    pub fn of(scope: Scope) -> Self {
+        let decides_exit = match scope.shell_call() {
+            Some(call) => call.decides_exit,
+            None => scope.view.line().calls.len() <= 1,
+        };
+        if decides_exit { Self::Free } else { Self::Keep }
     }
 }
 
 impl Evaluator<'_> {
-    /// A call that was rejected or failed frees its ticket, and what the user said since may call the retry off.
-    pub(super) fn taken_back(
-        &self,
-        kind: &Kind,
-        ticket: &Ticket,
-        action: &Action,
-        scope: Scope,
-    ) -> Result<Option<String>, String> {
-        let is_spoken = |item: &&Evidence| item.id.starts_with("words:") || item.id.starts_with("ask:");
-        let Some(permission) = ticket.evidence.iter().rfind(is_spoken).filter(|_| kind.single_use) else {
-            return Ok(None);
+    /// What makes a ticket this call's, and uses up all that the user has said so far.
+    pub(super) fn reserve(&self, ticket: &Ticket, on_failure: OnFailure) -> Vec<Change> {
+        let reservation = Reservation {
+            call: self.event.call_id().unwrap_or_default().to_owned(),
+            digest: dialog_digest(self.event),
+            frees_on_failure: on_failure == OnFailure::Free,
+            at: self.now(),
         };
-        let conversation = self.conversation(None, scope)?;
-        Ok(consent::taken_back(&conversation, permission, action).map(|words| words.quote.clone()))
+        vec![
+            Change::Reserve { ticket: ticket.id.clone(), reservation },
+            Change::Heard { ticket: ticket.id.clone(), turns: self.heard_so_far() },
+        ]
     }
 
-    pub(super) fn reserve(&self, kind: &Kind, ticket: &Ticket, scope: Scope) -> Option<Change> {
-        if !kind.single_use {
-            return None;
+    /// What to write for a ticket in the store to lift this call, or `None` when another call has used it. `reserve` is
+    /// empty unless the ticket is for a single use.
+    pub(super) fn claim(&self, held: &Held, reserve: Vec<Change>) -> Result<Option<Vec<Change>>, String> {
+        let Some(reservation) = &held.reservation else { return Ok(Some(reserve)) };
+        if self.is_this_call(reservation)? {
+            return Ok(Some(Vec::new()));
         }
-        // `git push; false` fails as a whole after the push has gone through.
-        let calls = &scope.view.line().calls;
-        let frees_on_failure = scope.shell_call().map_or_else(|| calls.len() <= 1, |call| call.decides_exit);
-        let call = self.event.call_id().unwrap_or_default().to_owned();
-        let reservation = Reservation { call, digest: call_digest(self.event), frees_on_failure, at: self.now() };
-        Some(Change::Reserve { ticket: ticket.id.clone(), reservation })
+        if !self.took_no_effect(reservation)? {
+            return Ok(None);
+        }
+        let free = Change::Free { ticket: held.ticket.id.clone(), call: reservation.call.clone() };
+        Ok(Some(std::iter::once(free).chain(reserve).collect()))
     }
 
-    /// One call can reach the hook twice: from a second hook line, or as `PermissionRequest`, which has no call id.
+    /// A call that failed frees its ticket, and what the user said since may call the retry off.
+    pub(super) fn taken_back(&self, ticket: &Ticket, scope: Scope) -> Result<Option<String>, String> {
+        match ticket.evidence.iter().rfind(|item| item.is_spoken()) {
+            Some(permission) => self.taken_back_by(permission, scope),
+            None => Ok(None),
+        }
+    }
+
+    /// One call can reach the hook twice: from a second hook line, or as `PermissionRequest`.
     pub(super) fn is_this_call(&self, reservation: &Reservation) -> Result<bool, String> {
-        let is_its_dialog =
-            || self.event.kind == EventKind::PermissionRequest && reservation.digest == call_digest(self.event);
-        Ok(match self.event.call_id() {
-            _ if reservation.call.is_empty() => false,
-            Some(call) => call == reservation.call,
-            None => is_its_dialog() && self.sources.history().outcome(&reservation.call)? == Outcome::Pending,
-        })
-    }
-
-    pub(super) fn took_no_effect(&self, reservation: &Reservation) -> Result<bool, String> {
         if reservation.call.is_empty() {
             return Ok(false);
         }
-        self.memo.read_history.set(true);
-        let outcome = || self.sources.history().outcome(&reservation.call);
-        let outcome = match outcome()? {
-            Outcome::Pending if self.look_harder() => outcome()?,
-            first => first,
-        };
-        Ok(outcome == Outcome::NeverRan || outcome == Outcome::Failed && reservation.frees_on_failure)
+        if let Some(call) = self.event.call_id() {
+            return Ok(call == reservation.call);
+        }
+        let is_its_dialog =
+            self.event.kind == EventKind::PermissionRequest && reservation.digest == dialog_digest(self.event);
+        Ok(is_its_dialog && self.sources.history().outcome(&reservation.call)? == Outcome::Pending)
+    }
+
+    fn took_no_effect(&self, reservation: &Reservation) -> Result<bool, String> {
+        if reservation.call.is_empty() {
+            return Ok(false);
+        }
+        let mut outcome = self.history().outcome(&reservation.call)?;
+        if outcome == Outcome::Pending && self.look_harder() {
+            outcome = self.history().outcome(&reservation.call)?;
+        }
+        Ok(match outcome {
+            Outcome::NeverRan => true,
+            Outcome::Failed => reservation.frees_on_failure,
+            // A "No" in the dialog is the user's newer word on this very call.
+            Outcome::Rejected | Outcome::Succeeded | Outcome::Pending => false,
+        })
     }
 }

@@ -7,8 +7,8 @@ use chrono::{DateTime, Utc};
 use super::disk::Disk;
 use super::git_request::GitRequest;
 use crate::history::{Answer, History, Ruling};
-use crate::ticket::Ledger;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
+use crate::ticket::{Ledger, Owner};
 use crate::value::Fact;
 
 /// Each method is called only when a condition needs it. Errors are causes of "could not tell".
@@ -20,6 +20,16 @@ pub trait Sources {
     fn variable(&self, name: &str) -> Option<String>;
     /// The root session of the Orca coordinator whose tree this session has joined.
     fn coordinator(&self) -> Option<&str>;
+    /// Whether a person is there to answer a dialog.
+    fn is_attended(&self) -> bool {
+        false
+    }
+
+    /// Whose tickets and counters this hook line writes.
+    fn owner(&self) -> Owner {
+        Owner::Everyone
+    }
+
     fn ledger(&self) -> &dyn Ledger;
     fn history(&self) -> &dyn History;
     fn disk(&self) -> &dyn Disk;
@@ -66,8 +76,11 @@ pub enum SourceRequest {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Invocation {
     pub argv: Vec<String>,
+    /// The command line for people and for tests, with a script's values quoted in their places. It is never run.
+    pub shown: String,
     pub cwd: String,
     pub timeout: Duration,
+    pub background: bool,
 }
 
 impl Invocation {

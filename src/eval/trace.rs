@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 
 use serde::Serialize;
 
-use super::Finding;
 use crate::graph::{Node, Origin};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -61,12 +60,9 @@ impl Trace {
         self.depth.set(depth + 1);
         let result = work();
         self.depth.set(depth);
-        self.steps
-            .borrow_mut()
-            .get_mut(index)
-            .into_iter()
-            .zip([mark(&result)])
-            .for_each(|(step, mark)| step.mark = Some(mark));
+        if let Some(step) = self.steps.borrow_mut().get_mut(index) {
+            step.mark = Some(mark(&result));
+        }
         result
     }
 
@@ -76,16 +72,6 @@ impl Trace {
         let result = work();
         self.enabled.set(was);
         result
-    }
-}
-
-impl Finding {
-    pub(super) fn mark(&self) -> Mark {
-        match self {
-            Self::Holds(_) => Mark::Holds,
-            Self::Nothing => Mark::Nothing,
-            Self::Undecided(_) => Mark::Undecided,
-        }
     }
 }
 

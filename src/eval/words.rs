@@ -44,16 +44,14 @@ impl Evaluator<'_> {
             other => other == Window::Session,
         };
         if strict && is_wide && scope.reading.wording == Wording::Strict {
-            let (recent, noted) =
-                (self.conversation(Some(Window::Messages(GLANCE)), scope)?, self.near_misses.borrow().len());
+            let recent = self.conversation(Some(Window::Messages(GLANCE)), scope)?;
             if let found @ Finding::Holds(_) =
-                self.trace.muted(|| self.consult(consent::said, &recent, words, strict, scope))
+                self.trace.muted(|| self.consult(consent::said, &recent, words, strict, scope))?
             {
                 return Ok(found);
             }
-            self.near_misses.borrow_mut().truncate(noted);
         }
-        Ok(self.consult(consent::said, &*self.conversation(words.window, scope)?, words, strict, scope))
+        self.consult(consent::said, &*self.conversation(words.window, scope)?, words, strict, scope)
     }
 
     pub(super) fn answered(&self, words: &Words, scope: Scope) -> Result<Finding, String> {
@@ -68,7 +66,7 @@ impl Evaluator<'_> {
             // A board records no time, so it goes first, where anything said can take it back.
             Rc::make_mut(&mut conversation).turns.splice(..0, boards.iter().cloned().map(Turn::Answer));
         }
-        Ok(self.consult(consent::answered, &conversation, words, strict, scope))
+        self.consult(consent::answered, &conversation, words, strict, scope)
     }
 
     /// The user's words, if any, that take back a permission after it was given.
@@ -85,25 +83,33 @@ impl Evaluator<'_> {
         words: &Words,
         strict: bool,
         scope: Scope,
-    ) -> Finding {
+    ) -> Result<Finding, String> {
+        let spent = self.spent_turns(conversation, scope)?;
+        let spent = [spent.ended, spent.used_here].concat();
         let action = scope.action();
         let held: Vec<Cow<str>> = words.patterns.iter().map(|pattern| held_text(pattern, action)).collect();
         let patterns: Vec<Matcher> =
             words.patterns.iter().zip(&held).map(|(pattern, held)| bind(pattern, held, action)).collect();
         let found = read(
             conversation,
-            &Request {
-                patterns: &patterns,
-                strict,
-                chat: words.chat,
-                exclusive: words.exclusive,
-                after: scope.reading.after,
-                action,
-            },
+            &Request { patterns: &patterns, strict, chat: words.chat, exclusive: words.exclusive, after: None, action },
         );
+        let mut near_misses = Vec::new();
+        let (used, fresh): (Vec<_>, Vec<_>) = found.evidence.into_iter().partition(|item| spent.contains(&item.id));
         if scope.reading.wording != Wording::ForJudge {
-            found.skipped.iter().for_each(|skipped| self.skip(&skipped.quote, &skipped.why));
+            near_misses.extend(found.skipped.iter().map(|skipped| self.near_miss(&skipped.quote, &skipped.why)));
+            near_misses.extend(used.iter().map(|item| self.spent_miss(item)));
         }
-        Finding::on(found.evidence)
+        Ok(Finding::found(fresh, near_misses))
+    }
+
+    /// The lines of a message that has no marked paste.
+    pub(super) fn typed_lines(&self, said: &crate::history::Said) -> Vec<String> {
+        let text = &said.evidence.quote;
+        if text.contains("<pasted_content") { Vec::new() } else { text.lines().map(str::to_owned).collect() }
+    }
+
+    pub(super) fn newest_words_refuse(&self, _scope: Scope) -> Result<Option<String>, String> {
+        Ok(None)
     }
 }

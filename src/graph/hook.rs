@@ -9,7 +9,9 @@ use super::origin::Origin;
 use crate::event::EventKind;
 use crate::history::Window;
 use crate::pattern::regex::Regex;
+use crate::syntax::hook::OnNonzero;
 use crate::ticket::Reach;
+use crate::ticket::act::Act;
 use crate::value::pointer::Pointer;
 use crate::value::template::Template;
 
@@ -26,6 +28,11 @@ pub struct Hook {
     pub max_fires: Option<u32>,
     pub effect: Effect,
     pub approves: Approves,
+    /// As written, or as the last override set it.
+    pub confirm: Option<bool>,
+    pub observe: bool,
+    /// The overrides that changed it, in order.
+    pub overrides: Vec<Origin>,
 }
 
 /// How much of a shell line a hook's conditions vouch for, should its effect be an approval.
@@ -46,8 +53,31 @@ pub enum Effect {
     Rewrite(Vec<(Pointer, Extraction)>),
     Warn(Template),
     Redact,
-    Run(Command),
+    Run(RunEffect),
     Mint { kind: u32, rule: String, place: Vec<(String, Extraction)> },
+}
+
+impl Effect {
+    pub fn act(&self) -> Act {
+        match self {
+            Self::Block { .. } => Act::Block,
+            Self::Ask(_) => Act::Ask,
+            Self::Allow => Act::Allow,
+            Self::Rewrite(_) => Act::Rewrite,
+            Self::Warn(_) => Act::Warn,
+            Self::Redact => Act::Redact,
+            Self::Run(_) => Act::Run,
+            Self::Mint { .. } => Act::Mint,
+        }
+    }
+
+    /// Whether it stands in a call's way, and so also applies where its conditions could not be told.
+    pub fn guards(&self) -> bool {
+        matches!(
+            self,
+            Self::Block { .. } | Self::Ask(_) | Self::Run(RunEffect { on_nonzero: Some(OnNonzero::Block), .. })
+        )
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -61,6 +91,13 @@ pub struct Command {
     pub argv: Vec<Template>,
     pub cwd: Option<Template>,
     pub timeout: Duration,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RunEffect {
+    pub command: Command,
+    pub on_nonzero: Option<OnNonzero>,
+    pub background: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -79,11 +116,17 @@ pub struct Kind {
     pub machine: Vec<String>,
     pub hook: Option<String>,
     pub only_if: Option<Edge>,
-    pub recheck: Option<(Edge, Template)>,
+    pub recheck: Option<Recheck>,
     pub lifts_unchecked: bool,
     pub single_use: bool,
     pub until: Option<Edge>,
     pub rules: Vec<Rule>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Recheck {
+    pub when: Edge,
+    pub message: Template,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

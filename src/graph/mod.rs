@@ -53,6 +53,8 @@ pub struct Settings {
     pub judge: JudgeSettings,
     /// Whether a failed call can have a ticket to hand back.
     pub has_single_use: bool,
+    pub has_observers: bool,
+    pub stop_limit: u32,
 }
 
 impl<'b> Graph<'b> {

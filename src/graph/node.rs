@@ -69,9 +69,20 @@ pub struct FieldTest {
     pub matches: Option<Vec<Regex>>,
     pub glob: Option<Vec<Glob>>,
     pub exists: Option<bool>,
+    pub count: Option<Box<FieldTest>>,
     pub above: Option<Bound>,
     pub below: Option<Bound>,
     pub margin: f64,
+}
+
+impl FieldTest {
+    /// Whether it asks nothing of the value itself, which then need not be there.
+    pub fn only_counts(&self) -> bool {
+        matches!(
+            self,
+            Self { equals: None, same_as: None, matches: None, glob: None, exists: None, above: None, below: None, .. }
+        )
+    }
 }
 
 /// A JSON value as text, because the cache's format cannot hold a value of unknown shape.

@@ -51,8 +51,10 @@ impl Query<'_> {
 pub enum Outcome {
     Succeeded,
     Failed,
-    /// The user, a rule or a hook refused it.
+    /// A rule or a hook refused it.
     NeverRan,
+    /// The user said no in its dialog.
+    Rejected,
     /// It has no result yet, or was interrupted, so it may have taken effect.
     #[default]
     Pending,
@@ -93,6 +95,16 @@ impl PastCall {
     }
 }
 
+/// What the client recorded of one call.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CallRecord {
+    /// The agent's message that made it. The calls of one message are made before any of their results is seen.
+    pub message: String,
+    pub outcome: Outcome,
+    /// Whether the user, and not a rule or a hook, let it run.
+    pub approved_by_user: bool,
+}
+
 /// Context for a judge. Never evidence.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Message {
@@ -115,6 +127,11 @@ pub trait History {
 
     /// How a call anywhere in the tree ended; `Pending` when it is not found.
     fn outcome(&self, call_id: &str) -> Result<Outcome, String>;
+
+    /// `None` when the call is not found, and in a client that has no dialog and so needs no such record.
+    fn record_of(&self, _call_id: &str) -> Result<Option<CallRecord>, String> {
+        Ok(None)
+    }
 
     /// The last `count` messages of the root or of the acting session, oldest first.
     fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String>;

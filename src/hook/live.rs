@@ -12,13 +12,15 @@ use crate::event::Event;
 use crate::history::{Answer, History, Ruling};
 use crate::host::disk_source::RealDisk;
 use crate::host::{disk, git, http, process};
+use crate::load::Locations;
 use crate::services::orca::Orca;
 use crate::services::{notes, orca, present};
 use crate::store::{self, Store};
 use crate::syntax::judge::JudgeSettings;
 use crate::sys::program::{self, Failure, Output, Run};
+use crate::ticket::confirmation::Attempt;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
-use crate::ticket::{Change, Commit, Held, Ledger, Slot};
+use crate::ticket::{Change, Commit, Held, Ledger, Owner, Slot, Spent};
 use crate::value::Fact;
 
 /// Every wait ends by now, which leaves time to answer before the watchdog does.
@@ -29,6 +31,7 @@ pub struct Live<'l> {
     /// `None` keeps the judge out of it.
     judge: Option<&'l JudgeSettings>,
     project: String,
+    owner: Owner,
     home: String,
     state: Result<PathBuf, String>,
     store: Result<Store, String>,
@@ -48,12 +51,17 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 impl<'l> Live<'l> {
-    pub fn new(event: &'l Event, project: &Path, judge: Option<&'l JudgeSettings>) -> Self {
+    pub fn new(event: &'l Event, locations: &Locations, judge: Option<&'l JudgeSettings>) -> Self {
         let state = store::state_dir();
         Self {
             event,
             judge,
-            project: project.to_string_lossy().into_owned(),
+            project: locations.project.to_string_lossy().into_owned(),
+            owner: if locations.is_project_line() {
+                Owner::Project
+            } else {
+                Owner::Everyone
+            },
             home: home(),
             store: state.clone().map(Store::new),
             state,
@@ -80,10 +88,11 @@ impl<'l> Live<'l> {
         self.store.as_ref().map_err(String::clone)
     }
 
-    fn start(&self, invocation: &Invocation) -> Result<Output, Failure> {
+    /// Hands `start` the program, with the event for its input.
+    fn start<T>(&self, invocation: &Invocation, start: fn(&Run) -> T) -> T {
         let stdin = self.event.payload.to_string();
         let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), self.within_deadline(invocation.timeout));
-        program::run(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
+        start(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
     }
 }
 
@@ -112,6 +121,14 @@ impl Sources for Live<'_> {
         self.coordinator_transcript()?.file_stem()?.to_str()
     }
 
+    fn is_attended(&self) -> bool {
+        self.event.client.is_attended()
+    }
+
+    fn owner(&self) -> Owner {
+        self.owner
+    }
+
     fn ledger(&self) -> &dyn Ledger {
         self
     }
@@ -130,7 +147,7 @@ impl Sources for Live<'_> {
             SourceRequest::Git(request) => git::answer(request),
             SourceRequest::Tasks => self.event.client.tasks(self.event),
             SourceRequest::SkipPermissions => process::skip_permissions().map(|skips| Some(skips.into())),
-            SourceRequest::Program(invocation) => match self.start(invocation) {
+            SourceRequest::Program(invocation) => match self.start(invocation, program::run) {
                 Ok(output) if output.truncated => {
                     Err(format!("`{}` printed more than the limit", invocation.program()))
                 }
@@ -185,6 +202,14 @@ impl Ledger for Live<'_> {
         self.store()?.cutoff(slot)
     }
 
+    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
+        self.store()?.spent(slot, turns)
+    }
+
+    fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {
+        self.store()?.attempts(tree)
+    }
+
     fn count(&self, key: &str) -> Result<u32, String> {
         self.store()?.count(key)
     }
@@ -196,12 +221,17 @@ impl Effects for Live<'_> {
     }
 
     fn run(&self, invocation: &Invocation) -> Finished {
-        match self.start(invocation) {
-            Ok(output) if output.status == 0 => Finished::Succeeded,
-            Ok(Output { status, stdout, stderr, .. }) => {
-                Finished::Failed { status, output: [stdout.trim_end(), &stderr].join("\n") }
-            }
-            Err(failure) => Finished::Unfinished(failure.to_string()),
-        }
+        let finished = if invocation.background {
+            self.start(invocation, program::start_in_background).map(|()| Finished::Succeeded)
+        } else {
+            self.start(invocation, program::run_to_end).map(|ended| match ended.output {
+                Output { status: 0, .. } if ended.killed_children => Finished::LeftPrograms,
+                Output { status: 0, .. } => Finished::Succeeded,
+                Output { status, stdout, stderr, .. } => {
+                    Finished::Failed { status, output: [stdout.trim_end(), &stderr].join("\n") }
+                }
+            })
+        };
+        finished.unwrap_or_else(|failure| Finished::Unfinished(failure.to_string()))
     }
 }

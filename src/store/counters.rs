@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::files::{OWN_FOLDER, open_private};
+use super::files::OWN_FOLDER;
+use crate::sys::file::{open_private, write_all_at};
 use crate::ticket::change::counters_after;
 use crate::ticket::{Change, Commit};
 
@@ -83,7 +83,7 @@ impl Counters {
         for (key, value) in values {
             // A fixed width is overwritten in place, so a reader without the lock never meets an empty file.
             let file = open_private(&self.path(key), OpenOptions::new().write(true).create(true))?;
-            file.write_all_at(format!("{value:10}\n").as_bytes(), 0)?;
+            write_all_at(&file, format!("{value:10}\n").as_bytes(), 0)?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Opening the SQLite file, its format version, and what can be wrong with it.
+//! Opening the SQLite file, and bringing it to the current format.
 
 use std::fs::OpenOptions;
 use std::io::ErrorKind;
@@ -8,41 +8,12 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
+use super::fault::{FORMAT_VERSION, Fault};
+use super::heard;
 use crate::sys;
-
-/// Kept in `PRAGMA user_version`. Zero is a new file, or one that only the Python capt-hook has written.
-pub const FORMAT_VERSION: i64 = 1;
 
 /// The first process to open the store reads the whole write-ahead log, so its length is start-up time.
 const LONGEST_WAL: u64 = 256 * 1024;
-
-/// Each message continues "the ticket store PATH …".
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("{}: {}", symptom(.0), .0)]
-    Sqlite(#[from] rusqlite::Error),
-    #[error("cannot be opened: {0}")]
-    Io(#[from] std::io::Error),
-    #[error("has format {0}, and this capt-hook reads up to format {FORMAT_VERSION}; upgrade capt-hook")]
-    Newer(i64),
-    #[error("is read-only")]
-    ReadOnly,
-    #[error("would not survive a crash, since SQLite keeps it in journal mode `{0}`")]
-    Journal(String),
-    #[error("holds a damaged record for ticket {id}: {cause}")]
-    Record { id: String, cause: serde_json::Error },
-}
-
-fn symptom(error: &rusqlite::Error) -> &'static str {
-    match error.sqlite_error_code() {
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => "is locked by another process",
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => "is corrupt",
-        Some(ErrorCode::ReadOnly) => "is read-only",
-        Some(ErrorCode::DiskFull) => "is on a full disk",
-        Some(ErrorCode::CannotOpen) => "cannot be opened",
-        _ => "cannot be used",
-    }
-}
 
 /// SQLite would create the file readable by all. It gives the files beside it the mode that it finds here.
 pub(super) fn create_file(path: &Path) -> Result<(), Fault> {
@@ -64,7 +35,7 @@ pub(super) fn open(path: &Path, timeout: Duration) -> Result<Option<Connection>,
     connection.busy_timeout(timeout)?;
     // A checkpoint on every exit would double the cost of a mint. A commit is durable once it is in the log.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    let is_current = has_current_format(&connection)?;
+    let is_current = format_of(&connection)? == FORMAT_VERSION;
     // On macOS, only `fullfsync` gets a commit past the drive's own cache.
     connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
     if !is_current {
@@ -84,10 +55,9 @@ pub(super) fn require_writable(connection: &Connection) -> Result<(), Fault> {
     if connection.is_readonly(rusqlite::MAIN_DB)? { Err(Fault::ReadOnly) } else { Ok(()) }
 }
 
-fn has_current_format(connection: &Connection) -> Result<bool, Fault> {
+fn format_of(connection: &Connection) -> Result<i64, Fault> {
     match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
-        0 => Ok(false),
-        FORMAT_VERSION => Ok(true),
+        known @ 0..=FORMAT_VERSION => Ok(known),
         other => Err(Fault::Newer(other)),
     }
 }
@@ -96,10 +66,15 @@ fn upgrade(connection: &Connection, path: &Path, timeout: Duration) -> Result<()
     require_writable(connection)?;
     set_journal(connection, journal_for(path), timeout)?;
     let transaction = begin_writing(connection)?;
-    if has_current_format(&transaction)? {
+    let format = format_of(&transaction)?;
+    if format == FORMAT_VERSION {
         return Ok(());
     }
-    transaction.execute_batch(include_str!("schema.sql"))?;
+    if format == 0 {
+        transaction.execute_batch(include_str!("format_1.sql"))?;
+    }
+    transaction.execute_batch(include_str!("format_2.sql"))?;
+    heard::add_all(&transaction)?;
     transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
     transaction.commit()?;
     checkpoint(connection, timeout);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-pub use crate::sys::file::{create_private_folder as private_dir, open_private};
+pub use crate::sys::file::create_private_folder as private_dir;
 
 /// Our own folder in the state folder. `hooks/` beside it is shared with the Python capt-hook.
 pub const OWN_FOLDER: &str = "capt-hook";

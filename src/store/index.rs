@@ -7,10 +7,10 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Connection, params};
 use serde_json::json;
 
-use super::database::Fault;
-use super::rows;
+use super::fault::Fault;
+use super::records;
 use crate::ticket::canonical::{self, Keys};
-use crate::ticket::{Reach, Slot, Ticket};
+use crate::ticket::{Owner, Reach, Slot, Ticket};
 
 const ANY_ACTION: &str = "*";
 
@@ -18,7 +18,11 @@ const ANY_ACTION: &str = "*";
 const FEW: usize = 32;
 
 pub(super) fn slot_key(slot: &Slot) -> String {
-    canonical::digest(&canonical::to_string(&json!([slot.kind, slot.tree, slot.place]), Keys::Sorted), 32)
+    let parts = match slot.owner {
+        Owner::Everyone => json!([slot.kind, slot.tree, slot.place]),
+        Owner::Project => json!([slot.kind, slot.tree, slot.place, "project"]),
+    };
+    canonical::digest(&canonical::to_string(&parts, Keys::Sorted), 32)
 }
 
 fn action_key(fingerprint: &str) -> String {
@@ -33,12 +37,13 @@ pub(super) fn is_current(connection: &Connection, slot: &Slot) -> Result<bool, F
 /// Indexes what was written to this kind and tree. A damaged record might hide a revocation, so it is an error.
 pub(super) fn catch_up(connection: &Connection, kind: &str, tree: &str) -> Result<(), Fault> {
     let mut queued = connection.prepare(
-        "SELECT id, body FROM unindexed JOIN tickets ON id = ticket_id WHERE unindexed.kind = ? AND unindexed.tree = ?",
+        "SELECT id, body, id IN project_tickets FROM unindexed JOIN tickets ON id = ticket_id
+         WHERE unindexed.kind = ? AND unindexed.tree = ?",
     )?;
     let mut queued = queued.query([kind, tree])?;
     let mut cover = None;
     while let Some(row) = queued.next()? {
-        let ticket = rows::parse(row)?;
+        let ticket = records::parse(row)?;
         let slot = slot_key(&ticket.slot());
         if let Some(revoked) = ticket.revoked {
             raise_cutoff(connection, &slot, revoked)?;
@@ -80,7 +85,7 @@ pub(super) fn cutoff(connection: &Connection, slot: &Slot) -> Result<Option<Date
         [slot_key(slot)],
         |row| Ok((row.get(0)?, row.get(1)?)),
     )?;
-    Ok(kept.max(reserved).map(rows::time_from))
+    Ok(kept.max(reserved).map(records::time_from))
 }
 
 /// The live tickets of one slot and action that are all reserved, or all not.

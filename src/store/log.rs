@@ -1,20 +1,22 @@
 //! The decisions that were not silence: one JSON object to a line, in two files of bounded size.
 
+use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::files::{OWN_FOLDER, new_ticket_id, open_private};
+use super::files::{OWN_FOLDER, new_ticket_id};
+use crate::event::Client;
 use crate::secret::{mask, mask_value};
+use crate::sys::file::{Identity, open_private, open_without_waiting, read_exact_at};
+use crate::ticket::act::Act;
+use crate::ticket::confirmation::CallDigest;
 use crate::ticket::time;
 use crate::value::text::clip;
-
-pub const DECISIONS: [&str; 9] = ["block", "ask", "allow", "rewrite", "redact", "warn", "lift", "run", "mint"];
 
 /// The size at which the log becomes the older file, in place of the one before.
 pub const ROTATE_AT: u64 = 4 * 1024 * 1024;
@@ -34,11 +36,25 @@ pub struct Entry {
     pub tool: Option<String>,
     /// The command, the path or a summary.
     pub subject: String,
-    /// One of [`DECISIONS`].
+    /// The word of an [`Act`].
     pub decision: String,
     pub hooks: Vec<String>,
     pub message: String,
     pub ticket: Option<String>,
+    /// The code that confirms the call, when a block of it could be confirmed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// Stands for the call, so that its attempts can be told to belong together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<CallDigest>,
+    /// What came of each hook that took part.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub acts: BTreeMap<String, Act>,
+    /// Whether this is only what an `observe` hook would have done.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub observed: bool,
+    #[serde(default)]
+    pub client: Client,
     /// The `--policies` paths.
     pub policies: Vec<String>,
     /// The event, with secrets masked. Left out when it is large.
@@ -51,6 +67,10 @@ impl Entry {
         let at = Utc::now();
         let id = new_ticket_id().unwrap_or_else(|_| format!("{:012x}", at.timestamp_micros() & 0xffff_ffff_ffff));
         Self { id, at, event: event.into(), decision: decision.into(), ..Self::default() }
+    }
+
+    pub fn shown_decision(&self) -> String {
+        if self.observed { format!("would {}", self.decision) } else { self.decision.clone() }
     }
 
     fn bounded_and_masked(mut self) -> Self {
@@ -106,7 +126,10 @@ fn try_append(state_dir: &Path, entry: &Entry) -> io::Result<()> {
     // One write to a file in append mode is not interleaved with another's.
     file.write_all(&line)?;
     // Only the holder of the lock rotates, and only if the name still means this file.
-    if opened.len() >= ROTATE_AT && file.try_lock().is_ok() && std::fs::metadata(&path)?.ino() == opened.ino() {
+    if opened.len() >= ROTATE_AT
+        && file.try_lock().is_ok()
+        && Identity::of(&std::fs::metadata(&path)?) == Identity::of(&opened)
+    {
         std::fs::rename(&path, older_path(state_dir))?;
     }
     Ok(())
@@ -115,7 +138,7 @@ fn try_append(state_dir: &Path, entry: &Entry) -> io::Result<()> {
 /// A full disk can cut a line short, which should not cost the next one too.
 fn ends_mid_line(file: &File, length: u64) -> bool {
     let mut last = [0];
-    length > 0 && file.read_exact_at(&mut last, length - 1).is_ok() && last != *b"\n"
+    length > 0 && read_exact_at(file, &mut last, length - 1).is_ok() && last != *b"\n"
 }
 
 /// Every entry, oldest first. Lines that cannot be read are skipped.
@@ -131,7 +154,7 @@ pub fn read(state_dir: &Path) -> Result<Vec<Entry>, String> {
 
 fn read_file(path: &Path) -> Result<Vec<Entry>, String> {
     let mut bytes = Vec::new();
-    let opened = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path);
+    let opened = open_without_waiting(path);
     match opened.and_then(|file| file.take(4 * ROTATE_AT).read_to_end(&mut bytes)) {
         Err(error) if error.kind() != ErrorKind::NotFound => {
             Err(format!("the log {} cannot be read: {error}", path.display()))

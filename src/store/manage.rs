@@ -4,8 +4,9 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::Serialize;
 
-use super::database::{self, Fault};
-use super::{Store, begin_writing, index, rows};
+use super::database::{self, begin_writing};
+use super::fault::Fault;
+use super::{Store, heard, index, records, rows};
 use crate::ticket::{Held, Place, Ticket, time};
 
 /// A downstream system's record that it acted on a ticket.
@@ -87,7 +88,7 @@ impl Store {
     }
 
     pub fn get(&self, id: &str) -> Result<Option<Held>, String> {
-        self.read(|connection| rows::get(connection, id))
+        self.read(|connection| records::get(connection, id))
     }
 
     /// Oldest first.
@@ -115,12 +116,12 @@ impl Store {
     /// Revoking again moves the time, and so rules out the evidence since. `None` when there is no such ticket.
     pub fn revoke(&self, id: &str) -> Result<Option<Held>, String> {
         self.write(|connection| {
-            let Some(Held { ticket, .. }) = rows::get(connection, id)? else { return Ok(None) };
+            let Some(Held { ticket, .. }) = records::get(connection, id)? else { return Ok(None) };
             // The clock is read under the lock, so that the wait for it cannot put the cutoff in the past.
             rows::set_time(connection, id, "revoked", Utc::now())?;
             match index::catch_up(connection, &ticket.kind, &ticket.tree) {
                 // Another ticket's damage keeps this one queued, and must not keep it live.
-                Ok(()) | Err(Fault::Record { .. }) => rows::get(connection, id),
+                Ok(()) | Err(Fault::Record { .. }) => records::get(connection, id),
                 Err(fault) => Err(fault),
             }
         })
@@ -129,7 +130,7 @@ impl Store {
     /// Records one use for each call. `None` when there is no such ticket.
     pub fn spend(&self, id: &str, spending: &Spending) -> Result<Option<Result<Ticket, Refusal>>, String> {
         self.write(|connection| {
-            let Some(held) = rows::get(connection, id)? else { return Ok(None) };
+            let Some(held) = records::get(connection, id)? else { return Ok(None) };
             let now = Utc::now();
             if let Some(refusal) = refusal(&held.ticket, spending, now) {
                 return Ok(Some(Err(refusal)));
@@ -150,7 +151,7 @@ impl Store {
     /// The ticket and how many uses were handed back. A reservation stays: anyone can run this, the agent too.
     pub fn release(&self, id: &str, call: &str) -> Result<Option<(Ticket, usize)>, String> {
         self.write(|connection| {
-            let Some(held) = rows::get(connection, id)? else { return Ok(None) };
+            let Some(held) = records::get(connection, id)? else { return Ok(None) };
             let release = "UPDATE uses SET state = 'released' WHERE ticket_id = ? AND call = ? AND state = 'committed'";
             Ok(Some((held.ticket, connection.execute(release, [id, call])?)))
         })
@@ -165,8 +166,14 @@ impl Store {
     pub fn prune(&self, before: DateTime<Utc>) -> Result<Listing, String> {
         let pruned = self.write(|connection| {
             let ended = select(connection, None, None, |held| ended_before(held, before))?;
+            heard::outlive(connection, &ended.tickets)?;
             let mut deletes = Vec::new();
-            for rows in ["uses WHERE ticket_id", "reservations WHERE ticket_id", "tickets WHERE id"] {
+            for rows in [
+                "uses WHERE ticket_id",
+                "reservations WHERE ticket_id",
+                "project_tickets WHERE ticket_id",
+                "tickets WHERE id",
+            ] {
                 deletes.push(connection.prepare(&format!("DELETE FROM {rows} = ?"))?);
             }
             for Held { ticket, reservation } in &ended.tickets {
@@ -189,7 +196,7 @@ impl Store {
     }
 
     /// A missing store answers as an empty one.
-    fn read<T: Default>(&self, read: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, String> {
+    pub(super) fn read<T: Default>(&self, read: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, String> {
         let answer = self.existing().and_then(|connection| connection.map_or_else(|| Ok(T::default()), read));
         answer.map_err(|fault| self.explain(fault))
     }
@@ -210,12 +217,12 @@ fn select(
     tree: Option<&str>,
     keep: impl Fn(&Held) -> bool,
 ) -> Result<Listing, Fault> {
-    let query = format!("{} WHERE kind = ifnull(?, kind) AND tree = ifnull(?, tree)", rows::SELECT_HELD);
+    let query = format!("{} WHERE kind = ifnull(?, kind) AND tree = ifnull(?, tree)", records::SELECT_HELD);
     let mut statement = connection.prepare(&query)?;
     let mut found = statement.query([kind, tree])?;
     let mut listing = Listing::default();
     while let Some(row) = found.next()? {
-        match rows::parse_held(row) {
+        match records::parse_held(row) {
             Ok(held) => listing.tickets.extend(Some(held).filter(&keep)),
             Err(Fault::Record { id, .. }) => listing.damaged.push(id),
             Err(fault) => return Err(fault),

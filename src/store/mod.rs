@@ -2,12 +2,16 @@
 //!
 //! Each has its own files, so that trouble with one leaves the others working.
 
+mod attempts;
 mod counters;
 mod database;
+mod fault;
 mod files;
+mod heard;
 mod index;
 pub mod log;
 pub mod manage;
+mod records;
 mod rows;
 
 use std::cell::OnceCell;
@@ -15,15 +19,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Transaction};
 
+use self::attempts::Attempts;
 use self::counters::Counters;
-pub use self::database::FORMAT_VERSION;
-use self::database::Fault;
+use self::database::begin_writing;
+pub use self::fault::FORMAT_VERSION;
+use self::fault::Fault;
 pub use self::files::{OWN_FOLDER, new_ticket_id, private_dir, state_dir};
 use self::rows::Rows;
 use crate::ticket::change::apply_to_tickets;
-use crate::ticket::{Change, Commit, Held, Ledger, Slot};
+use crate::ticket::confirmation::Attempt;
+use crate::ticket::{Change, Commit, Held, Ledger, Slot, Spent};
 
 /// Tickets and counters under one state folder. Nothing is opened before it is needed, and reading creates nothing.
 #[derive(Debug)]
@@ -51,6 +58,11 @@ impl Store {
 
     /// Writes all of the changes or none. After `Done`, the tickets are on disk.
     pub fn commit(&self, changes: &[Change]) -> Result<Commit, String> {
+        for change in changes {
+            if let Change::Attempt { tree, attempt } = change {
+                Attempts::new(&self.state_dir).append(tree, attempt)?;
+            }
+        }
         let transaction = match self.connection_for(changes).map_err(|fault| self.explain(fault))? {
             Some(connection) => match draft(connection, changes).map_err(|fault| self.explain(fault))? {
                 (transaction, Commit::Done) => Some(transaction),
@@ -73,7 +85,7 @@ impl Store {
             database::create_file(&self.path())?;
             return self.existing()?.ok_or(Fault::Io(std::io::ErrorKind::NotFound.into())).map(Some);
         }
-        for change in changes.iter().filter(|change| !change.is_for_counter()) {
+        for change in changes.iter().filter(|change| change.is_for_tickets()) {
             let Some(connection) = self.existing()? else { return Ok(None) };
             // Most failed calls hold no ticket, and need not queue for the write lock to learn that.
             if !matches!(change, Change::CallFailed { call } if rows::freed_by_failure(connection, call)?.is_empty()) {
@@ -128,11 +140,6 @@ impl Store {
     }
 }
 
-fn begin_writing(connection: &Connection) -> Result<Transaction<'_>, Fault> {
-    database::require_writable(connection)?;
-    Ok(Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?)
-}
-
 fn draft<'a>(connection: &'a Connection, changes: &[Change]) -> Result<(Transaction<'a>, Commit), Fault> {
     let transaction = begin_writing(connection)?;
     let outcome = apply_to_tickets(&mut Rows(&transaction), changes)?;
@@ -142,7 +149,7 @@ fn draft<'a>(connection: &'a Connection, changes: &[Change]) -> Result<(Transact
 impl Ledger for Store {
     fn covering(&self, slot: &Slot, fingerprint: &str, now: DateTime<Utc>) -> Result<Option<Held>, String> {
         let read = |connection: &Connection| match index::covering(connection, slot, fingerprint, now)? {
-            Some(id) => rows::get(connection, &id),
+            Some(id) => records::get(connection, &id),
             None => Ok(None),
         };
         let found = self.look_up(slot, read).map_err(|fault| self.explain(fault))?;
@@ -152,6 +159,14 @@ impl Ledger for Store {
 
     fn cutoff(&self, slot: &Slot) -> Result<Option<DateTime<Utc>>, String> {
         self.look_up(slot, |connection| index::cutoff(connection, slot)).map_err(|fault| self.explain(fault))
+    }
+
+    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
+        self.read(|connection| heard::spent(connection, slot, turns))
+    }
+
+    fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {
+        Attempts::new(&self.state_dir).read(tree)
     }
 
     fn count(&self, key: &str) -> Result<u32, String> {

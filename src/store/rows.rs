@@ -1,42 +1,12 @@
-//! Reading and writing single tickets and their reservations.
+//! Writing single tickets and their reservations.
 
 use chrono::{DateTime, Utc};
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 
-use super::database::Fault;
-use super::index;
+use super::fault::Fault;
+use super::{heard, index, records};
 use crate::ticket::change::Draft;
-use crate::ticket::{Held, Reservation, Slot, Ticket, time};
-
-/// The columns that [`parse_held`] reads.
-pub(super) const SELECT_HELD: &str =
-    "SELECT id, body, call, digest, frees_on_failure, at FROM tickets LEFT JOIN reservations ON ticket_id = id";
-
-/// From a row that starts with `id, body`.
-pub(super) fn parse(row: &Row) -> Result<Ticket, Fault> {
-    let id: String = row.get(0)?;
-    let body = row.get_ref(1)?.as_bytes().unwrap_or_default();
-    serde_json::from_slice(body).map_err(|cause| Fault::Record { id, cause })
-}
-
-pub(super) fn parse_held(row: &Row) -> Result<Held, Fault> {
-    let reservation = match row.get(2)? {
-        Some(call) => {
-            Some(Reservation { call, digest: row.get(3)?, frees_on_failure: row.get(4)?, at: time_from(row.get(5)?) })
-        }
-        None => None,
-    };
-    Ok(Held { ticket: parse(row)?, reservation })
-}
-
-/// A number that is no time reads as the latest one, which lets no evidence past.
-pub(super) fn time_from(micros: i64) -> DateTime<Utc> {
-    DateTime::from_timestamp_micros(micros).unwrap_or(DateTime::<Utc>::MAX_UTC)
-}
-
-pub(super) fn get(connection: &Connection, id: &str) -> Result<Option<Held>, Fault> {
-    connection.prepare(&format!("{SELECT_HELD} WHERE id = ?"))?.query([id])?.next()?.map(parse_held).transpose()
-}
+use crate::ticket::{Held, Owner, Reservation, Slot, Ticket, time};
 
 /// Changes one time in the record, and keeps any field that another program added.
 pub(super) fn set_time(connection: &Connection, id: &str, field: &str, at: DateTime<Utc>) -> Result<(), Fault> {
@@ -63,7 +33,7 @@ impl Draft for Rows<'_> {
     type Error = Fault;
 
     fn get(&self, id: &str) -> Result<Option<Held>, Fault> {
-        get(self.0, id)
+        records::get(self.0, id)
     }
 
     fn is_covered(&self, ticket: &Ticket, ignored: &[&str]) -> Result<bool, Fault> {
@@ -80,6 +50,9 @@ impl Draft for Rows<'_> {
         let body = serde_json::to_string(ticket).map_err(|cause| Fault::Record { id: ticket.id.clone(), cause })?;
         let insert = "INSERT INTO tickets (id, kind, tree, body) VALUES (?, ?, ?, ?)";
         self.0.execute(insert, [&ticket.id, &ticket.kind, &ticket.tree, &body])?;
+        if ticket.owner == Owner::Project {
+            self.0.execute("INSERT OR IGNORE INTO project_tickets VALUES (?)", [&ticket.id])?;
+        }
         index::catch_up(self.0, &ticket.kind, &ticket.tree)
     }
 
@@ -95,6 +68,10 @@ impl Draft for Rows<'_> {
             params![ticket.id, index::slot_key(&ticket.slot()), call, digest, frees_on_failure, at.timestamp_micros()],
         )?;
         index::set_reserved(self.0, &ticket.id, true)
+    }
+
+    fn hear(&mut self, ticket: &Ticket, turns: &[String]) -> Result<(), Fault> {
+        heard::add(self.0, ticket, turns)
     }
 
     fn free(&mut self, id: &str) -> Result<(), Fault> {

@@ -61,6 +61,8 @@ pub struct Case {
     pub env: Table<String>,
     /// Whether the session skips permission prompts.
     pub skip_permissions: Option<bool>,
+    /// Whether a person is there to answer a dialog. Nobody is by default.
+    pub attended: Option<bool>,
     /// The judge's verdict. Without one, the judge refuses.
     pub judge: Option<JudgeStub>,
     /// How this step's call ends, as later steps see it, when it is not blocked. `"succeeded"` by default.

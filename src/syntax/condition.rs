@@ -115,6 +115,8 @@ pub struct FieldTests {
     pub glob: List<String>,
     /// Whether it is present and not null.
     pub exists: Option<bool>,
+    /// How many items it has, as a number or as tests of that number. Nothing has none, and a bare value one.
+    pub count: Option<Box<Expected>>,
     /// It is greater than this number, or than the number at this pointer.
     pub gt: Option<Bound>,
     /// It is less than this number, or than the number at this pointer.

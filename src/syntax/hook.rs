@@ -1,7 +1,7 @@
 //! `[[hook]]`.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::condition::Condition;
@@ -9,7 +9,8 @@ use super::tickets::{Extraction, ValueSource};
 use super::{List, Short, Table};
 use crate::event::EventKind;
 
-/// What to do on which events. A hook has exactly one effect: `block`, `ask`, `allow`, `rewrite`, `warn`, `run` or `mint`.
+/// What to do on which events. A hook has exactly one effect: `block`, `ask`, `allow`, `rewrite`, `warn`, `redact`,
+/// `run` or `mint`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields, extend("required" = ["name", "on"]))]
@@ -36,6 +37,11 @@ pub struct Hook {
     pub block: Option<String>,
     /// The kinds of ticket that lift this block, tried in order.
     pub tickets: List<String>,
+    /// `true` lets the user confirm a blocked call, in the client's dialog or with `allow CODE`. `false` keeps an
+    /// override's glob from opening this hook.
+    pub confirm: Option<bool>,
+    /// Only logs what the hook would have done.
+    pub observe: bool,
     /// Shows the user the permission dialog with this message. For `PreToolUse`.
     #[schemars(length(min = 1))]
     pub ask: Option<String>,
@@ -111,6 +117,19 @@ pub struct RunTable {
     pub timeout: Option<String>,
     /// Where to run it, as a template. The project's folder by default.
     pub cwd: Option<String>,
+    /// What a failure does. By default it blocks a stop, and warns on any other event.
+    pub on_nonzero: Option<OnNonzero>,
+    /// Starts the program and does not wait for it.
+    pub background: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum OnNonzero {
+    Block,
+    Warn,
+    Ignore,
 }
 
 /// A ticket to record.

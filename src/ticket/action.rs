@@ -20,6 +20,11 @@ impl Place {
         self.0.iter().map(|(_, value)| value.as_str())
     }
 
+    /// The same for the same values, in any order of keys.
+    pub fn digest(&self) -> String {
+        canonical::digest(&canonical::to_string(&self.to_json().into(), canonical::Keys::Sorted), 16)
+    }
+
     pub fn to_json(&self) -> Map<String, Value> {
         self.0.iter().map(|(key, value)| (key.clone(), Value::from(value.as_str()))).collect()
     }
@@ -114,6 +119,19 @@ pub struct Evidence {
     /// What is read beside the quote, such as the agent's message that it answers.
     #[serde(default)]
     pub detail: String,
+}
+
+impl Evidence {
+    /// How the id of typed words starts. Stored tickets have these ids, and other programs read them.
+    pub const WORDS: &str = "words:";
+    /// How the id of an answer in a dialog starts.
+    pub const ANSWER: &str = "ask:";
+    /// The source of words that the user typed while rejecting a call.
+    pub const REJECTION: &str = "rejection";
+
+    pub fn is_spoken(&self) -> bool {
+        self.id.starts_with(Self::WORDS) || self.id.starts_with(Self::ANSWER)
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 
-use super::{Held, Reservation, Slot, Ticket};
+use super::confirmation::Attempt;
+use super::ledger::{Held, Reservation};
+use super::record::{Slot, Ticket};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Change {
@@ -18,6 +20,10 @@ pub enum Change {
     Record(Ticket),
     /// Conflicts if the ticket is reserved or no longer live. May follow that ticket's `Mint` or `Free`.
     Reserve { ticket: String, reservation: Reservation },
+    /// Notes what the user had said by the time of a ticket's use, by evidence id. Follows that ticket's `Reserve`.
+    Heard { ticket: String, turns: Vec<String> },
+    /// Notes an attempt at a confirmable call.
+    Attempt { tree: String, attempt: Attempt },
     /// Drops that call's reservation. Conflicts if another call holds the ticket.
     Free { ticket: String, call: String },
     /// Drops that call's reservations that have `frees_on_failure`. An empty id names no call.
@@ -31,6 +37,10 @@ pub enum Change {
 }
 
 impl Change {
+    pub fn is_for_tickets(&self) -> bool {
+        !self.is_for_counter() && !matches!(self, Self::Attempt { .. })
+    }
+
     pub fn is_for_counter(&self) -> bool {
         matches!(self, Self::Count { .. } | Self::Reset { .. })
     }
@@ -54,6 +64,8 @@ pub trait Draft {
     fn add(&mut self, ticket: &Ticket) -> Result<(), Self::Error>;
     fn set_expiry(&mut self, ticket: &Ticket, at: DateTime<Utc>) -> Result<(), Self::Error>;
     fn reserve(&mut self, ticket: &Ticket, reservation: &Reservation) -> Result<(), Self::Error>;
+    fn hear(&mut self, ticket: &Ticket, turns: &[String]) -> Result<(), Self::Error>;
+
     fn free(&mut self, id: &str) -> Result<(), Self::Error>;
     /// The tickets that a failure of this call frees.
     fn freed_by_failure(&self, call: &str) -> Result<Vec<String>, Self::Error>;
@@ -87,7 +99,10 @@ fn apply_one<D: Draft>(draft: &mut D, change: &Change) -> Result<Commit, D::Erro
         Change::Record(ticket) if draft.is_covered(ticket, &[])? => {}
         Change::Mint { ticket, .. } | Change::Record(ticket) => match draft.get(&ticket.id)? {
             Some(_) => return Ok(Commit::Conflict),
-            None => draft.add(ticket)?,
+            None => {
+                draft.add(ticket)?;
+                draft.hear(ticket, &ticket.turns())?;
+            }
         },
         Change::Reserve { ticket, reservation } => match draft.get(ticket)? {
             Some(Held { ticket, reservation: None }) if ticket.is_live(reservation.at) => {
@@ -113,7 +128,12 @@ fn apply_one<D: Draft>(draft: &mut D, change: &Change) -> Result<Commit, D::Erro
                 draft.set_expiry(&ticket, *at)?;
             }
         }
-        Change::Count { .. } | Change::Reset { .. } => {}
+        Change::Heard { ticket, turns } => {
+            if let Some(held) = draft.get(ticket)? {
+                draft.hear(&held.ticket, turns)?;
+            }
+        }
+        Change::Attempt { .. } | Change::Count { .. } | Change::Reset { .. } => {}
     }
     Ok(Commit::Done)
 }

@@ -3,15 +3,9 @@
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::{Place, Ticket, time};
-
-/// One kind of ticket at one place in one session tree.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Slot<'a> {
-    pub kind: &'a str,
-    pub tree: &'a str,
-    pub place: &'a Place,
-}
+use super::confirmation::Attempt;
+use super::record::{Slot, Ticket};
+use super::time;
 
 /// A call's claim on a single-use ticket.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -31,6 +25,30 @@ pub struct Held {
     pub reservation: Option<Reservation>,
 }
 
+impl Held {
+    /// What this ticket does to a turn that had been heard by its time. Nothing, while it is unused and unrevoked.
+    pub fn spends(&self, turn: &str) -> Option<Spent> {
+        let spent = Spent {
+            turn: turn.to_owned(),
+            place: self.ticket.place.digest(),
+            reservation: self.reservation.clone(),
+            revoked: self.ticket.revoked,
+        };
+        (spent.reservation.is_some() || spent.revoked.is_some()).then_some(spent)
+    }
+}
+
+/// Something that the user said, by which time a ticket had been minted that has since been used or revoked.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Spent {
+    /// Its evidence id.
+    pub turn: String,
+    /// The digest of the ticket's place.
+    pub place: String,
+    pub reservation: Option<Reservation>,
+    pub revoked: Option<DateTime<Utc>>,
+}
+
 /// An error is the cause, in words for the user.
 pub trait Ledger {
     /// The newest live ticket that covers the action. An unreserved one is preferred to any reserved one.
@@ -38,6 +56,12 @@ pub trait Ledger {
 
     /// The time of the slot's newest revocation or standing reservation. Older evidence does not mint there.
     fn cutoff(&self, slot: &Slot) -> Result<Option<DateTime<Utc>>, String>;
+
+    /// Which of these turns are spent for the slot's kind and owner, at any place. A fork copies turns, so every tree counts.
+    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String>;
+
+    /// The tree's attempts at confirmable calls, oldest first.
+    fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String>;
 
     /// A counter's value, which starts at zero.
     fn count(&self, key: &str) -> Result<u32, String>;

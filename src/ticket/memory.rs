@@ -5,12 +5,18 @@ use std::convert::Infallible;
 
 use chrono::{DateTime, Utc};
 
-use super::change::{Draft, apply_to_tickets, counters_after};
-use super::{Change, Commit, Held, Ledger, Reservation, Slot, Ticket};
+use super::change::{Change, Commit, Draft, apply_to_tickets, counters_after};
+use super::confirmation::Attempt;
+use super::ledger::{Held, Ledger, Reservation, Spent};
+use super::record::{Slot, Ticket};
 
 #[derive(Debug, Clone, Default)]
 pub struct MemoryLedger {
     tickets: Vec<Held>,
+    /// What the user had said by the time of each ticket, by its id.
+    heard: HashMap<String, Vec<String>>,
+    /// By tree.
+    attempts: HashMap<String, Vec<Attempt>>,
     counters: HashMap<String, u32>,
 }
 
@@ -30,10 +36,19 @@ impl MemoryLedger {
         let Ok(Some(counters)) = counters_after(changes, |key| self.count(key)) else {
             return Commit::Conflict;
         };
-        let mut draft = Undoable { kept: self.tickets.len(), tickets: &mut self.tickets, replaced: Vec::new() };
+        let mut draft =
+            Undoable { kept: self.tickets.len(), tickets: &mut self.tickets, replaced: Vec::new(), heard: Vec::new() };
         if apply_to_tickets(&mut draft, changes) == Ok(Commit::Conflict) {
             draft.undo();
             return Commit::Conflict;
+        }
+        for (ticket, turns) in draft.heard {
+            self.heard.entry(ticket).or_default().extend(turns);
+        }
+        for change in changes {
+            if let Change::Attempt { tree, attempt } = change {
+                self.attempts.entry(tree.clone()).or_default().push(attempt.clone());
+            }
         }
         self.counters.extend(counters.into_iter().map(|(key, value)| (key.to_owned(), value)));
         Commit::Done
@@ -48,6 +63,14 @@ impl Ledger for std::cell::RefCell<MemoryLedger> {
 
     fn cutoff(&self, slot: &Slot) -> Result<Option<DateTime<Utc>>, String> {
         Ledger::cutoff(&*self.borrow(), slot)
+    }
+
+    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
+        self.borrow().spent(slot, turns)
+    }
+
+    fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {
+        self.borrow().attempts(tree)
     }
 
     fn count(&self, key: &str) -> Result<u32, String> {
@@ -65,6 +88,21 @@ impl Ledger for MemoryLedger {
         Ok(cutoff_among(&self.tickets, slot))
     }
 
+    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
+        let mut spent = Vec::new();
+        for held in self.tickets.iter().filter(|held| held.ticket.kind == slot.kind && held.ticket.owner == slot.owner)
+        {
+            let heard = self.heard.get(&held.ticket.id).map_or(&[][..], Vec::as_slice);
+            let named = turns.iter().filter(|turn| heard.iter().any(|id| id == *turn));
+            spent.extend(named.filter_map(|turn| held.spends(turn)));
+        }
+        Ok(spent)
+    }
+
+    fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {
+        Ok(self.attempts.get(tree).cloned().unwrap_or_default())
+    }
+
     fn count(&self, key: &str) -> Result<u32, String> {
         Ok(self.counters.get(key).copied().unwrap_or(0))
     }
@@ -80,6 +118,7 @@ struct Undoable<'a> {
     /// How many tickets there were at the start.
     kept: usize,
     replaced: Vec<(usize, Held)>,
+    heard: Vec<(String, Vec<String>)>,
 }
 
 impl Undoable<'_> {
@@ -132,6 +171,11 @@ impl Draft for Undoable<'_> {
 
     fn reserve(&mut self, ticket: &Ticket, reservation: &Reservation) -> Result<(), Infallible> {
         self.edit(&ticket.id, |held| held.reservation = Some(reservation.clone()))
+    }
+
+    fn hear(&mut self, ticket: &Ticket, turns: &[String]) -> Result<(), Infallible> {
+        self.heard.push((ticket.id.clone(), turns.to_vec()));
+        Ok(())
     }
 
     fn free(&mut self, id: &str) -> Result<(), Infallible> {

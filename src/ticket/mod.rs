@@ -1,8 +1,10 @@
 //! Tickets: the record, what it covers, and the interface to where they are kept.
 
+pub mod act;
 mod action;
 pub mod canonical;
 pub mod change;
+pub mod confirmation;
 mod ledger;
 mod memory;
 mod record;
@@ -11,6 +13,6 @@ pub mod verdict;
 
 pub use action::{Action, Evidence, Place};
 pub use change::{Change, Commit};
-pub use ledger::{Held, Ledger, Reservation, Slot};
+pub use ledger::{Held, Ledger, Reservation, Spent};
 pub use memory::MemoryLedger;
-pub use record::{Reach, Ticket};
+pub use record::{Owner, Reach, Slot, Ticket};

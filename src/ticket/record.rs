@@ -4,7 +4,8 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Place, Slot, time};
+use super::action::{Evidence, Place};
+use super::time;
 
 /// How much a ticket covers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +24,25 @@ impl Reach {
             Self::Place => "place",
         }
     }
+}
+
+/// Which hook lines a ticket or a counter counts for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Owner {
+    /// All of them: it comes from a user's or a managed line, or from another program.
+    #[default]
+    Everyone,
+    /// Only a project's, so that a project cannot loosen the user's own policies.
+    Project,
+}
+
+/// One kind of ticket at one place in one session tree.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Slot<'a> {
+    pub kind: &'a str,
+    pub tree: &'a str,
+    pub place: &'a Place,
+    pub owner: Owner,
 }
 
 /// The fields and their order are the stored format, which the Python capt-hook also reads and writes.
@@ -47,11 +67,19 @@ pub struct Ticket {
     pub expires: Option<DateTime<Utc>>,
     #[serde(default, with = "time::optional")]
     pub revoked: Option<DateTime<Utc>>,
+    /// Stored beside the record.
+    #[serde(skip)]
+    pub owner: Owner,
 }
 
 impl Ticket {
     pub fn slot(&self) -> Slot<'_> {
-        Slot { kind: &self.kind, tree: &self.tree, place: &self.place }
+        Slot { kind: &self.kind, tree: &self.tree, place: &self.place, owner: self.owner }
+    }
+
+    /// The ids of the things that the user said, among its evidence.
+    pub fn turns(&self) -> Vec<String> {
+        self.evidence.iter().filter(|item| item.is_spoken()).map(|item| item.id.clone()).collect()
     }
 
     pub fn is_live(&self, now: DateTime<Utc>) -> bool {

@@ -38,6 +38,10 @@ impl Template {
         Ok(Self(parts))
     }
 
+    pub fn parts(&self) -> &[Part] {
+        &self.0
+    }
+
     pub fn pointers(&self) -> impl Iterator<Item = &Pointer> {
         self.0.iter().filter_map(|part| match part {
             Part::Hole(pointer) => Some(pointer),

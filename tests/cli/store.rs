@@ -34,6 +34,7 @@ pub fn ticket(id: &str, created: i64) -> Ticket {
         created: at(created),
         expires: None,
         revoked: None,
+        owner: Default::default(),
     }
 }
 

@@ -5,10 +5,13 @@ use std::ops::ControlFlow;
 
 use capt_hook::cases::World;
 use capt_hook::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
-use capt_hook::history::{Answer, Conversation, History, Message, Outcome, PastCall, Query, Ruling, Window};
+use capt_hook::history::{
+    Answer, CallRecord, Conversation, History, Message, Outcome, PastCall, Query, Ruling, Window,
+};
 use capt_hook::syntax::case::{JudgeStub, ProgramStub, StubVerdict};
+use capt_hook::ticket::confirmation::Attempt;
 use capt_hook::ticket::verdict::{JudgeRequest, Verdict};
-use capt_hook::ticket::{Change, Commit, Held, Ledger, Slot};
+use capt_hook::ticket::{Change, Commit, Held, Ledger, Slot, Spent};
 use capt_hook::value::Fact;
 use chrono::{DateTime, Utc};
 use serde_json::json;
@@ -113,6 +116,14 @@ impl Ledger for Faulty {
         self.sound()?.ledger().cutoff(slot)
     }
 
+    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
+        self.sound()?.ledger().spent(slot, turns)
+    }
+
+    fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {
+        self.sound()?.ledger().attempts(tree)
+    }
+
     fn count(&self, key: &str) -> Result<u32, String> {
         self.sound()?.ledger().count(key)
     }
@@ -134,6 +145,10 @@ impl History for Faulty {
 
     fn outcome(&self, call_id: &str) -> Result<Outcome, String> {
         self.sound()?.history().outcome(call_id)
+    }
+
+    fn record_of(&self, call_id: &str) -> Result<Option<CallRecord>, String> {
+        self.sound()?.history().record_of(call_id)
     }
 
     fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {

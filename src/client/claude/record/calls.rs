@@ -70,12 +70,12 @@ pub fn outcome_of(line: &Line, result: &Block) -> Outcome {
     }
     let permission = line.permission();
     if !denial.is_empty() || permission.decision.name() == "reject" {
-        return Outcome::NeverRan;
+        return if line.is_decided_by_user() { Outcome::Rejected } else { Outcome::NeverRan };
     }
     let error = result.content.joined_text();
     let rejected = error.starts_with(REJECTED) && !permission.decision.is_present();
     if rejected && error.contains(THEN_SAID) {
-        Outcome::NeverRan
+        Outcome::Rejected
     } else if rejected || error.contains("[Request interrupted by user") {
         // Older clients write the same for a refusal and for Esc during the run.
         Outcome::Pending

@@ -119,6 +119,7 @@ pub enum Parent<'a> {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Body<'a> {
+    id: Field<'a>,
     content: Field<'a>,
 }
 
@@ -195,6 +196,17 @@ impl<'a> Line<'a> {
             (None | Some(""), "") => Parent::Unknown,
             (None | Some(""), parent) | (Some(parent), _) => Parent::Line(parent),
         }
+    }
+
+    /// Each block of the agent's message has a line of its own, and they share this id.
+    pub fn message_id(&self) -> &'a str {
+        let id = self.message.as_ref().map_or("", |body| body.id.name());
+        if id.is_empty() { self.uuid.name() } else { id }
+    }
+
+    /// Whether the user, in a dialog, settled the call whose result is on this line.
+    pub fn is_decided_by_user(&self) -> bool {
+        self.permission().source.name().starts_with("user") || self.tool_denial_kind.name() == "user-rejected"
     }
 
     pub fn blocks(&self) -> Vec<Block<'a>> {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::envelope::words_in;
 use super::line::{Block, Field, Line};
 use crate::history::{Answer, Choice, Said, Turn};
+use crate::ticket::Evidence;
 
 pub(super) const REJECTED: &str = "The user doesn't want to proceed with this tool use.";
 pub(super) const THEN_SAID: &str = "the user said:\n";
@@ -96,7 +97,7 @@ impl Reply {
                 vec![Finding::PassedOver(words.clone(), "a rejection that the tool could have written itself")]
             }
             Content::Rejection(words) if words.is_empty() => Vec::new(),
-            Content::Rejection(words) => said(if tool == "ExitPlanMode" { "plan" } else { "rejection" }, words),
+            Content::Rejection(words) => said(if tool == "ExitPlanMode" { "plan" } else { Evidence::REJECTION }, words),
             Content::ApprovalNote(words) => said("approval", words),
             Content::Answers { .. } if tool != "AskUserQuestion" => Vec::new(),
             Content::Answers { result, by_hook } => {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::{ControlFlow, Range};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use memchr::memrchr;
@@ -87,7 +86,7 @@ impl<'a> Backward<'a> {
         self.start = range.start;
         self.buffer.resize(self.unread, 0);
         self.buffer.shrink_to(LARGEST_CHUNK as usize);
-        File::open(self.path)?.read_exact_at(&mut self.buffer, range.start)
+        crate::sys::file::read_exact_at(&File::open(self.path)?, &mut self.buffer, range.start)
     }
 }
 

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 
-use crate::history::{Conversation, History, Message, Outcome, PastCall, Query, Window};
+use crate::history::{CallRecord, Conversation, History, Message, Outcome, PastCall, Query, Window};
 pub use recorded::{RecordedCall, calls};
 use tree::Tree;
 
@@ -71,7 +71,11 @@ impl History for Files {
     }
 
     fn outcome(&self, call_id: &str) -> Result<Outcome, String> {
-        self.read(|tree| touches::outcome(tree, call_id))
+        Ok(self.record_of(call_id)?.map(|record| record.outcome).unwrap_or_default())
+    }
+
+    fn record_of(&self, call_id: &str) -> Result<Option<CallRecord>, String> {
+        self.read(|tree| touches::record_of(tree, call_id))
     }
 
     fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {

@@ -10,7 +10,7 @@ use memchr::memmem::Finder;
 use super::lines::Backward;
 use super::tree::{Source, Tree};
 use crate::client::claude::record::{Budget, Line, Pairing, Speech, outcome_of};
-use crate::history::{Outcome, PastCall, Window};
+use crate::history::{CallRecord, Outcome, PastCall, Window};
 
 /// One file's calls, newest first. Rewound calls are among them: they did run.
 struct Stream<'a> {
@@ -106,33 +106,51 @@ fn window_start(source: &Source, window: Window) -> io::Result<Option<DateTime<U
     Ok(None)
 }
 
-pub fn outcome(tree: &Tree, call_id: &str) -> io::Result<Outcome> {
+pub fn record_of(tree: &Tree, call_id: &str) -> io::Result<Option<CallRecord>> {
     for source in tree.lane.iter().chain([&tree.root]) {
-        if let Some(outcome) = find(source, call_id, usize::MAX)? {
-            return Ok(outcome);
+        if let Some(record) = find(source, call_id, usize::MAX)? {
+            return Ok(Some(record));
         }
     }
     for source in &tree.others(None)? {
-        if let Some(outcome) = find(source, call_id, usize::MAX)? {
-            return Ok(outcome);
-        }
-    }
-    Ok(Outcome::Pending)
-}
-
-/// The outcome of a call, if it or its result is among the file's last `most_lines` lines.
-pub fn find(source: &Source, call_id: &str, most_lines: usize) -> io::Result<Option<Outcome>> {
-    let finder = Finder::new(call_id);
-    let outcome_on = |line: &Line| match line.results().find(|result| result.tool_use_id.name() == call_id) {
-        Some(result) => Some(outcome_of(line, &result)),
-        None => line.calls().any(|call| call.id.name() == call_id).then_some(Outcome::Pending),
-    };
-    let mut lines = source.backward();
-    for _ in 0..if call_id.is_empty() { 0 } else { most_lines } {
-        let Some((_, bytes)) = lines.previous()? else { break };
-        if let Some(outcome) = finder.find(bytes).and_then(|_| Line::with(bytes, outcome_on)?) {
-            return Ok(Some(outcome));
+        if let Some(record) = find(source, call_id, usize::MAX)? {
+            return Ok(Some(record));
         }
     }
     Ok(None)
+}
+
+/// The record of a call, if it or its result is among the file's last `most_lines` lines.
+pub fn find(source: &Source, call_id: &str, most_lines: usize) -> io::Result<Option<CallRecord>> {
+    if call_id.is_empty() {
+        return Ok(None);
+    }
+    let finder = Finder::new(call_id);
+    let mut record: Option<CallRecord> = None;
+    let mut lines = source.backward();
+    for _ in 0..most_lines {
+        let Some((_, bytes)) = lines.previous()? else { break };
+        if finder.find(bytes).is_none() {
+            continue;
+        }
+        // The result is met first, and then the line that made the call.
+        let made_the_call = Line::with(bytes, |line| {
+            if record.is_none()
+                && let Some(result) = line.results().find(|result| result.tool_use_id.name() == call_id)
+            {
+                let outcome = outcome_of(line, &result);
+                let approved_by_user = line.is_decided_by_user() && outcome != Outcome::Rejected;
+                record = Some(CallRecord { outcome, approved_by_user, ..CallRecord::default() });
+            }
+            let made_the_call = line.calls().any(|call| call.id.name() == call_id);
+            if made_the_call {
+                record.get_or_insert_default().message = line.message_id().to_owned();
+            }
+            made_the_call
+        });
+        if made_the_call == Some(true) {
+            break;
+        }
+    }
+    Ok(record)
 }

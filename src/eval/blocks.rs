@@ -1,0 +1,272 @@
+//! Which blocks stand against an event, and which of them tickets lift.
+
+use super::Evaluator;
+use super::decision::{Decision, UsedTicket};
+use super::finding::Finding;
+use super::messages::{RenderBudget, with_doubt};
+use super::scope::{Reading, Scope};
+use super::ticket_check::{Checked, Cover, Refusal, TicketCheck};
+use super::trace::Mark;
+use super::view::View;
+use crate::graph::{Effect, Hook};
+use crate::ticket::{Action, Change};
+use crate::value::template::Template;
+
+/// Each check may read the transcript and the store.
+const MOST_TICKET_CHECKS: usize = 1000;
+
+/// A tool's input is judged as the agent gave it, and again after rewrites.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Input {
+    Original,
+    Rewritten,
+}
+
+/// A block that no ticket lifted.
+pub struct Standing<'h> {
+    pub hook: &'h Hook,
+    pub is_confirmable: bool,
+    pub has_tickets: bool,
+    /// For the agent.
+    pub reasons: Vec<String>,
+    /// What the ticket checks found, for the user.
+    pub details: Vec<String>,
+    /// The user's newest words on the action, when they refuse it.
+    pub refused_by: Option<String>,
+}
+
+pub struct Lift {
+    /// The blocking hook's own name, where `used` has the name that its kind shows.
+    pub hook: String,
+    pub used: UsedTicket,
+    pub changes: Vec<Change>,
+    pub input: Input,
+    /// The shell call that it was for.
+    pub call: Option<usize>,
+}
+
+impl Lift {
+    pub fn new(hook: &str, shown_as: &str, Cover { ticket, changes }: Cover) -> Self {
+        let minted = changes.iter().any(|change| matches!(change, Change::Mint { .. } | Change::Record(_)));
+        let used = UsedTicket { hook: shown_as.to_owned(), ticket, minted, lifts: true };
+        Self { hook: hook.to_owned(), used, changes, input: Input::Original, call: None }
+    }
+}
+
+#[derive(Default)]
+pub struct Blocks<'h> {
+    pub standing: Vec<Standing<'h>>,
+    pub lifts: Vec<Lift>,
+    /// The tickets that were found to have ended.
+    pub upkeep: Vec<Change>,
+}
+
+/// A hook that blocks this event.
+struct Blocker<'h> {
+    hook: &'h Hook,
+    message: &'h Template,
+    kinds: &'h [u32],
+    is_confirmable: bool,
+}
+
+/// Why none of a hook's kinds lifts one match.
+#[derive(Default)]
+struct Denial {
+    /// The first kind's own sentence for the agent.
+    message: Option<String>,
+    advice: Option<String>,
+    detail: String,
+    refused_by: Option<String>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn find_blocks(
+        &self,
+        view: &View,
+        input: Input,
+        hooks: &[(u32, &'a Hook)],
+        blocks: &mut Blocks<'a>,
+        decision: &mut Decision,
+    ) -> Result<(), String> {
+        let mut blockers: Vec<Blocker> = hooks.iter().filter_map(|(_, hook)| self.blocker(hook)).collect();
+        // Those with no tickets go first: once one stands outright, asking the judge about another would be wasted.
+        blockers.sort_by_key(|blocker| !blocker.kinds.is_empty());
+        for blocker in &blockers {
+            let is_past_lifting = blocks.standing.iter().any(|block| !block.is_confirmable && !block.has_tickets);
+            if is_past_lifting && self.could_ask_judge(blocker.kinds)? {
+                continue;
+            }
+            if let Some(standing) = self.judge_blocker(blocker, view, input, blocks, decision)? {
+                blocks.standing.push(standing);
+            }
+        }
+        Ok(())
+    }
+
+    /// Where there is no dialog, an `ask` falls to a block that a code lifts.
+    fn blocker(&self, hook: &'a Hook) -> Option<Blocker<'a>> {
+        match &hook.effect {
+            Effect::Block { message, kinds } => {
+                Some(Blocker { hook, message, kinds, is_confirmable: hook.confirm == Some(true) })
+            }
+            Effect::Ask(message) if !self.event.has_dialog() => {
+                Some(Blocker { hook, message, kinds: &[], is_confirmable: hook.confirm != Some(false) })
+            }
+            _ => None,
+        }
+    }
+
+    fn judge_blocker(
+        &self,
+        blocker: &Blocker<'a>,
+        view: &View,
+        input: Input,
+        blocks: &mut Blocks,
+        decision: &mut Decision,
+    ) -> Result<Option<Standing<'a>>, String> {
+        let Blocker { hook, is_confirmable, kinds, .. } = *blocker;
+        // A doubt must not keep the agent working.
+        let matches =
+            if view.event.kind.is_stop() { self.sure_matches(hook, view, decision) } else { self.matches(hook, view) };
+        let has_tickets = !kinds.is_empty();
+        let too_many = (has_tickets && matches.len() > MOST_TICKET_CHECKS)
+            .then(|| format!("the call needs more than {MOST_TICKET_CHECKS} ticket checks"));
+        let mut standing =
+            Standing { hook, is_confirmable, has_tickets, reasons: Vec::new(), details: Vec::new(), refused_by: None };
+        let mut budget = RenderBudget::new(&standing.reasons);
+        for found in &matches {
+            // Only denials use it up, so the call is blocked whatever the rest would say.
+            if budget.is_spent(hook, &mut standing.reasons) {
+                break;
+            }
+            let doubt = too_many.as_deref().or(found.doubt.as_deref());
+            let mut denial = Denial::default();
+            if doubt.is_none() && has_tickets {
+                let Some(found) = self.check_tickets(blocker, found.scope(), input, blocks)? else { continue };
+                denial = found;
+            }
+            let mut message = denial.message.unwrap_or_else(|| self.message(blocker.message, found.scope()));
+            if message.trim().is_empty() {
+                message = format!("Blocked by hook {}.", hook.name);
+            }
+            budget.add(&mut standing.reasons, with_doubt(message, doubt));
+            budget.add(&mut standing.reasons, denial.advice.unwrap_or_default());
+            super::messages::add(&mut standing.details, denial.detail);
+            standing.refused_by = standing.refused_by.or(denial.refused_by);
+        }
+        // Nobody answers an `ask` that has fallen to a block, so it must not run out of firings.
+        let stands =
+            !standing.reasons.is_empty() && (matches!(hook.effect, Effect::Ask(_)) || self.fire(hook, decision));
+        Ok(stands.then_some(standing))
+    }
+
+    /// `None` when one of the hook's kinds lifts the block.
+    fn check_tickets(
+        &self,
+        blocker: &Blocker,
+        scope: Scope,
+        input: Input,
+        blocks: &mut Blocks,
+    ) -> Result<Option<Denial>, String> {
+        let scope = scope.reading(Reading { opens: true, ..Reading::default() });
+        let mut denial = Denial::default();
+        let mut shown_as = None;
+        let mut details = Vec::new();
+        for id in blocker.kinds {
+            let kind = self.graph.kinds.get(*id)?;
+            let hook = kind.hook.as_deref().unwrap_or(&blocker.hook.name);
+            let (action, blank) = (self.action(kind, &[], scope), Action::default());
+            let scope = Scope { ticket: Some((kind, action.as_ref().unwrap_or(&blank))), ..scope };
+            let try_kind = || match (self.applies(kind, scope), &action) {
+                (Finding::Nothing | Finding::Missed(_), _) => KindResult::DoesNotApply,
+                (_, Err(cause)) => KindResult::Refused(Refusal::failed(cause)),
+                (Finding::Undecided(cause), _) => KindResult::Refused(Refusal::failed(&cause.text)),
+                (Finding::Holds(_), Ok(action)) => {
+                    blocks.lift(blocker.hook, &TicketCheck { evaluator: self, hook, kind, action, scope }, input)
+                }
+            };
+            let refusal = match self.trace.step(
+                Some(kind.origin),
+                || format!("ticket {}", kind.name),
+                try_kind,
+                KindResult::mark,
+            ) {
+                KindResult::DoesNotApply => continue,
+                KindResult::Lifted => return Ok(None),
+                KindResult::Refused(refusal) => refusal,
+            };
+            if shown_as.is_none() {
+                shown_as = Some(hook);
+                denial.message = kind.deny.as_ref().map(|deny| self.message(deny, scope));
+            }
+            denial.advice = denial.advice.or(refusal.advice);
+            if blocker.is_confirmable && self.can_open_dialog() && denial.refused_by.is_none() {
+                // If the words cannot be read, the dialog leaves the last word to the user all the same.
+                denial.refused_by = self.newest_words_refuse(scope).unwrap_or_default();
+            }
+            if refusal.is_final {
+                details = refusal.details;
+                break;
+            }
+            details.extend(refusal.details);
+        }
+        if details.is_empty() {
+            details.push("no kind of ticket applies to this call".to_owned());
+        }
+        denial.detail = format!("{}: {}", shown_as.unwrap_or(&blocker.hook.name), details.join("; "));
+        Ok(Some(denial))
+    }
+}
+
+enum KindResult {
+    DoesNotApply,
+    Lifted,
+    Refused(Refusal),
+}
+
+impl KindResult {
+    fn mark(&self) -> Mark {
+        if matches!(self, Self::Lifted) { Mark::Holds } else { Mark::Nothing }
+    }
+}
+
+impl Blocks<'_> {
+    /// Runs the check, unless an earlier lift of this event already settles it.
+    fn lift(&mut self, hook: &Hook, check: &TicketCheck, input: Input) -> KindResult {
+        let TicketCheck { evaluator, kind, action, scope, .. } = *check;
+        let fingerprint = action.fingerprint();
+        evaluator.trace.note(|| format!("action: {} (fingerprint {fingerprint})", action.summary));
+        let at_this_place = |lift: &&Lift| lift.used.ticket.kind == kind.name && lift.used.ticket.place == action.place;
+        if kind.single_use {
+            if scope.shell_call().is_some_and(|call| call.in_loop) {
+                return KindResult::Refused(Refusal::because(
+                    "one permission covers one call, and this one is in a loop",
+                ));
+            }
+            let is_for_another_call = |lift: &Lift| match (lift.call, scope.call) {
+                (Some(theirs), Some(ours)) => lift.input == input && theirs != ours,
+                _ => false,
+            };
+            if self.lifts.iter().filter(at_this_place).any(is_for_another_call) {
+                return KindResult::Refused(Refusal::because(
+                    "one permission covers one call, and this line makes two",
+                ));
+            }
+        }
+        let covers = |lift: &Lift| lift.used.ticket.fingerprint.as_ref().is_none_or(|covered| *covered == fingerprint);
+        if self.lifts.iter().filter(at_this_place).any(covers) {
+            return check.failed_recheck().map_or(KindResult::Lifted, KindResult::Refused);
+        }
+        match check.run(&mut self.upkeep) {
+            Checked::Refused(refusal) => KindResult::Refused(refusal),
+            Checked::Covered(cover) => {
+                let lift = Lift { input, call: scope.call, ..Lift::new(&hook.name, check.hook, *cover) };
+                let UsedTicket { ticket, minted, .. } = &lift.used;
+                let how = if *minted { "minted by" } else { "found for" };
+                evaluator.trace.note(|| format!("ticket {} {how} rule {}", ticket.id, ticket.rule));
+                self.lifts.push(lift);
+                KindResult::Lifted
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What comes of an event: the reply, and all that is to be written, started and logged.
+
+use std::collections::BTreeMap;
+
+use super::messages::add;
+use super::sources::Invocation;
+use super::trace::Step;
+use crate::event::{Permission, Reply};
+use crate::graph::Hook;
+use crate::syntax::hook::OnNonzero;
+use crate::ticket::act::Act;
+use crate::ticket::confirmation::CallDigest;
+use crate::ticket::{Change, Ticket};
+
+#[must_use]
+#[derive(Debug, Clone, Default)]
+pub struct Decision {
+    pub reply: Reply,
+    /// The hooks that took effect, in order.
+    pub fired: Vec<String>,
+    /// What came of each of them.
+    pub acts: BTreeMap<String, Act>,
+    /// The tickets that lifted a block or that a `mint` hook records.
+    pub tickets: Vec<UsedTicket>,
+    /// The call, when the user could confirm it or has.
+    pub confirmable: Option<CallDigest>,
+    /// What must be written, all or nothing, for the reply to stand.
+    pub changes: Vec<Change>,
+    /// What is written whatever the reply: attempts, and tickets that have ended or were handed back.
+    pub upkeep: Vec<Change>,
+    pub runs: Vec<HookRun>,
+    /// What kept a hook from being judged, when no block says so.
+    pub doubts: Vec<String>,
+    /// What each `observe` hook would have done by itself. It is only logged.
+    pub observed: Vec<Decision>,
+    /// Empty unless the options ask for it.
+    pub trace: Vec<Step>,
+}
+
+#[derive(Debug, Clone)]
+pub struct UsedTicket {
+    pub hook: String,
+    pub ticket: Ticket,
+    pub minted: bool,
+    pub lifts: bool,
+}
+
+/// A program that a `run` hook starts.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HookRun {
+    pub hook: String,
+    pub invocation: Invocation,
+    pub on_nonzero: OnNonzero,
+}
+
+impl Decision {
+    /// What happened, or `None` for silence.
+    pub fn act(&self) -> Option<Act> {
+        let reply = &self.reply;
+        Some(match reply.permission {
+            Some(Permission::Block) => Act::Block,
+            Some(Permission::Ask) => Act::Ask,
+            _ if reply.output.is_some() => Act::Redact,
+            _ if reply.rewritten.is_some() => Act::Rewrite,
+            Some(Permission::Allow) => Act::Allow,
+            None if self.tickets.iter().any(|used| used.lifts) => Act::Lift,
+            None if !reply.context.is_empty() || !reply.notices.is_empty() => Act::Warn,
+            None if !self.tickets.is_empty() => Act::Mint,
+            None if !self.runs.is_empty() => Act::Run,
+            None => return None,
+        })
+    }
+
+    pub fn word(&self) -> Option<&'static str> {
+        self.act().map(Act::word)
+    }
+
+    /// Turns the reply into a block. What was to come with the call, a lift's note or a new input, goes.
+    pub(super) fn block(&mut self, reason: String) {
+        if !self.reply.is_blocked() {
+            self.reply.reasons.clear();
+            self.reply.rewritten = None;
+            if self.tickets.iter().any(|used| used.lifts) {
+                self.reply.context.clear();
+            }
+        }
+        self.reply.permission = Some(Permission::Block);
+        self.reply.reasons.push(reason);
+    }
+
+    pub(super) fn note(&mut self, hook: &str, act: Act) {
+        add(&mut self.fired, hook.to_owned());
+        self.acts.insert(hook.to_owned(), act);
+    }
+
+    pub(super) fn doubt(&mut self, hook: &Hook, cause: &str) {
+        add(&mut self.doubts, format!("{}: {cause}", hook.name));
+    }
+
+    /// Takes on firings that were held back until their effect was sure to be delivered.
+    pub(super) fn absorb(&mut self, other: Decision) {
+        self.fired.extend(other.fired);
+        self.acts.extend(other.acts);
+        self.changes.extend(other.changes);
+        self.doubts.extend(other.doubts);
+    }
+}

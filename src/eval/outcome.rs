@@ -1,0 +1,131 @@
+//! What the agent and the user are told of the blocks that stand and of those that were lifted.
+
+use super::Evaluator;
+use super::blocks::{Blocks, Lift, Standing};
+use super::confirm::{Confirmation, Dialog, call_digest, subject_line};
+use super::decision::{Decision, UsedTicket};
+use super::messages::add;
+use super::scope::{Reading, Scope};
+use super::view::View;
+use crate::event::Permission;
+use crate::ticket::act::Act;
+use crate::value::text::{clip, printable};
+
+impl Evaluator<'_> {
+    pub(super) fn settle_blocks(&self, blocks: Blocks, view: &View, decision: &mut Decision) {
+        let Blocks { standing, mut lifts, mut upkeep } = blocks;
+        decision.upkeep.append(&mut upkeep);
+        if let Some(outright) = standing.iter().find(|block| !block.is_confirmable) {
+            if self.event.kind.is_gate() {
+                decision.reply.notices.push(self.outright_notice(outright));
+            }
+            deny(&standing, decision);
+        } else if !standing.is_empty() {
+            lifts.extend(self.offer_confirmation(&standing, Scope::of(view, Reading::default()), decision));
+        }
+        if !decision.reply.is_blocked() {
+            for lift in lifts {
+                announce(lift, decision);
+            }
+        }
+    }
+
+    fn outright_notice(&self, block: &Standing) -> String {
+        let (hook, place) = (&block.hook.name, self.graph.locate(block.hook.origin));
+        let way = if block.has_tickets {
+            "No code lifts it: ask the agent for it in plain words."
+        } else {
+            "No code lifts it: do it yourself, or change the policy."
+        };
+        printable(&format!("capt-hook: {hook} ({place}) blocked {}. {way}", subject_line(self.event))).into_owned()
+    }
+
+    /// Gives the lift, when the user has typed the call's code.
+    fn offer_confirmation(&self, standing: &[Standing], scope: Scope, decision: &mut Decision) -> Option<Lift> {
+        let digest = call_digest(self.event);
+        decision.confirmable = Some(digest.clone());
+        let (hooks, call, code) = (hook_names(standing), subject_line(self.event), digest.code());
+        let refused_by = standing.iter().find_map(|block| block.refused_by.as_deref());
+        let first_hook = &standing.first()?.hook.name;
+        let (confirmation, failure) = match self.confirm(&digest, first_hook, refused_by, scope) {
+            Ok(confirmation) => (confirmation, None),
+            Err(cause) => (Confirmation::Deny(Dialog::Shut), Some(cause)),
+        };
+        if !matches!(confirmation, Confirmation::Allowed(_)) {
+            decision.upkeep.extend(self.attempt(&digest, &confirmation, scope).ok());
+        }
+        match confirmation {
+            Confirmation::Allowed(cover) => {
+                for block in standing {
+                    decision.note(&block.hook.name, Act::Lift);
+                }
+                return Some(Lift::new(first_hook, first_hook, *cover));
+            }
+            Confirmation::Ask => {
+                decision.reply.permission = Some(Permission::Ask);
+                decision.reply.reasons.push(format!(
+                    "capt-hook: the agent asks again to run {call}, which {hooks} blocked. None of your words were seen to ask for it. Yes runs it once."
+                ));
+                for block in standing {
+                    decision.note(&block.hook.name, Act::Ask);
+                    if let Some(reason) = block.reasons.first() {
+                        add(&mut decision.reply.reasons, format!("The agent was told: {reason}"));
+                    }
+                }
+            }
+            Confirmation::Deny(dialog) => {
+                decision
+                    .reply
+                    .notices
+                    .push(format!("capt-hook: {hooks} blocked {call}. To let it run once, reply: allow {code}"));
+                deny(standing, decision);
+                decision.reply.reasons.push(match dialog {
+                    Dialog::Offered => "If the user asked for this, repeat exactly this call and they will be asked to confirm.".to_owned(),
+                    Dialog::Shut => format!("Do not work around this block. If the user wants this call, they can reply with the line `allow {code}`; then repeat exactly this call."),
+                });
+                if let Some(cause) = failure {
+                    add(
+                        &mut decision.reply.notices,
+                        printable(&format!("A confirmation could not be checked ({cause}).")).into_owned(),
+                    );
+                }
+            }
+        }
+        None
+    }
+}
+
+fn hook_names(standing: &[Standing]) -> String {
+    let mut names = Vec::new();
+    for block in standing {
+        add(&mut names, printable(&block.hook.name).into_owned());
+    }
+    names.join(" and ")
+}
+
+fn deny(standing: &[Standing], decision: &mut Decision) {
+    decision.reply.permission = Some(Permission::Block);
+    for block in standing {
+        decision.note(&block.hook.name, Act::Block);
+        for reason in &block.reasons {
+            add(&mut decision.reply.reasons, reason.clone());
+        }
+        for detail in &block.details {
+            add(&mut decision.reply.notices, printable(detail).into_owned());
+        }
+    }
+}
+
+fn announce(lift: Lift, decision: &mut Decision) {
+    let UsedTicket { hook, ticket, minted, .. } = &lift.used;
+    decision.reply.context.push(format!("{hook}: allowed by ticket `{}` ({}).", ticket.id, ticket.rule));
+    if *minted && let Some(relied_on) = ticket.evidence.last() {
+        let notice = format!("{hook}: minted ticket `{}` on \"{}\"", ticket.id, clip(relied_on.quote.trim(), 160));
+        decision.reply.notices.push(printable(&notice).into_owned());
+    }
+    // The log names a hook as its kind shows it, and the summary by its own name.
+    add(&mut decision.fired, hook.clone());
+    decision.acts.entry(lift.hook).or_insert(Act::Lift);
+    decision.changes.extend(lift.changes);
+    decision.tickets.push(lift.used);
+}

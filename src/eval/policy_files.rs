@@ -1,0 +1,26 @@
+//! Telling the policies' own files.
+
+use super::Evaluator;
+use super::files::File;
+use crate::compile::BUILT_IN;
+use crate::pattern::path::normalize;
+
+impl Evaluator<'_> {
+    /// Whether it is a policy that was loaded, or a folder that holds one and is changed as a whole. A policy may be a
+    /// link, so both its name and where it really is count.
+    pub(super) fn is_policy(&self, file: &File) -> bool {
+        let policies = self.memo.policy_paths.get_or_init(|| {
+            let mut paths = Vec::new();
+            for name in self.graph.files.iter().filter(|name| !name.starts_with(BUILT_IN)) {
+                let path = normalize(name, self.sources.project(), self.sources.home());
+                paths.push(self.sources.disk().resolve(&path, true));
+                paths.push(path);
+            }
+            paths
+        });
+        let holds = |path: &str, policy: &str| {
+            policy == path || file.recursive && std::path::Path::new(policy).starts_with(path)
+        };
+        policies.iter().any(|policy| holds(&file.resolved, policy) || holds(&file.spelled, policy))
+    }
+}
