@@ -17,6 +17,18 @@ pub fn bash(command: &str) -> Value {
     json!({"tool_name": "Bash", "tool_input": {"command": command}})
 }
 
+/// A finished call that printed about `size` bytes of a build log, and then `last_line`.
+pub fn output(size: usize, last_line: &str) -> Value {
+    let line = |number: usize| {
+        format!("test parser::reads_key_{number:05} ... ok (src/auth/token.rs:{number}, id = 4f9a1c)\n")
+    };
+    let log: String = (0..size / line(0).len()).map(line).collect();
+    json!({
+        "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "make test"},
+        "tool_response": {"stdout": log + last_line, "stderr": "", "interrupted": false},
+    })
+}
+
 /// A quarter each on commands, regexes, paths and tools.
 pub fn hooks(count: usize) -> String {
     let hook = |number: usize| {
@@ -33,18 +45,23 @@ pub fn hooks(count: usize) -> String {
     (0..count).map(hook).collect()
 }
 
-/// A git project that loads `safety` and `protect`, in a home of its own on the same disk as the build.
+/// A git project in a home of its own on the same disk as the build.
 pub struct Project {
     home: tempfile::TempDir,
     folder: PathBuf,
 }
 
 impl Project {
+    /// With `recommended` beside the policy.
     pub fn new(policy: &str) -> Self {
+        Self::with_packs(&["recommended"], policy)
+    }
+
+    pub fn with_packs(packs: &[&str], policy: &str) -> Self {
         let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let folder = home.path().join("project");
         std::fs::create_dir_all(folder.join("policies")).unwrap();
-        std::fs::write(folder.join("policies/packs.toml"), "use = ['safety', 'protect']\n").unwrap();
+        std::fs::write(folder.join("policies/packs.toml"), format!("use = {packs:?}\n")).unwrap();
         std::fs::write(folder.join("policies/own.toml"), policy).unwrap();
         let project = Self { home, folder };
         assert!(project.command("git").args(["init", "-q"]).status().unwrap().success());

@@ -1,6 +1,7 @@
 //! Whole-process time and peak memory of the hook, interleaved with `/bin/cat` and, when `RIPPY_BIN` names it, rippy.
 //!
-//! `cargo bench --bench speed [FILTER]` measures the release build; `CAPT_HOOK_BIN` names another binary.
+//! `cargo bench --bench speed [FILTER]` measures the release build; `CAPT_HOOK_BIN` names another binary, such as the
+//! static one of `.ci/release`.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 mod fixtures;
@@ -9,21 +10,30 @@ mod measure;
 use serde_json::{Value, json};
 
 use fixtures::{Project, bash};
-use measure::Case;
+use measure::{Case, Trial};
 
 const MB: u64 = 1 << 20;
 const LIFTED: &str = "allowed by ticket";
 const DENIED: &str = "\"deny\"";
 const ORDINARY: &str = "cargo test --workspace 2>&1 | tail -n 20";
-const BLOCKED: [&str; 2] = ["git push --force origin main", "rm -rf ~"];
 const SLACK_REPLIES: &str = include_str!("../../policies/slack_replies.toml");
 
 fn main() {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let groups: [(&str, fn()); 5] =
-        [("events", events), ("tickets", tickets), ("growth", growth), ("history", history), ("replay", replay)];
+    let groups: [(&str, fn()); 6] = [
+        ("events", events),
+        ("tickets", tickets),
+        ("growth", growth),
+        ("history", history),
+        ("replay", replay),
+        ("costs", costs),
+    ];
     measure::heading();
-    groups.into_iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, group)| group());
+    for (name, group) in groups {
+        if name.contains(&filter) {
+            group();
+        }
+    }
 }
 
 fn edit() -> Value {
@@ -36,8 +46,35 @@ fn events() {
     Case::new("No opinion, Bash", &project, "").with_rippy().run(|_| ordinary.clone());
     Case::new("No opinion, Edit", &project, "").run(|_| edit.clone());
     Case::new("No opinion, 1,000 hooks", &Project::new(&fixtures::hooks(1000)), "").run(|_| ordinary.clone());
-    for command in BLOCKED {
-        Case::new(&format!("Blocked, `{command}`"), &project, DENIED).with_rippy().run(|_| bash(command));
+    Case::new("Blocked, `rm -rf ~`", &project, DENIED).with_rippy().run(|_| bash("rm -rf ~"));
+    // Each is a first attempt, for which the user's words are searched and a code is made.
+    let transcript = project.transcript(MB);
+    Case::new("Blocked, `git push --force`, with a way through", &project, DENIED).with_rippy().run(|round| {
+        let mut push = bash(&format!("git push --force origin topic-{round}"));
+        push["transcript_path"] = json!(transcript);
+        push
+    });
+}
+
+/// What a pack or an effect adds to an event.
+fn costs() {
+    measure::comparison_heading();
+    let (recommended, two_packs) = (Project::new(""), Project::with_packs(&["safety", "protect"], ""));
+    for (name, call) in [("Bash", bash(ORDINARY)), ("Edit", edit())] {
+        measure::compare(
+            &format!("`recommended` over `safety` and `protect`, {name}"),
+            &Trial { project: &two_packs, call: &call, expected: "" },
+            &Trial { project: &recommended, call: &call, expected: "" },
+        );
+    }
+    let short = fixtures::output(0, "Done.");
+    let made_up_token = ["GITHUB_TOKEN=ghp", "x7Kq2LmZ9vRt4NcW8yHb3JdF6sPa1UeG5oTi"].join("_");
+    for (name, last_line, expected) in [("no secret", "Done.", ""), ("a secret", &made_up_token, "updatedToolOutput")] {
+        measure::compare(
+            &format!("100 KB of output with {name}, over one line"),
+            &Trial { project: &recommended, call: &short, expected: "" },
+            &Trial { project: &recommended, call: &fixtures::output(100 << 10, last_line), expected },
+        );
     }
 }
 

@@ -1,7 +1,7 @@
 //! Transcript lines to words, answers and touches, and those to consent.
 
-use capt_hook::consent::{self, Request};
 use capt_hook::client::claude::record::{Line, Listener, Pairing, Speaker, Speech, is_bookkeeping};
+use capt_hook::consent::{self, Request};
 use capt_hook::history::{Conversation, Query, Window};
 use capt_hook::pattern::matcher::Matcher;
 
