@@ -1,13 +1,19 @@
 //! The one document that pointers read: the event's payload, and the mounts.
 
+mod edit;
+mod file;
+mod session;
+mod sql;
+
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::files::{Certainty, File};
 use super::scope::Scope;
 use super::{Evaluator, SourceRequest};
-use crate::shell::Access;
+use crate::graph::mounts;
+use crate::history::PastCall;
 use crate::value::pointer::{self, Mount};
 use crate::value::{Fact, json};
 
@@ -19,6 +25,17 @@ fn borrowed<'s>(value: Option<&'s Value>, rest: &str) -> Read<'s> {
 
 fn owned<'s>(fact: Fact, rest: &str) -> Read<'s> {
     Ok(fact?.and_then(|mut value| value.pointer_mut(rest).map(Value::take)).map(Cow::Owned))
+}
+
+fn touch_field(touch: &PastCall, field: &str) -> Option<Value> {
+    let seconds = |time: chrono::DateTime<chrono::Utc>| Value::from(time.timestamp_millis() as f64 / 1000.0);
+    match field {
+        "text" => Some(touch.result_text.as_str().into()),
+        "json" => json::parse_leniently(touch.result_text.as_bytes()).ok(),
+        "started" => touch.started.map(seconds),
+        "finished" => touch.finished.map(seconds),
+        _ => None,
+    }
 }
 
 impl Evaluator<'_> {
@@ -43,6 +60,7 @@ impl Evaluator<'_> {
             Mount::Now => owned(Ok(Some(self.now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true).into())), rest),
             Mount::Raw => borrowed(Some(scope.view.event.raw()), rest),
             Mount::Item => borrowed(scope.item, rest),
+            Mount::Call if field == "sql" => owned(self.sql(scope), below),
             Mount::Call => match scope.shell_call() {
                 Some(call) if call.unknown_at(rest) => {
                     Err(format!("{pointer} of `{}` is known only at run time", call.text))
@@ -60,12 +78,16 @@ impl Evaluator<'_> {
             }
             Mount::File | Mount::Git | Mount::Session | Mount::Touch if rest.is_empty() => {
                 let mut whole = Map::new();
-                for field in crate::graph::mounts::fields(mount).unwrap_or_default() {
-                    whole.extend(self.mounted(mount, field, scope)?.map(|value| ((*field).to_owned(), value)));
+                for field in mounts::whole(mount) {
+                    if let Some(value) = self.mounted(mount, field, "", scope)? {
+                        whole.insert(field.to_owned(), value);
+                    }
                 }
                 Ok((!whole.is_empty()).then(|| Cow::Owned(whole.into())))
             }
-            Mount::File | Mount::Git | Mount::Session | Mount::Touch => owned(self.mounted(mount, field, scope), below),
+            Mount::File | Mount::Git | Mount::Session | Mount::Touch => {
+                owned(self.mounted(mount, field, pointer::split(below).0, scope), below)
+            }
         }
     }
 
@@ -74,70 +96,32 @@ impl Evaluator<'_> {
         borrowed(scope.call.and_then(|call| scope.view.call_json(call)), rest)
     }
 
-    fn mounted(&self, mount: Mount, field: &str, scope: Scope) -> Fact {
-        match mount {
-            Mount::File => scope.file.map_or(Ok(None), |file| self.file_field(file, field)),
-            Mount::Git => self.git_field(field, scope),
-            Mount::Session => self.session_field(field, scope),
-            _ => Ok(scope.view.touch.and_then(|touch| {
-                let seconds = |time: Option<chrono::DateTime<chrono::Utc>>| {
-                    time.map(|time| (time.timestamp_millis() as f64 / 1000.0).into())
-                };
-                match field {
-                    "text" => Some(touch.result_text.as_str().into()),
-                    "json" => json::parse_leniently(touch.result_text.as_bytes()).ok(),
-                    "started" => seconds(touch.started),
-                    "finished" => seconds(touch.finished),
-                    _ => None,
+    /// The statements in a shell call's words and input, or in any other tool's input.
+    fn sql(&self, scope: Scope) -> Fact {
+        let mut statements = Vec::new();
+        if scope.view.is_shell() {
+            for part in ["/args", "/options", "/stdin"] {
+                if let Some(value) = self.written_call(part, scope)? {
+                    sql::collect(&value, &mut statements);
                 }
-            })),
+            }
+        } else if let Some(input) = scope.view.event.payload.get("tool_input") {
+            sql::collect(input, &mut statements);
         }
+        // An option is listed under each of its spellings.
+        let mut seen = BTreeSet::new();
+        statements.retain(|statement| seen.insert(statement.clone()));
+        Ok(Some(statements.into()))
     }
 
-    fn file_field(&self, file: &File, field: &str) -> Fact {
-        let disk = self.sources.disk();
-        Ok(match field {
-            "access" => Some(Value::from(match file.access {
-                Access::Read => "read",
-                Access::Write => "write",
-                Access::Remove => "remove",
-            })),
-            "new" => file.new.as_deref().map(Value::from),
-            "old" => file.old.as_deref().map(Value::from),
-            "recursive" => Some(file.recursive.into()),
-            "redirect" => Some(file.redirect.into()),
-            "literal" => Some(file.is_known().into()),
-            _ if !matches!(file.certainty, Certainty::Known | Certainty::Guessed) => {
-                return Err(format!("the path `{}` is known only at run time", file.spelled));
-            }
-            "path" => Some(file.resolved.as_str().into()),
-            "relative" => self.relative(file).map(Value::from),
-            "exists" => Some(disk.is_folder(&file.resolved).is_some().into()),
-            "folder" => Some((disk.is_folder(&file.resolved) == Some(true)).into()),
-            "disk" => disk.text(&file.resolved)?.map(Value::from),
-            "lines" => disk.text(&file.resolved)?.map(|text| text.lines().count().into()),
-            _ => None,
-        })
-    }
-
-    fn session_field(&self, field: &str, scope: Scope) -> Fact {
-        let event = self.event;
-        Ok(match field {
-            "tree" => self.tree().ok().map(Value::from),
-            "agent" => Some(event.agent().into()),
-            "client" => Some(event.client.name().into()),
-            "lane" => Some(self.is_lane().into()),
-            "parent_agent_type" => {
-                scope.view.event.text("parent_agent_type").or(event.text("agent_type")).map(Value::from)
-            }
-            "started" => self
-                .sources
-                .history()
-                .started()?
-                .map(|time| time.to_rfc3339_opts(chrono::SecondsFormat::Millis, true).into()),
-            "skip_permissions" => self.ask(SourceRequest::SkipPermissions)?,
-            _ => None,
-        })
+    /// `inner` is the segment after `field`, so that a field which holds others computes only the one that is read.
+    fn mounted(&self, mount: Mount, field: &str, inner: &str, scope: Scope) -> Fact {
+        match mount {
+            Mount::File => scope.file.map_or(Ok(None), |file| self.file_field(file, field, inner, scope)),
+            Mount::Git => self.git_field(field, inner, scope),
+            Mount::Session => self.session_field(field, scope),
+            _ => Ok(scope.view.touch.and_then(|touch| touch_field(touch, field))),
+        }
     }
 
     pub(super) fn tree(&self) -> Result<&str, String> {

@@ -1,4 +1,6 @@
+use capt_hook::eval::{GitRequest, PushDetail};
 use capt_hook::host::git;
+use capt_hook::value::Fact;
 use serde_json::{Value, json};
 
 use super::{at, environment, text};
@@ -23,13 +25,24 @@ fn repository() -> Sandbox {
     sandbox
 }
 
-fn fact(sandbox: &Sandbox, dir: &str, field: &str) -> Value {
-    git::fact_in(&environment(sandbox), &at(sandbox, dir), field).unwrap().unwrap_or_default()
+fn try_fact(sandbox: &Sandbox, folder: &str, field: &str) -> Fact {
+    git::answer_in(&environment(sandbox), &GitRequest::Field { folder: folder.into(), field: field.into() })
 }
 
-fn push_from(sandbox: &Sandbox, dir: &str, line: &str) -> Value {
-    let (flags, operands): (Vec<&str>, Vec<&str>) = line.split_whitespace().partition(|word| word.starts_with('-'));
-    git::push_in(&environment(sandbox), dir, &operands, &|flag| flags.contains(&flag)).unwrap().unwrap_or_default()
+fn fact(sandbox: &Sandbox, dir: &str, field: &str) -> Value {
+    try_fact(sandbox, &at(sandbox, dir), field).unwrap().unwrap_or_default()
+}
+
+fn push_from(sandbox: &Sandbox, folder: &str, line: &str) -> Value {
+    let (flags, operands) = line.split_whitespace().map(str::to_owned).partition(|word| word.starts_with('-'));
+    let request = GitRequest::Push { folder: folder.into(), operands, flags };
+    git::answer_in(&environment(sandbox), &request).unwrap().unwrap_or_default()
+}
+
+fn push_detail(sandbox: &Sandbox, line: &str, detail: PushDetail) -> Value {
+    let (flags, operands) = line.split_whitespace().map(str::to_owned).partition(|word| word.starts_with('-'));
+    let request = GitRequest::PushDetail { folder: text(&sandbox.project).into(), operands, flags, detail };
+    git::answer_in(&environment(sandbox), &request).unwrap().unwrap_or_default()
 }
 
 /// The remote, the destinations, and the flags that are true.
@@ -41,15 +54,15 @@ fn push(sandbox: &Sandbox, line: &str) -> String {
 }
 
 #[test]
-fn root_branch_and_head_start_no_program() {
+fn root_and_branch_start_no_program() {
     let sandbox = repository();
     let head = run_git(&sandbox, "rev-parse HEAD");
     let read = || {
         let broken = sandbox.stand_in("git", "exit 9");
-        let facts = ["root", "branch", "head"].map(|field| fact(&sandbox, "not/yet", field));
-        assert!(git::fact_in(&environment(&sandbox), text(&sandbox.project), "dirty").is_err());
+        let [root, branch] = ["root", "branch"].map(|field| fact(&sandbox, "not/yet", field));
+        assert!(try_fact(&sandbox, text(&sandbox.project), "dirty").is_err());
         std::fs::remove_file(broken).unwrap();
-        json!(facts)
+        json!([root, branch, fact(&sandbox, "not/yet", "head")])
     };
     assert_eq!(read(), json!([sandbox.project, "topic", head]));
     run_git(&sandbox, "pack-refs --all");
@@ -65,24 +78,74 @@ fn no_repository_is_absent_and_a_damaged_one_is_unknown() {
     let sandbox = repository();
     // The sandbox itself may lie inside this project's checkout.
     let outside = "/no/such/folder";
-    assert_eq!(git::fact_in(&environment(&sandbox), outside, "branch"), Ok(None));
+    assert_eq!(try_fact(&sandbox, outside, "branch"), Ok(None));
     assert_eq!(push_from(&sandbox, outside, ""), Value::Null);
     assert_eq!(push_from(&sandbox, outside, "origin main")["branch"], "main");
     sandbox.write(".git/HEAD", "ref: refs/../../secret");
-    assert!(git::fact_in(&environment(&sandbox), text(&sandbox.project), "branch").is_err());
+    assert!(try_fact(&sandbox, text(&sandbox.project), "branch").is_err());
 }
 
+/// Git has had reftables only since 2.45, so a stand-in answers for one.
 #[test]
 fn a_reftable_is_read_through_git() {
     let sandbox = Sandbox::new();
-    // Git has had reftables since 2.45.
-    if try_git(&sandbox, "init --ref-format=reftable -b trunk").code != Some(0) {
-        return;
-    }
-    assert_eq!(fact(&sandbox, "", "head"), Value::Null);
-    run_git(&sandbox, "commit --allow-empty -m first");
+    sandbox.write(".git/HEAD", "ref: refs/heads/.invalid\n");
+    sandbox.write(".git/reftable/tables.list", "");
+    sandbox.stand_in("git", r#"case "$*" in *"symbolic-ref --quiet HEAD") echo refs/heads/trunk ;; *) exit 9 ;; esac"#);
     assert_eq!(fact(&sandbox, "", "branch"), "trunk");
-    assert_eq!(fact(&sandbox, "", "head"), run_git(&sandbox, "rev-parse HEAD"));
+}
+
+#[test]
+fn the_default_branch_is_the_remotes_or_else_a_usual_one() {
+    let sandbox = repository();
+    assert_eq!(fact(&sandbox, "", "default_branch"), Value::Null);
+    run_git(&sandbox, "branch master");
+    assert_eq!(fact(&sandbox, "", "default_branch"), "master");
+    run_git(&sandbox, "update-ref refs/remotes/origin/develop HEAD");
+    run_git(&sandbox, "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/develop");
+    assert_eq!(fact(&sandbox, "", "default_branch"), "develop");
+    assert_eq!(push_detail(&sandbox, "fork topic", PushDetail::DefaultBranch), "master");
+}
+
+#[test]
+fn a_push_has_the_url_that_git_would_use() {
+    let sandbox = repository();
+    run_git(&sandbox, "remote add origin https://example.com/a.git");
+    assert_eq!(push_detail(&sandbox, "", PushDetail::Url), "https://example.com/a.git");
+    run_git(&sandbox, "config url.ssh://other.example/.pushInsteadOf https://example.com/");
+    assert_eq!(push_detail(&sandbox, "origin main", PushDetail::Url), "ssh://other.example/a.git");
+    run_git(&sandbox, "config remote.origin.pushurl ../third");
+    assert_eq!(push_detail(&sandbox, "origin main", PushDetail::Url), "../third");
+    assert_eq!(push_detail(&sandbox, "https://me:word@b.example/x main", PushDetail::Url), "https://b.example/x");
+}
+
+#[test]
+fn followed_tags_are_a_destination() {
+    let sandbox = repository();
+    assert_eq!(push(&sandbox, "--follow-tags origin topic"), "origin topic --follow-tags");
+    run_git(&sandbox, "tag -a v1 -m old");
+    run_git(&sandbox, "update-ref refs/remotes/origin/topic HEAD");
+    run_git(&sandbox, "commit --allow-empty -m second");
+    run_git(&sandbox, "config push.followTags true");
+    run_git(&sandbox, "tag light");
+    assert_eq!(push(&sandbox, ""), "origin topic");
+    run_git(&sandbox, "tag -a v2 -m new");
+    assert_eq!(push(&sandbox, ""), "origin topic --follow-tags");
+    assert_eq!(push(&sandbox, "--no-follow-tags"), "origin topic");
+    assert_eq!(push_from(&sandbox, text(&sandbox.project), "")["branch"], "topic");
+    assert_eq!(push_detail(&sandbox, "origin topic light", PushDetail::Tags), json!(["light", "v2"]));
+}
+
+#[test]
+fn git_is_asked_whether_settings_force_a_push_only_when_one_could() {
+    let sandbox = repository();
+    let forced = |line| push_detail(&sandbox, line, PushDetail::ForcedBySettings);
+    run_git(&sandbox, "config include.path more");
+    let broken = sandbox.stand_in("git", "exit 9");
+    assert_eq!(forced(""), false);
+    std::fs::remove_file(broken).unwrap();
+    sandbox.write(".git/more", "[remote \"backup\"]\n\tmirror\n[remote \"fork\"]\n\tpush = +HEAD:refs/heads/wip\n");
+    assert_eq!([forced("backup"), forced("fork"), forced("origin")], [true, true, false]);
 }
 
 #[test]
