@@ -1,4 +1,4 @@
-//! Drawing a policy's problem with miette.
+//! Drawing a policy's problem, for a terminal or for GitHub Actions.
 
 use std::fmt::{self, Display};
 use std::io::{IsTerminal, Write};
@@ -83,8 +83,11 @@ fn draw(problem: &Problem, units: &[Unit], theme: GraphicalTheme) -> Result<Stri
     let labels = problem.diagnostic.map(|diagnostic| diagnostic.labels.as_slice()).unwrap_or_default();
     let (here, elsewhere): (Vec<_>, Vec<_>) =
         labels.iter().partition(|label| labels.first().is_some_and(|first| first.file == label.file));
-    let message =
-        if here.is_empty() { format!("{}: {}", problem.file, problem.message) } else { problem.message.clone() };
+    let message = match problem.line {
+        _ if !here.is_empty() => problem.message.clone(),
+        Some(line) => format!("{}:{line}: {}", problem.file, problem.message),
+        None => format!("{}: {}", problem.file, problem.message),
+    };
     let drawn = Drawn {
         code: Some(format!("capt_hook::{}", problem.code)),
         help: problem.help.as_ref().map(|help| printable(help).into_owned()),
@@ -103,4 +106,28 @@ pub fn print(problem: &Problem, units: &[Unit]) {
     let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
     let theme = if coloured { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let _ = writeln!(std::io::stderr(), "{}", draw(problem, units, theme).unwrap_or_else(|_| problem.one_line()));
+}
+
+/// A workflow command, which GitHub shows beside the line in a pull request.
+pub fn annotation(problem: &Problem) -> String {
+    let level = match problem.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+    };
+    let mut properties = format!("file={}", escape(&problem.file).replace(':', "%3A").replace(',', "%2C"));
+    if let Some(line) = problem.line {
+        properties += &format!(",line={line}");
+    }
+    if let Some(column) = problem.column {
+        properties += &format!(",col={column}");
+    }
+    let label = problem.diagnostic.and_then(|diagnostic| diagnostic.labels.first()).map(|label| &label.text);
+    let parts = [Some(&problem.message), label, problem.help.as_ref()].into_iter().flatten();
+    let message: Vec<_> = parts.filter(|part| !part.is_empty()).map(|part| escape(part)).collect();
+    format!("::{level} {properties},title={}::{}", problem.code, message.join("%0A"))
+}
+
+/// With no line end left in it, a policy's text cannot start a command of its own.
+fn escape(text: &str) -> String {
+    printable(text).replace('%', "%25")
 }

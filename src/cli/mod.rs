@@ -7,6 +7,7 @@ mod explain;
 mod init;
 mod log;
 pub mod output;
+mod packs;
 mod replay;
 mod run;
 mod test;
@@ -37,6 +38,7 @@ enum Command {
     Doctor(doctor::Args),
     Check(check::Args),
     Test(test::Args),
+    Packs(packs::Args),
     Explain(explain::Args),
     Replay(replay::Args),
     Log(log::Args),
@@ -53,9 +55,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    if let Some(arguments) = hook::Arguments::parse(std::env::args_os().skip(1)) {
-        hook::run(&arguments);
-    }
+    hook::run_if_hook();
     let outcome = match Cli::parse().command {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),
@@ -64,6 +64,7 @@ pub fn main() -> ExitCode {
         Command::Replay(args) => replay::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
+        Command::Packs(args) => packs::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Run(args) => run::run(args),
         Command::Schema => output::print(&crate::syntax::schema::pretty()).map(|()| ExitCode::SUCCESS),

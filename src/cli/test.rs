@@ -2,12 +2,15 @@
 
 use std::process::ExitCode;
 
-use serde_json::json;
+use miette::Report;
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::check::{Format, Paths, Sound};
+use super::check::{Paths, Sound};
 use super::{output, trace};
 use crate::cases::{self, CaseResult, Results};
 use crate::graph::{Graph, Origin};
+use crate::load::Locations;
 use crate::value::text::printable;
 
 /// Run the policies' [[test]] cases and examples
@@ -22,45 +25,97 @@ pub struct Args {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// The results of every set of policies.
+#[derive(Default, Serialize)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    cases: Vec<Value>,
+    unreached: Vec<Unreached>,
+    /// The cases, for a person.
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Serialize)]
+struct Unreached {
+    at: String,
+    what: String,
 }
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
-    let locations = args.paths.locations();
-    let policies = Sound::load(&locations)?;
-    let graph = policies.graph()?;
-    let results = cases::run(&graph, &policies.units, &locations.project).map_err(miette::Report::msg)?;
-    let mut unreached = unreached(&graph, &results).map_err(miette::Report::msg)?;
-    unreached.retain(|(origin, _)| policies.units.get(origin.file).is_some_and(|unit| !unit.embedded));
-    let failed = results.cases.iter().filter(|case| case.failure.is_some()).count();
-    let passed = results.cases.len() - failed;
-    if args.format == Format::Json {
-        let cases: Vec<_> = results.cases.iter().map(|case| as_json(case, &graph)).collect();
-        let unreached: Vec<_> =
-            unreached.iter().map(|(origin, what)| json!({ "at": graph.locate(*origin), "what": what })).collect();
-        output::line(&output::json(
-            &json!({ "passed": passed, "failed": failed, "cases": cases, "unreached": unreached }),
-        )?)?;
-    } else {
-        for case in results.cases.iter().filter(|case| args.verbose || case.failure.is_some()) {
-            output::print(&describe(case, &graph))?;
-        }
-        for (origin, what) in &unreached {
-            output::line(&printable(&format!("no case reaches {what} ({})", graph.locate(*origin))))?;
-        }
-        output::line(&format!("{passed} passed, {failed} failed"))?;
+    let mut tally = Tally::default();
+    for set in args.paths.policy_sets() {
+        tally.add(&set.locations, &args)?;
     }
-    if results.cases.is_empty() {
+    if args.json || args.format == Format::Json {
+        output::line(&output::json(&tally)?)?;
+    } else {
+        output::print(&tally.text)?;
+        for Unreached { at, what } in &tally.unreached {
+            output::line(&printable(&format!("no case reaches {what} ({at})")))?;
+        }
+        output::line(&format!("{} passed, {} failed", tally.passed, tally.failed))?;
+    }
+    if tally.cases.is_empty() {
         miette::bail!("no test ran: these policies have no [[test]] cases or examples");
     }
-    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if tally.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn unreached(graph: &Graph, results: &Results) -> Result<Vec<(Origin, String)>, String> {
-    let hooks = graph.hooks.all()?.into_iter().filter(|hook| !results.hooks.contains(&hook.name));
-    let rules = graph.kinds.all()?.into_iter().flat_map(|kind| kind.rules.iter().map(move |rule| (kind, rule)));
-    let rules = rules.filter(|(kind, rule)| !results.rules.contains(&(kind.name.clone(), rule.name.clone())));
-    let hooks = hooks.map(|hook| (hook.origin, format!("hook `{}`", hook.name)));
-    Ok(hooks.chain(rules.map(|(kind, rule)| (rule.origin, format!("rule `{}` of {}", rule.name, kind.name)))).collect())
+impl Tally {
+    fn add(&mut self, locations: &Locations, args: &Args) -> miette::Result<()> {
+        let policies = Sound::load(locations)?;
+        let graph = policies.graph()?;
+        let results = cases::run(&graph, &policies.units, &locations.project).map_err(Report::msg)?;
+        for case in &results.cases {
+            match case.failure {
+                Some(_) => self.failed += 1,
+                None => self.passed += 1,
+            }
+            if args.verbose || case.failure.is_some() {
+                self.text += &describe(case, &graph);
+            }
+            self.cases.push(as_json(case, &graph));
+        }
+        self.unreached.extend(unreached(&policies, &graph, &results).map_err(Report::msg)?);
+        Ok(())
+    }
+}
+
+/// The user's own hooks and rules that no case came to.
+fn unreached(policies: &Sound, graph: &Graph, results: &Results) -> Result<Vec<Unreached>, String> {
+    let mut unreached = Vec::new();
+    let mut add = |origin: Origin, what: String| {
+        if policies.units.get(origin.file).is_some_and(|unit| !unit.embedded) {
+            unreached.push(Unreached { at: graph.locate(origin), what });
+        }
+    };
+    for hook in graph.hooks.all()? {
+        if !results.hooks.contains(&hook.name) {
+            add(hook.origin, format!("hook `{}`", hook.name));
+        }
+    }
+    for kind in graph.kinds.all()? {
+        for rule in &kind.rules {
+            if !results.rules.contains(&(kind.name.clone(), rule.name.clone())) {
+                add(rule.origin, format!("rule `{}` of {}", rule.name, kind.name));
+            }
+        }
+    }
+    Ok(unreached)
 }
 
 fn describe(case: &CaseResult, graph: &Graph) -> String {
@@ -80,7 +135,7 @@ fn describe(case: &CaseResult, graph: &Graph) -> String {
     )
 }
 
-fn as_json(case: &CaseResult, graph: &Graph) -> serde_json::Value {
+fn as_json(case: &CaseResult, graph: &Graph) -> Value {
     let failure = case.failure.as_ref().map(|failure| {
         json!({ "at": graph.locate(failure.origin), "expected": failure.expected, "got": failure.got, "trace": trace::json(&failure.trace, graph) })
     });

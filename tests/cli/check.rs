@@ -112,3 +112,44 @@ fn every_shipped_policy_is_clean_passes_its_cases_and_names_the_schema() {
     let together = sandbox.cli(&["check", repository("policies").to_str().unwrap()]);
     assert_eq!((together.code, together.stderr.as_str()), (Some(0), ""));
 }
+
+#[test]
+fn github_gets_one_annotation_for_each_mistake_and_no_command_from_a_policy() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/a,b.toml", "hook = { name = 'a', on = \"50%\\n::stop-commands::x\", warn = 'b' }");
+    let finished = sandbox.cli(&["check", "--format", "github"]);
+    let [annotation, summary] = finished.stdout.lines().collect::<Vec<_>>()[..] else { panic!("{finished:?}") };
+    let start = "::error file=policies/a%2Cb.toml,line=1,col=27,title=unknown_event::there is no event `50%25\\n::stop";
+    assert!(annotation.starts_with(start), "{annotation}");
+    assert_eq!((summary, finished.code), ("1 file: 1 error", Some(1)));
+}
+
+#[test]
+fn a_warning_fails_only_on_request() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/a.toml", "hook = { name = 'a', on = 'Stop', warn = 'b' }");
+    assert_eq!(sandbox.cli(&["check", "--deny-warnings"]).code, Some(0));
+    sandbox.write("policies/b.tml", "");
+    assert_eq!(sandbox.cli(&["check"]).code, Some(0));
+    let denied = sandbox.cli(&["check", "--deny-warnings", "--json"]);
+    assert_eq!((denied.code, &denied.stdout.parse::<Value>().unwrap()["ok"]), (Some(1), &json!(false)));
+}
+
+#[test]
+fn packs_lists_each_packs_own_hooks_and_prints_its_text() {
+    let sandbox = Sandbox::new();
+    let packs: Value = sandbox.cli(&["packs", "--json"]).stdout.parse().unwrap();
+    for pack in packs.as_array().unwrap() {
+        let name = pack["name"].as_str().unwrap();
+        let text = std::fs::read_to_string(repository(&format!("policies/{name}.toml"))).unwrap();
+        assert_eq!(sandbox.cli(&["packs", name]).stdout, text);
+        assert_eq!(pack["hooks"].as_array().unwrap().len(), text.lines().filter(|line| *line == "[[hook]]").count());
+        assert!(pack["about"].as_str().unwrap().ends_with('.'), "{pack}");
+    }
+    let listed = sandbox.cli(&["packs"]).stdout;
+    assert!(
+        listed.lines().any(|line| line.split_whitespace().eq(["protect.state", "block", "PreToolUse"])),
+        "{listed}"
+    );
+    assert_eq!(sandbox.cli(&["packs", "nothing"]).code, Some(2));
+}

@@ -1,5 +1,8 @@
-//! `init` and `doctor`.
+//! `init`, `doctor`, and what follows from the hook lines.
 
+mod changes;
+mod clients;
+mod commands;
 mod doctor;
 mod init;
 

@@ -1,4 +1,4 @@
-//! Running the hook lines as Claude Code would, on events that `run` only reports on.
+//! Running the hook lines as their client would, on events that `run` only reports on.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -6,9 +6,12 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::policies::Summary;
 use super::report::{Area, Finding, Report};
-use super::settings::{Setup, Wired};
-use crate::client::claude::settings::Form;
+use super::setup::Setup;
+use crate::client::installation::layout::Slot;
+use crate::client::installation::line::Form;
+use crate::client::installation::survey::Wired;
 use crate::event::EventKind;
 use crate::sys::program::{self, Failure, Output, Run};
 use crate::value::text::clip;
@@ -38,58 +41,63 @@ enum Fault {
     Misbehaved(String),
 }
 
-/// `policies_are_sound` is what `check` found for the policies that these lines name.
-pub fn check(lines: &[Wired], policies_are_sound: bool, setup: &Setup, report: &mut Report) {
+/// `policies` are those that these lines name.
+pub fn check(lines: &[Wired], policies: &Summary, setup: &Setup, report: &mut Report) {
     // What fails to answer may be another program of the same name, which would take the events for real. So it
     // gets a read of a missing file first, and nothing after that.
     let mut lines: Vec<_> = lines.iter().collect();
-    lines.sort_by_key(|wired| wired.event != EventKind::PreToolUse);
+    lines.sort_by_key(|wired| wired.slot.argument != EventKind::PreToolUse.name());
     let mut faults = HashMap::new();
     for wired in lines {
         if wired.line.form == Form::Shared {
             let message = "The line also runs other programs, so it was not tried.";
-            report.add(wired.locate(Finding::warning(Area::Wiring, message, "Give capt-hook a hook of its own.")));
+            report.add(
+                setup.on_line(Finding::warning(Area::Wiring, message, "Give capt-hook a hook of its own."), wired),
+            );
             continue;
         }
-        let spelling = wired.line.argv.join("\0").replace(wired.event.name(), "");
+        let spelling = wired.line.argv.join("\0").replace(wired.slot.argument, "");
         let finding = match faults.get(&spelling).cloned().map_or_else(|| ask(wired, setup), Err) {
-            Ok(probe) => judge_answer(probe, policies_are_sound, wired),
+            Ok(probe) => judge_answer(probe, policies, wired, setup),
             Err(fault) => {
                 faults.insert(spelling, fault.clone());
-                explain(fault, wired)
+                explain(fault, wired, setup)
             }
         };
-        report.add(wired.locate(finding));
+        report.add(setup.on_line(finding, wired));
     }
 }
 
-fn judge_answer(Probe { version, hooks, problem }: Probe, policies_are_sound: bool, wired: &Wired) -> Finding {
+fn judge_answer(Probe { version, hooks, problem }: Probe, policies: &Summary, wired: &Wired, setup: &Setup) -> Finding {
     let own_version = env!("CARGO_PKG_VERSION");
     match problem {
-        Some(problem) if policies_are_sound => {
+        Some(problem) if !policies.are_broken => {
             let message =
                 format!("The line reports: {}", one_line(problem.trim_end_matches("Run `capt-hook doctor`.")));
-            Finding::failure(Area::Wiring, message, wired.command_fix("Correct the line"))
+            Finding::failure(Area::Wiring, message, setup.command_fix(wired, "Correct the line"))
         }
-        None if policies_are_sound && hooks == 0 => {
-            Finding::failure(Area::Wiring, "The line loads no hooks.", wired.command_fix("Correct its --policies"))
-        }
+        None if !policies.are_broken && hooks == 0 => Finding::failure(
+            Area::Wiring,
+            "The line loads no hooks.",
+            setup.command_fix(wired, "Correct its --policies"),
+        ),
         _ if version != own_version => {
             let message = format!("The line runs capt-hook {version}, and this is {own_version}.");
-            Finding::warning(Area::Wiring, message, wired.command_fix("Point it at the version that you mean"))
+            Finding::warning(Area::Wiring, message, setup.command_fix(wired, "Point it at the version that you mean"))
         }
         _ => Finding::ok(Area::Wiring, format!("capt-hook {version} answers.")),
     }
 }
 
-fn explain(fault: Fault, wired: &Wired) -> Finding {
+fn explain(fault: Fault, wired: &Wired, setup: &Setup) -> Finding {
     match fault {
         Fault::CannotStart(cause) => {
-            let fix = wired.command_fix("Point the line at the binary");
+            let fix = setup.command_fix(wired, "Point the line at the binary");
             Finding::failure(Area::Wiring, format!("The command cannot start: {cause}"), fix)
         }
         Fault::Misbehaved(how) => {
-            let fix = wired.command_fix("Make the line `capt-hook run EVENT`, with no option but --policies");
+            let fix = setup
+                .command_fix(wired, "Make the line `capt-hook run EVENT`, with no options but --client and --policies");
             Finding::failure(Area::Wiring, format!("The command did not answer as capt-hook does. It {how}"), fix)
         }
     }
@@ -101,7 +109,7 @@ fn ask(wired: &Wired, setup: &Setup) -> Result<Probe, Fault> {
     let output = program::run(&Run {
         argv: &wired.line.argv,
         cwd: Some(&setup.places.project),
-        stdin: event(wired.event, &project).to_string().as_bytes(),
+        stdin: event(wired.slot, &project).to_string().as_bytes(),
         timeout: TIMEOUT,
         env: setup.env.clone().into_iter().chain(ours).map(|(name, value)| (name, Some(value))).collect(),
     });
@@ -129,14 +137,14 @@ fn one_line(text: &str) -> String {
     clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_QUOTE).into_owned()
 }
 
-fn event(kind: EventKind, project: &str) -> Value {
+fn event(slot: Slot, project: &str) -> Value {
     let mut event = json!({
         "capt_hook_probe": true,
-        "hook_event_name": kind.name(),
+        "hook_event_name": slot.key,
         "session_id": "capt-hook-doctor",
         "cwd": project,
     });
-    if let Some(fields) = event.as_object_mut().filter(|_| kind.has_tool()) {
+    if let Some(fields) = event.as_object_mut().filter(|_| slot.kind.has_tool()) {
         fields.insert("tool_name".into(), json!("Read"));
         fields.insert("tool_input".into(), json!({ "file_path": format!("{project}/capt-hook-doctor.txt") }));
     }

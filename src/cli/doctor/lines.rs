@@ -2,73 +2,121 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use super::report::{Area, Finding, Report};
-use super::settings::{Scope, Wired};
-use crate::client::claude::settings::{MUTING_KEYS, TIMEOUT, USER_POLICIES, narrowing_matcher, validity};
-use crate::event::EventKind;
+use super::setup::Setup;
+use crate::client::claude::settings::{SKILL_COMMAND, validity};
+use crate::client::installation::layout::{HookFormat, Slot};
+use crate::client::installation::places::USER_POLICIES;
+use crate::client::installation::survey::{Gap, Wired};
+use crate::event::{Client, EventKind};
 
-/// `lines` load the same policies. `matters` says whether missing an event turns a guard off.
-pub fn check(lines: &[Wired], matters: &dyn Fn(EventKind) -> bool, report: &mut Report) {
+/// `lines` load the same policies, and `used` are the events that their hooks are on. `slots` should each have a line.
+pub fn check(lines: &[Wired], slots: &[Slot], used: &[EventKind], setup: &Setup, report: &mut Report) {
+    for wired in lines {
+        for fault in command_faults(wired, setup).into_iter().chain(limit_faults(wired, setup)) {
+            report.add(setup.on_line(fault, wired));
+        }
+    }
     let Some(first) = lines.first() else { return };
-    for event in EventKind::ALL {
-        let on_event: Vec<_> = lines.iter().filter(|wired| wired.event == event).collect();
-        let whole: Vec<_> = on_event.iter().copied().filter(|wired| gaps(wired).is_empty()).collect();
-        if on_event.is_empty() {
-            let missing = Finding::warning(Area::Wiring, "No line runs capt-hook.", first.fix("Add one"));
-            report.add(missing.in_file(&first.file).on(event).fatal_if(matters(event)));
+    for &slot in slots {
+        let matters = slot.kind == EventKind::PreToolUse || used.contains(&slot.kind);
+        let on_slot: Vec<_> = lines.iter().filter(|wired| wired.slot == slot).collect();
+        if on_slot.is_empty() {
+            let finding = missing(slot, matters, setup.fix(first, "Add one"));
+            report.add(setup.in_file(finding, &first.location.path).on(slot, slots.len()));
         }
-        // Claude Code runs identical commands once.
-        if let Some(twin) = whole.iter().find(|wired| whole.first().is_some_and(|it| it.line.argv != wired.line.argv)) {
+        let whole: Vec<_> = on_slot.iter().filter(|wired| gaps(wired, setup).is_empty()).collect();
+        // A client runs identical commands once.
+        if let [one, others @ ..] = whole.as_slice()
+            && let Some(twin) = others.iter().find(|other| other.line.argv != one.line.argv)
+        {
             let message = "Another line loads the same policies, so every hook fires twice.";
-            report.add(twin.locate(Finding::warning(Area::Wiring, message, "Remove one of them.")));
+            report.add(setup.on_line(Finding::warning(Area::Wiring, message, "Remove one of them."), twin));
         }
-        for wired in on_event {
-            let gaps = gaps(wired).into_iter().map(|gap| gap.fatal_if(matters(event) && whole.is_empty()));
-            gaps.chain(other_faults(wired)).for_each(|finding| report.add(wired.locate(finding)));
+        for wired in &on_slot {
+            for gap in gaps(wired, setup) {
+                report.add(setup.on_line(gap.fatal_if(matters && whole.is_empty()), wired));
+            }
         }
+    }
+}
+
+/// Settings from before the two newest lines guard all that they ever did, so their lack is no error.
+fn missing(slot: Slot, matters: bool, fix: String) -> Finding {
+    if slot == SKILL_COMMAND {
+        Finding::warning(Area::Wiring, "No line runs capt-hook, so the commands in skills pass every guard.", fix)
+    } else if slot.kind == EventKind::ConfigChange {
+        Finding::warning(Area::Wiring, "No line runs capt-hook, so a script can switch it off mid-session.", fix)
+    } else {
+        Finding::warning(Area::Wiring, "No line runs capt-hook.", fix).fatal_if(matters)
     }
 }
 
 /// The ways in which the line misses events, or is not listened to.
-fn gaps(wired: &Wired) -> Vec<Finding> {
-    let gap =
-        |message: String, key: &str| Finding::warning(Area::Wiring, message, wired.fix(&format!("Remove \"{key}\"")));
-    let matcher = narrowing_matcher(&wired.group, wired.event)
-        .map(|matcher| gap(format!("The matcher \"{matcher}\" hides everything else from the policies."), "matcher"));
-    let muted = MUTING_KEYS.iter().filter(|(key, _)| wired.hook.get(key).is_some_and(|value| *value != false));
-    let muted = muted.map(|(key, effect)| gap(format!("With \"{key}\", {effect}."), key));
-    let invalid = validity::hook_mistakes(&wired.hook, "")
-        .into_iter()
-        .map(|clause| Finding::warning(Area::Wiring, format!("The line is skipped: {clause}."), "Correct that value."));
-    matcher.into_iter().chain(muted).chain(invalid).collect()
+fn gaps(wired: &Wired, setup: &Setup) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for gap in &wired.gaps {
+        let (key, message) = match gap {
+            Gap::Matcher(text) => {
+                ("matcher", format!("The matcher \"{text}\" hides everything else from the policies."))
+            }
+            Gap::Muted { key, effect } => (*key, format!("With \"{key}\", {effect}.")),
+        };
+        findings.push(Finding::warning(Area::Wiring, message, setup.fix(wired, &format!("Remove \"{key}\""))));
+    }
+    if setup.client() == Client::Claude {
+        for clause in validity::hook_mistakes(&wired.hook, "") {
+            findings.push(Finding::warning(
+                Area::Wiring,
+                format!("The line is skipped: {clause}."),
+                "Correct that value.",
+            ));
+        }
+    }
+    findings
 }
 
-fn other_faults(wired: &Wired) -> Vec<Finding> {
-    let Wired { event, hook, line, .. } = wired;
+fn command_faults(wired: &Wired, setup: &Setup) -> Vec<Finding> {
+    let (slot, arguments) = (wired.slot, &wired.line.arguments);
     let mut faults = Vec::new();
-    if let Some(named) = line.event.filter(|named| named != event) {
-        let fix = wired.command_fix(&format!("Write `run {event}`"));
+    if let Some(named) = &arguments.event
+        && ![slot.argument, slot.key].iter().any(|name| name.eq_ignore_ascii_case(named))
+    {
+        let fix = setup.command_fix(wired, &format!("Write `run {}`", slot.argument));
         faults.push(Finding::failure(Area::Wiring, format!("The line says `run {named}`."), fix));
     }
-    let is_in_project = |path: &String| Path::new(path).is_relative() && !Path::new(path).starts_with("~");
-    if matches!(wired.scope, Scope::User | Scope::Managed) {
+    if arguments.client != setup.client() {
+        let message = format!("The line answers as for {}.", arguments.client.title());
+        let fix = setup.command_fix(wired, &format!("Write `--client {}`", setup.client().name()));
+        faults.push(Finding::failure(Area::Wiring, message, fix));
+    }
+    if wired.location.scope.covers_every_project() {
+        let is_in_project = |path: &String| Path::new(path).is_relative() && !Path::new(path).starts_with("~");
         let message = "The line loads the policies of whatever project is open, and a policy can run programs.";
-        if line.policies.is_empty() {
-            let fix = wired.command_fix(&format!("Add `--policies {USER_POLICIES}`"));
+        if arguments.policies.is_empty() {
+            let fix = setup.command_fix(wired, &format!("Add `--policies {USER_POLICIES}`"));
             faults.push(Finding::failure(Area::Wiring, message, fix));
-        } else if line.policies.iter().any(is_in_project) || hook.to_string().contains("CLAUDE_PROJECT_DIR") {
+        } else if arguments.policies.iter().any(is_in_project) || wired.hook.to_string().contains("_PROJECT_DIR") {
             faults.push(Finding::failure(Area::Wiring, message, "Name only paths that start with / or ~/."));
         }
     }
-    if event.is_gate() && hook.get("onFailure").is_none_or(|choice| choice != "block") {
+    faults
+}
+
+fn limit_faults(wired: &Wired, setup: &Setup) -> Vec<Finding> {
+    let mut faults = Vec::new();
+    let Some(format) = setup.hook_format() else { return faults };
+    let blocks_on_failure = wired.hook.get("onFailure").is_some_and(|choice| choice == "block");
+    if format.has_on_failure && wired.slot.kind.is_gate() && !blocks_on_failure {
         let message = "If capt-hook cannot start or is killed, the tool call goes ahead.";
-        faults.push(Finding::warning(Area::Wiring, message, wired.fix("Add \"onFailure\": \"block\"")));
+        faults.push(Finding::warning(Area::Wiring, message, setup.fix(wired, "Add \"onFailure\": \"block\"")));
     }
-    if let Some(seconds) = hook.get("timeout").and_then(Value::as_f64).filter(|seconds| *seconds < TIMEOUT.into()) {
+    if let Some(seconds) = format.timeout_in_seconds(&wired.hook).filter(|seconds| *seconds < wired.slot.timeout.into())
+    {
+        let HookFormat { timeout_key, timeout_units_per_second, .. } = format;
         let message = format!("A timeout of {seconds} s can end capt-hook before it has answered.");
-        faults.push(Finding::warning(Area::Wiring, message, wired.fix(&format!("Set \"timeout\": {TIMEOUT}"))));
+        let edit = format!("Set \"{timeout_key}\": {}", wired.slot.timeout * timeout_units_per_second);
+        faults.push(Finding::warning(Area::Wiring, message, setup.fix(wired, &edit)));
     }
     faults
 }

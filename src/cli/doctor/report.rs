@@ -2,11 +2,12 @@
 
 use std::fmt::Write as _;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::cli::output;
-use crate::event::EventKind;
+use crate::client::installation::layout::Slot;
+use crate::event::Client;
 use crate::value::text::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -21,7 +22,9 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Area {
+    Client,
     Settings,
+    Trust,
     Wiring,
     Policies,
     Store,
@@ -33,15 +36,30 @@ pub enum Area {
 pub struct Finding {
     status: Status,
     area: Area,
+    client: Option<Client>,
     file: Option<String>,
-    events: Vec<EventKind>,
+    #[serde(serialize_with = "as_keys")]
+    events: Vec<Slot>,
+    /// How many events the client has.
+    #[serde(skip)]
+    events_in_all: usize,
     message: String,
     fix: Option<String>,
 }
 
 impl Finding {
     pub fn ok(area: Area, message: impl Into<String>) -> Self {
-        Self { status: Status::Ok, area, file: None, events: Vec::new(), message: message.into(), fix: None }
+        let message = message.into();
+        Self {
+            status: Status::Ok,
+            area,
+            client: None,
+            file: None,
+            events: Vec::new(),
+            events_in_all: 0,
+            message,
+            fix: None,
+        }
     }
 
     pub fn warning(area: Area, message: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -60,20 +78,27 @@ impl Finding {
         Self { file: Some(file.into()), ..self }
     }
 
-    pub fn on(self, event: EventKind) -> Self {
-        Self { events: vec![event], ..self }
+    pub fn of(self, client: Client) -> Self {
+        Self { client: Some(client), ..self }
+    }
+
+    pub fn on(self, event: Slot, events_in_all: usize) -> Self {
+        Self { events: vec![event], events_in_all, ..self }
     }
 
     fn subject(&self) -> String {
-        let names: Vec<_> = self.events.iter().map(|event| event.name()).collect();
-        let events = if names.len() == EventKind::ALL.len() { "every event".into() } else { names.join(", ") };
-        match (&self.file, events.is_empty()) {
-            (Some(file), false) => format!("{file} ({events}): "),
-            (Some(file), true) => format!("{file}: "),
-            (None, false) => format!("{events}: "),
-            (None, true) => String::new(),
+        let Some(file) = &self.file else { return String::new() };
+        let keys: Vec<_> = self.events.iter().map(|slot| slot.key).collect();
+        match keys.len() {
+            0 => format!("{file}: "),
+            count if count == self.events_in_all => format!("{file} (every event): "),
+            _ => format!("{file} ({}): ", keys.join(", ")),
         }
     }
+}
+
+fn as_keys<S: Serializer>(slots: &[Slot], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(slots.iter().map(|slot| slot.key))
 }
 
 #[derive(Default)]
@@ -123,6 +148,9 @@ impl Report {
             }
         }
         let verdict = match (self.count(Status::Error), self.count(Status::Warning)) {
+            (0, _) if self.findings.iter().any(|finding| finding.area == Area::Trust) => {
+                "The guard is off until the client trusts it.".into()
+            }
             (0, 0) => "The guard is on.".into(),
             (0, warnings) => format!("The guard is on, with {}.", output::count(warnings, "warning")),
             (errors, _) => format!("The guard is not working as it should: {}.", output::count(errors, "error")),

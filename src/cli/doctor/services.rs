@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Access, access};
-
+use super::policies::Summary;
 use super::report::{Area, Finding, Report, sentence};
-use super::settings::Setup;
-use crate::client::claude::settings::find_on_path;
+use super::setup::Setup;
 use crate::judge;
 use crate::store::{Store, state_dir};
 use crate::syntax::judge::JudgeSettings;
+use crate::sys::file::{is_on_network, is_writable};
 
 const STATE_VARIABLE: &str = "CAPTAIN_HOOK_STATE_DIR";
 
@@ -17,8 +16,8 @@ const STATE_VARIABLE: &str = "CAPTAIN_HOOK_STATE_DIR";
 const OPTIONAL_PROGRAMS: [(&str, &str); 4] =
     [("git", "/git/dirty"), ("ccn", "user_ruled"), ("cc-present", "answers on boards"), ("orca", "Orca lookups")];
 
-/// `judges` has the settings of each set of policies that asks a judge.
-pub fn check(setup: &Setup, judges: &[JudgeSettings], report: &mut Report) {
+pub fn check(setup: &Setup, policies: &[Summary], report: &mut Report) {
+    let judges: Vec<_> = policies.iter().filter_map(|summary| summary.judge.as_ref()).collect();
     report.add(check_store(setup));
     if judges.is_empty() {
         report.add(Finding::ok(Area::Judge, "No policy asks a judge."));
@@ -41,17 +40,24 @@ fn check_store(setup: &Setup) -> Finding {
     };
     let store = Store::new(folder);
     let (path, file) = (store.path(), setup.places.show(&store.path()));
+    let nearest = path.ancestors().find(|folder| folder.exists());
     match store.check() {
+        Ok(_) if nearest.is_some_and(is_on_network) => {
+            let message = "It is on a network file system, where two machines may both spend one ticket or damage it.";
+            let fix = format!("Set {STATE_VARIABLE} to a folder on this machine.");
+            Finding::warning(Area::Store, message, fix).in_file(file)
+        }
         Ok(true) => Finding::ok(Area::Store, "Sound and writable.").in_file(file),
-        Ok(false) if can_be_created(&path) => Finding::ok(Area::Store, "Made with the first ticket.").in_file(file),
+        Ok(false) if nearest.is_some_and(is_writable_folder) => {
+            Finding::ok(Area::Store, "Made with the first ticket.").in_file(file)
+        }
         Ok(false) => broken(format!("the ticket store {} cannot be created", path.display())),
         Err(cause) => broken(cause),
     }
 }
 
-fn can_be_created(path: &Path) -> bool {
-    let nearest = path.ancestors().find(|folder| folder.exists());
-    nearest.is_some_and(|folder| folder.is_dir() && access(folder, Access::WRITE_OK).is_ok())
+fn is_writable_folder(path: &Path) -> bool {
+    path.is_dir() && is_writable(path)
 }
 
 /// A judge that is out of reach keeps blocks in place, so no guard is off.
@@ -64,7 +70,7 @@ fn check_judge(settings: &JudgeSettings, setup: &Setup) -> Finding {
         Ok(services) if services.is_empty() => {
             unusable("the judge is turned off", "Choose a back end in CAPT_HOOK_JUDGE or [settings.judge].")
         }
-        Ok(services) if services.iter().any(|name| name == "claude -p") && !is_installed(claude, setup) => {
+        Ok(services) if services.iter().any(|name| name == "claude -p") && !setup.is_installed(claude) => {
             let fix = "Put it on PATH, set `program` in [settings.judge.claude], or set ANTHROPIC_API_KEY.";
             unusable(&format!("the program {claude} was not found"), fix)
         }
@@ -74,15 +80,11 @@ fn check_judge(settings: &JudgeSettings, setup: &Setup) -> Finding {
 }
 
 fn list_optional_programs(setup: &Setup) -> Finding {
-    let (found, absent): (Vec<_>, Vec<_>) = OPTIONAL_PROGRAMS.iter().partition(|(name, _)| is_installed(name, setup));
+    let (found, absent): (Vec<_>, Vec<_>) = OPTIONAL_PROGRAMS.iter().partition(|(name, _)| setup.is_installed(name));
     let list = |title: &str, programs: Vec<&(&str, &str)>| {
         let names: Vec<_> = programs.iter().map(|(name, purpose)| format!("{name} (for {purpose})")).collect();
         (!names.is_empty()).then(|| format!("{title}: {}.", names.join(", ")))
     };
     let lists: Vec<_> = list("Found", found).into_iter().chain(list("Optional, and not on PATH", absent)).collect();
     Finding::ok(Area::Services, lists.join(" "))
-}
-
-fn is_installed(program: &str, setup: &Setup) -> bool {
-    find_on_path(program, &setup.variable("PATH").unwrap_or_default()).is_some()
 }

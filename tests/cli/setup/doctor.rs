@@ -2,7 +2,7 @@ use std::fs;
 
 use super::*;
 
-fn guarded() -> Sandbox {
+pub fn guarded() -> Sandbox {
     let sandbox = installed();
     sandbox.write("policies/mine.toml", POLICY);
     succeeded(sandbox.cli(&["init"]));
@@ -11,7 +11,7 @@ fn guarded() -> Sandbox {
 
 /// Asserts the exit code, and that some finding of this status holds `words` and comes with a fix.
 #[track_caller]
-fn finds(sandbox: &Sandbox, status: &str, words: &str) -> Value {
+pub fn finds(sandbox: &Sandbox, status: &str, words: &str) -> Value {
     let finished = doctor(sandbox, &["--json"]);
     let report: Value = finished.stdout.parse().unwrap();
     let healthy = status != "error";
@@ -32,7 +32,7 @@ fn a_fresh_setup_is_healthy_and_an_empty_one_is_not() {
     let sandbox = installed();
     finds(&sandbox, "error", "No usable settings file");
     succeeded(sandbox.cli(&["init"]));
-    assert_eq!(finds(&sandbox, "ok", "answers")["events"].as_array().unwrap().len(), 12);
+    assert_eq!(finds(&sandbox, "ok", "answers")["events"].as_array().unwrap().len(), 14);
     assert!(succeeded(doctor(&sandbox, &[])).ends_with("\nThe guard is on.\n"));
 }
 
@@ -191,4 +191,44 @@ fn the_store_and_the_judge_are_seen_with_the_settings_variables() {
     sandbox.write("../elsewhere/hooks/tickets.db", "This is not a database, though it is long enough for a header.");
     edit(&sandbox, SETTINGS, |settings| settings["env"]["CAPTAIN_HOOK_STATE_DIR"] = json!("~/elsewhere"));
     finds(&sandbox, "error", "elsewhere/hooks/tickets.db");
+}
+
+#[test]
+fn says_what_an_older_claude_code_lacks() {
+    let sandbox = guarded();
+    for (version, status, words) in [
+        ("2.1.138", "error", "drops `args`"),
+        ("2.1.294", "warning", "2.1.295"),
+        ("2.1.331", "warning", "commands in skills"),
+        ("2.2.0", "ok", "Claude Code 2.2.0"),
+    ] {
+        sandbox.stand_in("claude", &format!("echo '{version} (Claude Code)'"));
+        finds(&sandbox, status, words);
+    }
+}
+
+#[test]
+fn the_first_releases_twelve_lines_get_a_warning_for_each_newer_one() {
+    let sandbox = guarded();
+    edit(&sandbox, SETTINGS, |settings| {
+        settings["hooks"]
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["ConfigChange", "PreSkillShellCommand"].contains(&&**key));
+    });
+    finds(&sandbox, "warning", "commands in skills");
+    finds(&sandbox, "warning", "switch it off mid-session");
+}
+
+#[test]
+fn points_from_safety_to_recommended() {
+    let sandbox = guarded();
+    sandbox.write("policies/mine.toml", "use = 'safety'");
+    finds(&sandbox, "ok", "use = \"recommended\"");
+
+    sandbox.write("policies/mine.toml", "use = 'recommended'");
+    assert!(!succeeded(doctor(&sandbox, &[])).contains("`safety`"));
+    sandbox.write("../.claude/policies/mine.toml", "use = 'safety'");
+    succeeded(sandbox.cli(&["init", "--user"]));
+    assert_eq!(finds(&sandbox, "warning", "overrules `recommended` in policies")["file"], "~/.claude/policies");
 }

@@ -20,17 +20,18 @@ const LIVED_IN: &str = r#"{
 "#;
 
 #[test]
-fn wires_the_twelve_events_to_a_starter_that_passes_its_tests() {
+fn wires_every_event_to_a_starter_that_passes_its_tests() {
     let sandbox = installed();
     succeeded(sandbox.cli(&["init"]));
     let settings = json(&sandbox, SETTINGS);
-    assert_eq!(settings["hooks"].as_object().unwrap().len(), 12);
-    for event in EventKind::ALL.map(EventKind::name) {
+    assert_eq!(settings["hooks"].as_object().unwrap().len(), 14);
+    for event in EventKind::ALL.map(EventKind::name).into_iter().chain(["PreSkillShellCommand"]) {
         let mut hook = json!({ "type": "command", "command": "capt-hook", "args": ["run", event], "timeout": 60 });
-        if ["PreToolUse", "PermissionRequest"].contains(&event) {
+        if ["PreToolUse", "PermissionRequest", "PreSkillShellCommand", "ConfigChange"].contains(&event) {
             hook["onFailure"] = json!("block");
         }
-        assert_eq!(settings["hooks"][event], json!([{ "hooks": [hook] }]));
+        assert_eq!(settings["hooks"][event][0], json!({ "hooks": [hook] }));
+        assert_eq!(settings["hooks"][event].as_array().unwrap().len(), if event == "SessionStart" { 2 } else { 1 });
     }
     assert!(text(&sandbox, "policies/policy.toml").starts_with("#:schema ./policy.schema.json\n"));
     assert_eq!(
@@ -51,7 +52,7 @@ fn a_second_run_changes_nothing_and_remove_gives_back_every_byte() {
         sandbox.write(SETTINGS, &original);
         succeeded(sandbox.cli(&["init"]));
         let wired = text(&sandbox, SETTINGS);
-        assert_eq!(wired.matches(r#""capt-hook""#).count(), 12);
+        assert_eq!(wired.matches(r#""capt-hook""#).count(), 14);
         assert_eq!(wired.matches("\r\n").count(), wired.matches('\n').count() * usize::from(original.contains('\r')));
         assert!(succeeded(sandbox.cli(&["init"])).starts_with("Nothing to do"));
         assert_eq!(text(&sandbox, SETTINGS), wired);
@@ -209,4 +210,59 @@ fn a_line_that_also_runs_something_else_is_never_changed() {
     succeeded(sandbox.cli(&["init"]));
     assert!(succeeded(sandbox.cli(&["init", "--remove"])).contains("by hand"));
     assert_eq!(json(&sandbox, SETTINGS), shared);
+}
+
+#[test]
+fn values_that_it_does_not_change_keep_their_spelling() {
+    let sandbox = installed();
+    let odd = r#"[ 1.50,1E3 , "\u00e9\/\ud83d",{"a":1,"a":2} ]"#;
+    sandbox.write(SETTINGS, format!("{{\n  \"z\": {odd}\n}}"));
+    succeeded(sandbox.cli(&["init"]));
+    assert!(text(&sandbox, SETTINGS).contains(odd));
+}
+
+#[test]
+fn local_settings_name_the_binary_in_full_and_stay_out_of_git() {
+    let sandbox = installed();
+    succeeded(finish(sandbox.program("git").arg("init"), ""));
+    succeeded(sandbox.cli(&["init", "--local"]));
+    let local = ".claude/settings.local.json";
+    assert_eq!(gate(&mut json(&sandbox, local))["command"], sandbox.bin.join("capt-hook").to_str().unwrap());
+    assert!(!sandbox.project.join(SETTINGS).exists());
+    succeeded(finish(sandbox.program("git").args(["check-ignore", local]), ""));
+    assert!(succeeded(doctor(&sandbox, &[])).ends_with("The guard is on.\n"));
+    succeeded(sandbox.cli(&["init", "--local", "--remove"]));
+    assert_eq!(json(&sandbox, local), json!({}));
+
+    let refused = sandbox.cli(&["init", "--local", "--client", "codex"]);
+    assert!(refused.code == Some(1) && refused.stderr.contains("--user"), "{refused:?}");
+}
+
+#[test]
+fn a_teammate_without_the_binary_is_told_how_to_install_it() {
+    let sandbox = installed();
+    let start_a_session = || {
+        let notice = &json(&sandbox, SETTINGS)["hooks"]["SessionStart"][1]["hooks"][0];
+        succeeded(finish(sandbox.program("/bin/sh").args(["-c", notice["command"].as_str().unwrap()]), ""))
+    };
+    let install = r#"./get-it 'now' "$(touch ran)" \n %s"#;
+    succeeded(sandbox.cli(&["init", "--install-command", install]));
+    assert!(succeeded(sandbox.cli(&["init"])).starts_with("Nothing to do"));
+    assert_eq!(start_a_session(), "");
+
+    fs::remove_file(sandbox.bin.join("capt-hook")).unwrap();
+    let reply: Value = start_a_session().parse().unwrap();
+    assert!(reply["systemMessage"].as_str().unwrap().ends_with(install), "{reply}");
+    assert!(!sandbox.project.join("ran").exists());
+}
+
+#[test]
+fn an_older_claude_code_is_spared_the_key_that_it_does_not_know() {
+    let sandbox = installed();
+    sandbox.stand_in("claude", "echo '2.1.300 (Claude Code)'");
+    assert!(succeeded(sandbox.cli(&["init"])).contains("2.1.332"));
+    assert_eq!(json(&sandbox, SETTINGS)["hooks"].get("PreSkillShellCommand"), None);
+    sandbox.stand_in("claude", "echo '2.1.332 (Claude Code)'");
+    succeeded(sandbox.cli(&["init"]));
+    assert!(json(&sandbox, SETTINGS)["hooks"]["PreSkillShellCommand"].is_array());
 }

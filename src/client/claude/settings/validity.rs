@@ -3,7 +3,6 @@
 use serde_json::{Map, Value};
 
 use self::Shape::{Flag, List, Object, OneOf, Positive, Text, Words};
-use crate::event::EventKind;
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -15,6 +14,9 @@ enum Shape {
     Text,
     Words,
 }
+
+/// One malformed hook on these voids the file.
+const GATES: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
 const MODES: &[&str] = &["default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"];
 
@@ -89,7 +91,7 @@ pub fn mistakes(keys: &Map<String, Value>) -> Vec<Mistake> {
     voiding.extend(misfits(Some(keys), "", &[("hooks", Object)]));
     let mut mistakes: Vec<_> = voiding.into_iter().map(|clause| Mistake { clause, voids_file: true }).collect();
     for (event, groups) in keys.get("hooks").and_then(Value::as_object).into_iter().flatten() {
-        let voids_file = EventKind::named(event).is_some_and(|kind| kind.is_gate() && kind.name() == event);
+        let voids_file = GATES.contains(&event.as_str());
         let clauses = event_mistakes(groups, &format!("hooks.{event}"));
         mistakes.extend(clauses.into_iter().map(|clause| Mistake { clause, voids_file }));
     }
