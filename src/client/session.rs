@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::claude::transcript::{Files, Session};
 use super::past::{self, Past};
-use super::timeline::Item;
+use super::timeline::{Item, Timeline};
 use super::{claude, codex, copilot, gemini, opencode};
 use crate::event::{CallForm, Client, Event, EventKind};
 use crate::history::{History, PastCall};
@@ -54,18 +54,32 @@ impl Client {
         paths
     }
 
-    /// Visits the calls of a Codex, Gemini or Copilot session, oldest first.
-    pub fn replay(self, transcript: &Path, visit: &mut ReplayVisitor) -> Result<(), String> {
+    /// The whole of one recorded session.
+    pub fn history_in(self, transcript: &Path) -> Result<Box<dyn History>, String> {
+        let event =
+            Event::from_client(self, EventKind::Stop, json!({ "transcript_path": transcript.to_string_lossy() }));
+        match self {
+            Self::Claude => Ok(self.history(&event, None)),
+            _ => Ok(Box::new(Past::replayed(&event, self.timeline_in(transcript)?, usize::MAX))),
+        }
+    }
+
+    fn timeline_in(self, transcript: &Path) -> Result<Rc<Timeline>, String> {
         let read = match self {
             Self::Codex => codex::transcript::read,
             Self::Gemini => gemini::transcript::read,
             Self::Copilot => copilot::transcript::read,
             Self::Claude | Self::OpenCode | Self::Cursor => {
-                return Err(format!("the sessions of {} cannot be replayed", self.title()));
+                return Err(format!("the sessions of {} cannot be read from a file", self.title()));
             }
         };
         let timeline = transcript.metadata().and_then(|_| read(transcript));
-        let timeline = Rc::new(timeline.map_err(|error| format!("could not read {}: {error}", transcript.display()))?);
+        timeline.map(Rc::new).map_err(|error| format!("could not read {}: {error}", transcript.display()))
+    }
+
+    /// Visits the calls of a Codex, Gemini or Copilot session, oldest first.
+    pub fn replay(self, transcript: &Path, visit: &mut ReplayVisitor) -> Result<(), String> {
+        let timeline = self.timeline_in(transcript)?;
         for (position, entry) in timeline.entries.iter().enumerate() {
             let Item::Call(call) = &entry.item else { continue };
             let payload = json!({
