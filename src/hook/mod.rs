@@ -9,14 +9,16 @@ pub mod live;
 mod probe;
 
 use std::error::Error;
+use std::path::Path;
 
 use serde_json::Value;
 
 pub use arguments::Arguments;
 
-use crate::client::claude::version;
+use crate::client::{claude, copilot};
 use crate::eval::Decision;
 use crate::event::{Client, Event, EventKind, Reply};
+use crate::graph::Graph;
 use crate::load::{self, Loaded, Locations};
 use crate::store;
 
@@ -48,43 +50,71 @@ fn answer(arguments: &Arguments) -> Result<Option<Value>, Box<dyn Error>> {
     failsafe::expect(client, &name);
     let Some(blank) = client.blank_event(&name) else { return Ok(None) };
     if arguments.were_dropped && client == Client::Claude {
-        return Ok(client.encode(&blank, &version::reply_without_arguments(blank.kind)));
+        return Ok(client.encode(&blank, &claude::notices::reply_without_arguments(blank.kind)));
     }
 
-    let locations = Locations::for_hook(&arguments.policies, &client.start_folder(&payload));
+    let Some(locations) = locate(arguments, client, &client.start_folder(&payload)) else { return Ok(None) };
     let loaded = load::for_event(&locations, store::state_dir().ok().as_deref());
     if probe::is_asked(&payload) {
         return Ok(Some(probe::answer(blank.kind, arguments, loaded.as_ref())?));
     }
 
-    let parts = client.decode(&name, payload)?;
-    let Some((event, others)) = parts.split_first() else { return Ok(None) };
-    let mut reply = judge(event, loaded.as_ref(), &locations, notices(event, arguments))?;
-    for part in others {
-        reply.merge(judge(part, loaded.as_ref(), &locations, Vec::new())?);
+    let line = Line { arguments, locations: &locations, loaded: loaded.as_ref() };
+    let mut parts = client.decode(&name, payload)?.into_iter();
+    let Some(mut event) = parts.next() else { return Ok(None) };
+    line.add_facts(&mut event)?;
+    let mut reply = line.judge(&event)?;
+    for part in parts {
+        reply.merge(line.judge(&part)?);
     }
-    Ok(client.encode(event, &reply))
+    Ok(client.encode(&event, &reply))
 }
 
-fn judge(event: &Event, loaded: Option<&Loaded>, locations: &Locations, notices: Vec<String>) -> Result<Reply, String> {
-    let mut decision = match loaded {
-        Some(loaded) => decide::decide(event, loaded, locations)?,
-        None => Decision::default(),
-    };
-    decision.reply.notices.extend(notices);
-    decision.reply.fit_to(event);
-    decide::record(event, &decision, locations);
-    Ok(decision.reply)
+/// `None` when the client also has a line of its own for the same policies, which would run every hook twice.
+fn locate(arguments: &Arguments, client: Client, start: &Path) -> Option<Locations> {
+    if !arguments.were_dropped {
+        return Some(Locations::for_hook(&arguments.policies, start));
+    }
+    let project = load::project_root(start);
+    if client == Client::Copilot && copilot::settings::is_wired(&project) {
+        return None;
+    }
+    let reads_user_settings = client == Client::Cursor;
+    Some(Locations::for_hook(&claude::settings::dropped_policies(&project, reads_user_settings), start))
 }
 
-/// What is wrong with the set-up, on the events where saying so interrupts nothing.
-fn notices(event: &Event, arguments: &Arguments) -> Vec<String> {
-    let mut notices = Vec::new();
-    if matches!(event.kind, EventKind::SessionStart | EventKind::UserPromptSubmit) {
-        notices.extend(arguments.complaint());
+/// A hook line, with the policies that it loaded.
+struct Line<'l> {
+    arguments: &'l Arguments,
+    locations: &'l Locations,
+    loaded: Option<&'l Loaded>,
+}
+
+impl Line<'_> {
+    /// Only the running line knows whether the settings on disk would still start it.
+    fn add_facts(&self, event: &mut Event) -> Result<(), String> {
+        let Some(loaded) = self.loaded.filter(|_| event.kind == EventKind::ConfigChange) else { return Ok(()) };
+        let graph = Graph::open(loaded.graph_bytes())?;
+        let used: Vec<EventKind> = graph.hooks.all()?.iter().flat_map(|hook| hook.on.iter().copied()).collect();
+        if let Some(how) = claude::settings::silenced(&self.locations.project, &self.locations.paths, &used) {
+            event.set("silences", how);
+        }
+        Ok(())
     }
-    if event.kind == EventKind::SessionStart && event.client == Client::Claude {
-        notices.extend(version::warning());
+
+    fn judge(&self, event: &Event) -> Result<Reply, String> {
+        let mut decision = match self.loaded {
+            Some(loaded) => decide::decide(event, loaded, self.locations)?,
+            None => Decision::default(),
+        };
+        if matches!(event.kind, EventKind::SessionStart | EventKind::UserPromptSubmit) {
+            decision.reply.notices.extend(self.arguments.complaint());
+        }
+        decision.reply.fit_to(event);
+        decide::record(event, &decision, self.locations);
+        if event.client == Client::Claude {
+            claude::notices::add_to(&mut decision.reply, event);
+        }
+        Ok(decision.reply)
     }
-    notices
 }

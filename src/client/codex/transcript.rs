@@ -147,7 +147,7 @@ impl Reader {
         let cwd = own_folder.map_or_else(|| self.cwd.clone(), |folder| folder.to_string_lossy().into_owned());
         self.timeline.start_call(time, id, translation, Caller { cwd: &cwd, agent: self.agent.as_deref() });
         let outcome = match (text(item, "/status"), at(item, "/exit_code").as_i64()) {
-            ("declined", _) => Outcome::NeverRan,
+            ("declined", _) => Outcome::Rejected,
             ("completed", None | Some(0)) => Outcome::Succeeded,
             ("completed" | "failed", None | Some(1..128)) => Outcome::Failed,
             // It was killed, and may have taken effect.

@@ -138,6 +138,6 @@ fn a_replay_meets_the_agents_calls_with_only_what_came_before() {
     Client::Codex.replay(&recording(Client::Codex, "interactive.jsonl"), &mut visit).unwrap();
     assert_eq!(
         seen,
-        [("echo two".to_owned(), Outcome::Succeeded, 2), ("touch asked".to_owned(), Outcome::NeverRan, 3)]
+        [("echo two".to_owned(), Outcome::Succeeded, 2), ("touch asked".to_owned(), Outcome::Rejected, 3)]
     );
 }
