@@ -71,6 +71,13 @@ pub fn plain_text(content: &Value) -> String {
     }
 }
 
+/// How a redacted output starts in a client that can replace an output only with an error.
+pub const REDACTED: &str = "The call ran. This is its output, with secrets masked:";
+
+pub fn redacted_as_error(output: &Value) -> String {
+    format!("{REDACTED}\n{}", plain_text(output))
+}
+
 /// A tool's output in the shape that Claude Code gives a `PostToolUse` hook.
 pub fn response(tool: &str, output: Value) -> Value {
     match output {

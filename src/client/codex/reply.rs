@@ -19,9 +19,8 @@ pub fn encode(event: &Event, reply: &Reply) -> Object {
     }
     let mut top = claude::reply::encode(event, &adapted);
     if let Some(output) = reply.output.as_ref().filter(|_| event.kind == EventKind::PostToolUse) {
-        // The reason takes the place of the tool's output.
         top.set("decision", "block");
-        top.set("reason", wire::plain_text(output));
+        top.set("reason", wire::redacted_as_error(output));
     }
     top
 }

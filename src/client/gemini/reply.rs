@@ -3,7 +3,7 @@
 use super::payload::event_name;
 use super::tools::TWINS;
 use crate::client::tools::restore;
-use crate::client::wire::{Object, plain_text, text};
+use crate::client::wire::{Object, redacted_as_error, text};
 use crate::event::{Event, EventKind, Reply};
 
 pub fn encode(event: &Event, reply: &Reply) -> Object {
@@ -22,9 +22,8 @@ pub fn encode(event: &Event, reply: &Reply) -> Object {
         specific.set("tool_input", restore(TWINS, text(event.raw(), "/tool_name"), input));
     }
     if let Some(output) = &reply.output {
-        // The reason takes the place of the tool's output.
         top.set("decision", "block");
-        top.set("reason", [plain_text(output), reply.context.join("\n\n")].join("\n\n"));
+        top.set("reason", [redacted_as_error(output), reply.context.join("\n\n")].join("\n\n"));
     }
     top.nest(event_name(event.kind), specific);
     top.say("systemMessage", &for_user, "\n");

@@ -207,8 +207,7 @@ impl Reader<'_> {
             "success" if is_shell && has_failed(output) => Outcome::Failed,
             "success" => Outcome::Succeeded,
             "error" if error.starts_with("Tool execution blocked") => Outcome::NeverRan,
-            // A hook that masks the output makes an error of a call that ran.
-            "error" if error.starts_with("Tool result blocked") => Outcome::Pending,
+            "error" if error.starts_with(wire::REDACTED) => Outcome::Succeeded,
             "error" => Outcome::Failed,
             "cancelled" => Outcome::Pending,
             _ => return,

@@ -65,7 +65,7 @@ function signPluginPrompts(sessions) {
   }
 }
 
-/** @param {{ client: Fields, directory: string, worktree: string }} host */
+/** @param {{ client: Fields, directory: string }} host */
 export const CaptHook = async ({ client, directory }) => {
   /** @type {Map<string, string>} */
   const roots = new Map();
@@ -177,7 +177,8 @@ export const CaptHook = async ({ client, directory }) => {
       } else if (type === "message.part.updated" && part.state?.status === "error" && running.delete(part.callID)) {
         const call = { tool_name: part.tool, tool_input: part.state.input, tool_use_id: part.callID };
         // An abort is an error too, and the call may have taken effect.
-        await send("PostToolUseFailure", part.sessionID, { ...call, error: part.state.error, is_interrupt: /abort/i.test(part.state.error) });
+        const failure = { error: part.state.error, is_interrupt: /abort/i.test(part.state.error) };
+        await send("PostToolUseFailure", part.sessionID, { ...call, ...failure });
       }
     },
   };

@@ -5,12 +5,15 @@ use crate::client::tools::restore;
 use crate::client::wire::{self, Object, text};
 use crate::event::{Event, Reply};
 
+/// OpenCode records a block like any other error, and the agent is not told which it was.
+pub const BLOCKED: &str = "Blocked by capt-hook: ";
+
 pub fn encode(event: &Event, reply: &Reply) -> Object {
     let mut top = Object::default();
     let mut for_user = reply.notices.clone();
     if reply.is_blocked() {
         // A notice is gone in seconds, and the reason stays on the screen.
-        top.set("block", wire::reason_for_everyone(reply));
+        top.set("block", format!("{BLOCKED}{}", wire::reason_for_everyone(reply)));
     } else if event.kind.takes_context() {
         top.say("context", &reply.context, "\n\n");
     } else {

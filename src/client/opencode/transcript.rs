@@ -7,6 +7,7 @@ use chrono::DateTime;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::Value;
 
+use super::reply::BLOCKED;
 use super::tools;
 use crate::client::folders;
 use crate::client::timeline::{self, BRIEF, Caller, Delivery, Time, Timeline};
@@ -97,6 +98,8 @@ fn call(part: &Part, agent: Option<&str>, event: &Event, timeline: &mut Timeline
     let outcome = match (text(state, "/status"), state.pointer("/metadata/exit").map(Value::as_i64)) {
         ("completed", None | Some(Some(0))) => Outcome::Succeeded,
         ("completed", Some(Some(1..128))) => Outcome::Failed,
+        ("error", _) if error.starts_with(BLOCKED) => Outcome::NeverRan,
+        ("error", _) if error.starts_with("The user rejected permission") => Outcome::Rejected,
         ("error", _) if !error.to_lowercase().contains("abort") => Outcome::Failed,
         _ => Outcome::Pending,
     };
