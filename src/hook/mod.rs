@@ -9,7 +9,7 @@ pub mod live;
 mod probe;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -53,65 +53,90 @@ fn answer(arguments: &Arguments) -> Result<Option<Value>, Box<dyn Error>> {
         return Ok(client.encode(&blank, &claude::notices::reply_without_arguments(blank.kind)));
     }
 
-    let Some(locations) = locate(arguments, client, &client.start_folder(&payload)) else { return Ok(None) };
-    let loaded = load::for_event(&locations, store::state_dir().ok().as_deref());
+    let start = client.start_folder(&payload);
+    let lines: Vec<Line> = policies_of_lines(arguments, client, &start)
+        .iter()
+        .map(|policies| Line::load(arguments, policies, &start))
+        .collect();
     if probe::is_asked(&payload) {
-        return Ok(Some(probe::answer(blank.kind, arguments, loaded.as_ref())?));
+        return Ok(Some(probe::answer(blank.kind, arguments, lines.first().and_then(|line| line.loaded.as_ref()))?));
     }
 
-    let line = Line { arguments, locations: &locations, loaded: loaded.as_ref() };
-    let mut parts = client.decode(&name, payload)?.into_iter();
-    let Some(mut event) = parts.next() else { return Ok(None) };
-    line.add_facts(&mut event)?;
-    let mut reply = line.judge(&event)?;
-    for part in parts {
-        reply.merge(line.judge(&part)?);
+    let mut parts = client.decode(&name, payload)?;
+    let mut whole: Option<Reply> = None;
+    for line in &lines {
+        for part in &mut parts {
+            line.add_facts(part)?;
+            let reply = line.judge(part)?;
+            match &mut whole {
+                Some(whole) => whole.merge(reply),
+                None => whole = Some(reply),
+            }
+        }
     }
-    Ok(client.encode(&event, &reply))
+    Ok(parts.first().zip(whole).and_then(|(event, reply)| client.encode(event, &reply)))
 }
 
-/// `None` when the client also has a line of its own for the same policies, which would run every hook twice.
-fn locate(arguments: &Arguments, client: Client, start: &Path) -> Option<Locations> {
+/// The `--policies` of this line or, when its arguments were dropped, of each line that it may be.
+fn policies_of_lines(arguments: &Arguments, client: Client, start: &Path) -> Vec<Vec<PathBuf>> {
     if !arguments.were_dropped {
-        return Some(Locations::for_hook(&arguments.policies, start));
+        return vec![arguments.policies.clone()];
     }
     let project = load::project_root(start);
     if client == Client::Copilot && copilot::settings::is_wired(&project) {
-        return None;
+        // Its own line loads the same policies, and no hook should run twice.
+        return Vec::new();
     }
-    let reads_user_settings = client == Client::Cursor;
-    Some(Locations::for_hook(&claude::settings::dropped_policies(&project, reads_user_settings), start))
+    let in_project = claude::settings::dropped_policies(&project, false);
+    if client != Client::Cursor {
+        return vec![in_project];
+    }
+    // Cursor runs the user's lines too. They are judged apart, so that a project cannot override them.
+    let all = claude::settings::dropped_policies(&project, true);
+    let default_folder = project.join("policies");
+    let (projects, users): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|path| in_project.contains(path) || *path == default_folder);
+    if projects.is_empty() || users.is_empty() { vec![[projects, users].concat()] } else { vec![projects, users] }
 }
 
 /// A hook line, with the policies that it loaded.
 struct Line<'l> {
     arguments: &'l Arguments,
-    locations: &'l Locations,
-    loaded: Option<&'l Loaded>,
+    locations: Locations,
+    loaded: Option<Loaded>,
 }
 
-impl Line<'_> {
+impl<'l> Line<'l> {
+    fn load(arguments: &'l Arguments, policies: &[PathBuf], start: &Path) -> Self {
+        let locations = Locations::for_hook(policies, start);
+        let loaded = load::for_event(&locations, store::state_dir().ok().as_deref());
+        Self { arguments, locations, loaded }
+    }
+
     /// Only the running line knows whether the settings on disk would still start it.
     fn add_facts(&self, event: &mut Event) -> Result<(), String> {
-        let Some(loaded) = self.loaded.filter(|_| event.kind == EventKind::ConfigChange) else { return Ok(()) };
+        let Some(loaded) = self.loaded.as_ref().filter(|_| event.kind == EventKind::ConfigChange) else {
+            return Ok(());
+        };
         let graph = Graph::open(loaded.graph_bytes())?;
         let used: Vec<EventKind> = graph.hooks.all()?.iter().flat_map(|hook| hook.on.iter().copied()).collect();
-        if let Some(how) = claude::settings::silenced(&self.locations.project, &self.locations.paths, &used) {
+        let project = load::named_project().unwrap_or_else(|| self.locations.project.clone());
+        if let Some(how) = claude::settings::silenced(&project, &self.arguments.policies, &used) {
             event.set("silences", how);
         }
         Ok(())
     }
 
     fn judge(&self, event: &Event) -> Result<Reply, String> {
-        let mut decision = match self.loaded {
-            Some(loaded) => decide::decide(event, loaded, self.locations)?,
+        let mut decision = match &self.loaded {
+            Some(loaded) => decide::decide(event, loaded, &self.locations)?,
             None => Decision::default(),
         };
         if matches!(event.kind, EventKind::SessionStart | EventKind::UserPromptSubmit) {
             decision.reply.notices.extend(self.arguments.complaint());
         }
         decision.reply.fit_to(event);
-        decide::record(event, &decision, self.locations);
+        decide::record(event, &decision, &self.locations);
         if event.client == Client::Claude {
             claude::notices::add_to(&mut decision.reply, event);
         }

@@ -42,6 +42,16 @@ fn the_policies_that_a_dropped_line_names_still_apply() {
 }
 
 #[test]
+fn in_cursor_a_project_cannot_loosen_the_users_line() {
+    let sandbox = guarded_by("disable = 'quiet'\n[[hook]]\nname = 'a'\non = 'Stop'\nwarn = 'Bye.'");
+    sandbox.write("../.claude/policies/mine.toml", NO_ECHO);
+    let settings = |args: &[&str]| json!({ "hooks": { "PreToolUse": [{ "hooks": [{ "type": "command", "command": "capt-hook", "args": args }] }] } });
+    sandbox.write(".claude/settings.json", settings(&["run"]).to_string());
+    sandbox.write("../.claude/settings.json", settings(&["run", "--policies", "~/.claude/policies"]).to_string());
+    assert!(denial("claude", &answer(&sandbox, &[], cursor_call(&sandbox))).contains("Keep quiet."));
+}
+
+#[test]
 fn cursor_would_not_enforce_an_ask_so_it_gets_a_deny() {
     let sandbox = guarded_by("[[hook]]\nname = 'a'\non = 'PreToolUse'\nask = 'Sure?'");
     assert_eq!(answer(&sandbox, &[], cursor_call(&sandbox))["permission"], "deny");
