@@ -37,7 +37,7 @@ impl CommandLine {
         self.script().map_or(self.executable(), basename)
     }
 
-    fn script(&self) -> Option<&str> {
+    pub fn script(&self) -> Option<&str> {
         let name = self.executable().trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
         // After these, a file is an argument of code that has no script.
         let inline_options: &[&str] = match INTERPRETERS.into_iter().find(|known| known.eq_ignore_ascii_case(name))? {

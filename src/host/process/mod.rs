@@ -1,69 +1,57 @@
-//! Facts about running processes: from `/proc` on Linux, and from `ps` elsewhere.
+//! Facts about running processes.
 
 mod command;
-mod procfs;
-mod ps;
+mod table;
 
 use std::collections::{HashMap, HashSet};
 
-use chrono::NaiveDateTime;
 use serde_json::{Map, Value, json};
 
 use crate::value::Fact;
-use command::CommandLine;
+use table::Process;
 
 pub use crate::graph::PROCESS_FIELDS as FIELDS;
-
-const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID=";
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-struct Process {
-    pid: u32,
-    parent: u32,
-    /// In UTC, to the second.
-    started: NaiveDateTime,
-    command: CommandLine,
-}
-
-trait Source {
-    /// None when it is not running.
-    fn one(&self, pid: u32) -> Result<Option<Process>, String>;
-    fn all(&self) -> Result<Vec<Process>, String>;
-    /// The session id in the environment of each process that has one and lets it be read.
-    fn sessions(&self, processes: &[Process]) -> HashMap<u32, String>;
-}
-
-fn source() -> &'static dyn Source {
-    if cfg!(target_os = "linux") { &procfs::Procfs } else { &ps::Ps }
-}
 
 /// One of [`FIELDS`]. Absent when the text is not a pid or the process is not running.
 pub fn fact(pid: &str, field: &str) -> Fact {
     let Some(process) = running(pid)? else { return Ok(None) };
     Ok(match field {
-        "family" => Some(described(&family(process, source().all()?)).into()),
-        "descendants" => Some(described(family(process, source().all()?).get(1..).unwrap_or_default()).into()),
-        "session" => source().sessions(&[process]).into_values().next().map(Value::from),
-        _ => process.fields().remove(field),
+        "family" => Some(family(process, table::all()?).iter().map(fields).collect()),
+        "descendants" => Some(family(process, table::all()?).iter().skip(1).map(fields).collect()),
+        _ => fields(&process).remove(field),
     })
 }
 
 /// Every field but the two lists, as one object.
 pub fn object(pid: &str) -> Fact {
-    Ok(running(pid)?.and_then(|process| described(&[process]).pop()))
+    Ok(running(pid)?.map(|process| fields(&process).into()))
+}
+
+/// The words that start another Claude Code like the one that has this pid.
+pub fn claude_code_command(pid: &str) -> Option<Vec<String>> {
+    let process = running(pid).ok()?.filter(|process| process.command.is_claude_code())?;
+    let mut words = vec![process.executable?.to_str()?.to_owned()];
+    words.extend(process.command.script().map(str::to_owned));
+    Some(words)
 }
 
 /// Whether the nearest Claude Code above this process was started with leave to skip permission prompts.
 pub fn skip_permissions() -> Result<bool, String> {
-    skips_permissions(std::os::unix::process::parent_id(), &|pid| source().one(pid))
+    let client = std::env::var("CLAUDE_PID").ok().and_then(|pid| pid.parse().ok());
+    skips_permissions(crate::sys::process::parent_id(), client, &table::one)
 }
 
-fn skips_permissions(mut pid: u32, read: &dyn Fn(u32) -> Result<Option<Process>, String>) -> Result<bool, String> {
+/// `client` is the pid that Claude Code gives its hooks, which finds it under any name.
+fn skips_permissions(
+    mut pid: u32,
+    client: Option<u32>,
+    read: &dyn Fn(u32) -> Result<Option<Process>, String>,
+) -> Result<bool, String> {
     // A pid that is reused during the climb could close a loop.
     let mut seen = HashSet::new();
     while pid != 0 && seen.insert(pid) {
         let Some(process) = read(pid)? else { break };
-        if process.command.is_claude_code() {
+        if client == Some(pid) || process.command.is_claude_code() {
             return Ok(process.command.skips_permissions());
         }
         pid = process.parent;
@@ -74,7 +62,7 @@ fn skips_permissions(mut pid: u32, read: &dyn Fn(u32) -> Result<Option<Process>,
 /// To `kill`, zero and signed numbers mean groups, so only a plain positive decimal is a pid.
 fn running(text: &str) -> Result<Option<Process>, String> {
     match text.parse::<i32>().ok().filter(|pid| *pid > 0 && pid.to_string() == text) {
-        Some(pid) => source().one(pid.unsigned_abs()),
+        Some(pid) => table::one(pid.unsigned_abs()),
         None => Ok(None),
     }
 }
@@ -94,39 +82,32 @@ fn family(root: Process, table: Vec<Process>) -> Vec<Process> {
     family
 }
 
-fn described(processes: &[Process]) -> Vec<Value> {
-    let mut sessions = source().sessions(processes);
-    let describe = |process: &Process| {
-        let mut fields = process.fields();
-        fields.extend(sessions.remove(&process.pid).map(|session| ("session".into(), session.into())));
-        Value::Object(fields)
-    };
-    processes.iter().map(describe).collect()
-}
-
-impl Process {
-    fn fields(&self) -> Map<String, Value> {
-        let started = self.started.format("%Y-%m-%dT%H:%M:%S").to_string();
-        let fields = [
-            ("pid", json!(self.pid)),
-            ("parent", json!(self.parent)),
-            ("executable", json!(self.command.executable())),
-            ("program", json!(self.command.program())),
-            ("command", json!(self.command.text())),
-            ("args", json!(self.command.args())),
-            ("id", json!(format!("{}@{started}", self.pid))),
-            ("started", json!(started)),
-        ];
-        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+fn fields(process: &Process) -> Map<String, Value> {
+    let started = process.started.format("%Y-%m-%dT%H:%M:%S").to_string();
+    let mut fields = vec![
+        ("pid", json!(process.pid)),
+        ("parent", json!(process.parent)),
+        ("executable", json!(process.command.executable())),
+        ("program", json!(process.command.program())),
+        ("command", json!(process.command.text())),
+        ("args", json!(process.command.args())),
+        ("id", json!(format!("{}@{started}", process.pid))),
+        ("started", json!(started)),
+    ];
+    if let Some(session) = &process.session {
+        fields.push(("session", json!(session)));
     }
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use super::command::CommandLine;
     use super::*;
 
     fn process(pid: u32, parent: u32, command: &str) -> Process {
-        Process { pid, parent, started: NaiveDateTime::default(), command: CommandLine::from_text(command) }
+        let command = CommandLine::from_text(command);
+        Process { pid, parent, started: Default::default(), command, executable: None, session: None }
     }
 
     #[test]
@@ -139,8 +120,9 @@ mod tests {
             process(5, 4, "sh --dangerously-skip-permissions"),
         ];
         let read = |pid| Ok(table.iter().find(|process| process.pid == pid).cloned());
-        assert_eq!([3, 5, 1, 9].map(|pid| skips_permissions(pid, &read).unwrap()), [true, false, false, false]);
-        assert!(skips_permissions(3, &|_| Err("unreadable".into())).is_err());
+        assert_eq!([3, 5, 1, 9].map(|pid| skips_permissions(pid, None, &read).unwrap()), [true, false, false, false]);
+        assert_eq!(skips_permissions(5, Some(5), &read), Ok(true));
+        assert!(skips_permissions(3, None, &|_| Err("unreadable".into())).is_err());
     }
 
     #[test]

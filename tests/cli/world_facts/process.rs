@@ -47,3 +47,20 @@ fn a_family_carries_its_session() {
         assert!(process::FIELDS.iter().all(|field| !fact(child.pid(), field).is_null()));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_thread_stands_for_its_process_and_a_zombie_for_none() {
+    let own_thread = std::thread::spawn(|| {
+        let folder = std::fs::read_link("/proc/thread-self").unwrap();
+        fact(folder.file_name().unwrap().to_str().unwrap().parse().unwrap(), "pid")
+    });
+    assert_eq!(own_thread.join().unwrap(), std::process::id());
+
+    let mut child = Sandbox::new().program("true").spawn().unwrap();
+    while !std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap().contains(") Z ") {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert_eq!(fact(child.id(), "pid"), Value::Null);
+    child.wait().unwrap();
+}
