@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
-
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::history::Ruling;
 use crate::sys::program::{Failure, Output, Run, run};
@@ -36,9 +35,16 @@ impl Notes<'_> {
         let Some(output) = output.filter(|output| output.status == 0 && !output.stdout.trim().is_empty()) else {
             return Ok(Vec::new());
         };
-        let hits = parse::<Option<Vec<RulingRecord>>>(&output)?.into_iter().flatten();
-        let whole = |hit: Ruling| if hit.body.is_empty() { self.show(&hit.id, cwd).transpose() } else { Some(Ok(hit)) };
-        hits.filter_map(RulingRecord::standing).filter_map(whole).collect()
+        let hits = parse::<Option<Vec<RulingRecord>>>(&output)?.unwrap_or_default();
+        let mut rulings = Vec::new();
+        for hit in hits.into_iter().filter_map(RulingRecord::standing) {
+            if !hit.body.is_empty() {
+                rulings.push(hit);
+            } else if let Some(whole) = self.show(&hit.id, cwd)? {
+                rulings.push(whole);
+            }
+        }
+        Ok(rulings)
     }
 
     fn show(&self, id: &str, cwd: &Path) -> Result<Option<Ruling>, String> {

@@ -1,16 +1,17 @@
 //! Finding the session that coordinates this one, when this one works on a live Orca dispatch.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::client::{OWN_TERMINAL, operand, text};
-use super::{Orca, holds};
+use super::client::{OWN_TERMINAL, holds, operand, text};
+use super::terminal::Orca;
 use crate::host::disk;
 use crate::host::environment::Environment;
+use crate::store::OWN_FOLDER;
+use crate::sys::file::replace_private;
 
 /// The join takes four calls to Orca, too many for every event.
 const CACHE_LIFE: Duration = Duration::from_secs(60);
@@ -24,13 +25,14 @@ pub fn coordinator_transcript_in(environment: &Environment, state_dir: &Path) ->
     let (handle, user_data) = (environment.get(OWN_TERMINAL)?, environment.get("ORCA_USER_DATA_PATH")?);
     environment.get("CLAUDE_CODE_SESSION_ATTENDED").filter(|attended| attended == "1")?;
 
-    let folder = state_dir.join("orca-lanes");
+    // The cache says whose words count, so it lies where the `protect` pack keeps the agent from writing.
+    let folder = state_dir.join(OWN_FOLDER).join("orca-lanes");
     let cache = folder.join(format!("{:032x}", xxh3_128(format!("{handle}\0{user_data}").as_bytes())));
     let transcript = recall(&cache).unwrap_or_else(|| {
         // An empty text records that there is no coordinator.
         let found = join(&Orca::new(environment.clone()), &handle, Path::new(&user_data)).unwrap_or_default();
         // Without the cache the next event is only slower.
-        let _ = remember(&folder, &cache, &found);
+        let _ = replace_private(&cache, found.as_bytes());
         found
     });
     Some(PathBuf::from(transcript)).filter(|path| path.is_absolute() && path.is_file())
@@ -55,13 +57,4 @@ fn join(orca: &Orca, handle: &str, user_data: &Path) -> Option<String> {
 fn recall(cache: &Path) -> Option<String> {
     fs::metadata(cache).ok()?.modified().ok()?.elapsed().ok().filter(|age| *age < CACHE_LIFE)?;
     String::from_utf8(disk::bytes(cache).ok()??).ok()
-}
-
-fn remember(folder: &Path, cache: &Path, transcript: &str) -> io::Result<()> {
-    use std::os::unix::fs::DirBuilderExt;
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(transcript.as_bytes())?;
-    file.persist(cache)?;
-    Ok(())
 }

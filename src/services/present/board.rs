@@ -12,6 +12,21 @@ use crate::ticket::Evidence;
 pub struct Board {
     doc: Option<Document>,
     interactions: Option<Interactions>,
+    rounds: Option<Rounds>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Rounds {
+    /// The closed rounds, oldest first.
+    history: Option<Vec<Round>>,
+}
+
+/// The blocks as they stood when the round closed, and what the user had done to them by then.
+#[derive(Debug, Deserialize)]
+struct Round {
+    blocks: Option<Vec<Block>>,
+    #[serde(flatten)]
+    interactions: Interactions,
 }
 
 #[derive(Debug, Deserialize)]
@@ -50,7 +65,7 @@ struct Interactions {
     decisions: Option<BTreeMap<String, Interaction>>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Interaction {
     id: String,
@@ -112,33 +127,93 @@ impl<'a> Asked<'a> {
     }
 }
 
-impl Board {
-    pub fn answers(&self) -> Vec<Answer> {
-        let Some(given) = &self.interactions else { return Vec::new() };
-        let blocks = self.doc.as_ref().and_then(|doc| doc.blocks.as_deref()).unwrap_or_default();
-        let asked = |id: &str| Asked::find(blocks, None, id).unwrap_or_default();
-        let mut answers = Vec::new();
-        for (id, pick) in given.choices.iter().flatten() {
-            let asked = asked(id);
-            let picked = asked.options().filter(|option| pick.option_ids.iter().flatten().any(|id| *id == option.id));
-            let chosen = picked.map(|option| option.label.clone()).collect();
-            answers.push(asked.answer(format!("board:choice:{id}"), asked.choices(), chosen, pick.typed()));
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Choice,
+    Input,
+    Feedback,
+    Decision,
+}
+
+/// One thing that the user did to one block.
+#[derive(PartialEq)]
+struct Response<'a> {
+    kind: Kind,
+    block: &'a str,
+    given: &'a Interaction,
+}
+
+impl Interactions {
+    fn responses(&self) -> Vec<Response<'_>> {
+        let mut responses = Vec::new();
+        for (block, given) in self.choices.iter().flatten() {
+            responses.push(Response { kind: Kind::Choice, block, given });
         }
-        for (id, input) in given.inputs.iter().flatten().filter(|(_, input)| !input.typed().is_empty()) {
-            answers.push(asked(id).answer(format!("board:input:{id}"), Vec::new(), Vec::new(), input.typed()));
+        for (block, given) in self.inputs.iter().flatten().filter(|(_, input)| !input.typed().is_empty()) {
+            responses.push(Response { kind: Kind::Input, block, given });
         }
-        for (id, notes) in given.feedback.iter().flatten() {
-            let asked = asked(id);
-            for note in notes {
-                let id = format!("board:feedback:{id}:{}", note.id);
-                answers.push(asked.answer(id, asked.choices(), Vec::new(), note.typed()));
+        for (block, notes) in self.feedback.iter().flatten() {
+            responses.extend(notes.iter().map(|given| Response { kind: Kind::Feedback, block, given }));
+        }
+        for (block, given) in self.decisions.iter().flatten().filter(|(_, decision)| decision.verdict != "cleared") {
+            responses.push(Response { kind: Kind::Decision, block, given });
+        }
+        responses
+    }
+}
+
+impl Response<'_> {
+    fn answer_to(&self, asked: &Asked) -> Answer {
+        let Self { block, given, .. } = self;
+        match self.kind {
+            Kind::Choice => {
+                let picked =
+                    asked.options().filter(|option| given.option_ids.iter().flatten().any(|id| *id == option.id));
+                let chosen = picked.map(|option| option.label.clone()).collect();
+                asked.answer(format!("board:choice:{block}"), asked.choices(), chosen, given.typed())
+            }
+            Kind::Input => asked.answer(format!("board:input:{block}"), Vec::new(), Vec::new(), given.typed()),
+            Kind::Feedback => {
+                asked.answer(format!("board:feedback:{block}:{}", given.id), asked.choices(), Vec::new(), given.typed())
+            }
+            Kind::Decision => {
+                let options = ["approved", "rejected"].map(|label| Choice { label: label.into(), ..Choice::default() });
+                let chosen = vec![given.verdict.clone()];
+                asked.answer(format!("board:decision:{block}"), options.into(), chosen, given.typed())
             }
         }
-        for (id, decision) in given.decisions.iter().flatten().filter(|(_, decision)| decision.verdict != "cleared") {
-            let options = ["approved", "rejected"].map(|label| Choice { label: label.into(), ..Choice::default() });
-            let chosen = vec![decision.verdict.clone()];
-            answers.push(asked(id).answer(format!("board:decision:{id}"), options.into(), chosen, decision.typed()));
+    }
+}
+
+impl Board {
+    pub fn answers(&self) -> Vec<Answer> {
+        let responses = self.interactions.as_ref().map(Interactions::responses).unwrap_or_default();
+        responses.iter().filter_map(|response| self.answer(response)).collect()
+    }
+
+    /// A response stays with its block's id when the agent rewrites the block. It then answers nothing.
+    fn answer(&self, response: &Response) -> Option<Answer> {
+        let blocks = self.doc.as_ref().and_then(|doc| doc.blocks.as_deref()).unwrap_or_default();
+        let present = Asked::find(blocks, None, response.block);
+        let Some(then) = self.as_first_answered(response) else {
+            return Some(response.answer_to(&present.unwrap_or_default()));
+        };
+        let answer = response.answer_to(&then);
+        present.is_none_or(|present| response.answer_to(&present) == answer).then_some(answer)
+    }
+
+    /// The block in the round that the response was given in, if that has closed. Later rounds carry the response along.
+    fn as_first_answered(&self, response: &Response) -> Option<Asked<'_>> {
+        let mut earliest = None;
+        for round in self.rounds.as_ref()?.history.iter().flatten().rev() {
+            let Some(asked) = Asked::find(round.blocks.as_deref().unwrap_or_default(), None, response.block) else {
+                continue;
+            };
+            if !round.interactions.responses().contains(response) {
+                break;
+            }
+            earliest = Some(asked);
         }
-        answers
+        earliest
     }
 }

@@ -65,6 +65,29 @@ mod tests {
         assert_eq!(answers[0].evidence.detail, detail);
     }
 
+    /// The questions that count as approved. Each round is a prompt and its verdict.
+    fn approved(present: Option<&str>, rounds: &[(&str, &str)]) -> Vec<String> {
+        use serde_json::json;
+        let block = |prompt: &str| json!({"id": "p", "type": "approval", "prompt": prompt});
+        let round = |(prompt, verdict): &(&str, &str)| json!({"number": 1, "blocks": [block(prompt)], "decisions": {"p": {"verdict": verdict}}});
+        let board = json!({
+            "doc": {"blocks": Vec::from_iter(present.map(block))},
+            "interactions": {"decisions": {"p": {"verdict": "approved"}}},
+            "rounds": {"history": Vec::from_iter(rounds.iter().map(round))},
+        });
+        from_script(&format!("echo '{board}'")).unwrap().into_iter().map(|answer| answer.question).collect()
+    }
+
+    #[test]
+    fn an_answer_does_not_follow_its_block_through_a_rewrite() {
+        let (topic, main) = ("Push to topic?", "Push to main?");
+        assert_eq!(approved(Some(topic), &[(topic, "approved")]), [topic]);
+        assert_eq!(approved(None, &[(topic, "approved")]), [topic]);
+        assert_eq!(approved(Some(main), &[(topic, "approved")]), [""; 0]);
+        assert_eq!(approved(Some(main), &[(topic, "approved"), (main, "approved")]), [""; 0]);
+        assert_eq!(approved(Some(main), &[(topic, "rejected"), (main, "approved")]), [main]);
+    }
+
     #[test]
     fn absence_is_no_answers_and_a_fault_names_the_service() {
         for script in ["exit 1", "echo", "echo {}"] {

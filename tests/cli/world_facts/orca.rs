@@ -115,7 +115,10 @@ fn an_attended_lane_joins_its_coordinator_for_a_minute() {
     assert_eq!(join(), joined);
     stand_in.dispatch("T", "completed", "term_boss");
     assert_eq!(join(), joined);
-    set_modified(&std::fs::read_dir(sandbox.state.join("orca-lanes")).unwrap().next().unwrap().unwrap().path(), 1);
+    set_modified(
+        &std::fs::read_dir(sandbox.state.join("capt-hook/orca-lanes")).unwrap().next().unwrap().unwrap().path(),
+        1,
+    );
     assert_eq!([join(), join()], [(None, 6), (None, 6)]);
 }
 
@@ -136,5 +139,28 @@ fn any_failed_step_leaves_a_lane_on_its_own() {
     let (sandbox, stand_in) = world();
     let environment = lane(&sandbox, &stand_in);
     std::fs::remove_file(sandbox.project.join("boss.jsonl")).unwrap();
+    assert_eq!(orca::coordinator_transcript_in(&environment, &sandbox.state), None);
+}
+
+#[test]
+fn the_command_is_orcas_own_and_not_the_screen_readers() {
+    let (sandbox, _stand_in) = world();
+    let rename = |from: &str, to: &str| std::fs::rename(sandbox.bin.join(from), sandbox.bin.join(to)).unwrap();
+    rename("orca", "orca-dev");
+    assert_eq!(fresh(&sandbox, "idle"), known(true));
+    rename("orca-dev", "orca-ide");
+    sandbox.stand_in("orca", "echo 'Screen reader on.'");
+    assert_eq!(fresh(&sandbox, "idle"), known(true));
+    rename("orca-ide", "custom");
+    assert_eq!(Orca::new(environment(&sandbox).with("ORCA_CLI_COMMAND", "custom")).terminal("T", "idle"), known(true));
+}
+
+#[test]
+fn a_cache_where_the_agent_may_write_names_no_coordinator() {
+    let (sandbox, stand_in) = world();
+    let environment = lane(&sandbox, &stand_in);
+    orca::coordinator_transcript_in(&environment, &sandbox.state).unwrap();
+    std::fs::rename(sandbox.state.join("capt-hook/orca-lanes"), sandbox.state.join("orca-lanes")).unwrap();
+    stand_in.dispatch("T", "completed", "term_boss");
     assert_eq!(orca::coordinator_transcript_in(&environment, &sandbox.state), None);
 }
