@@ -3,11 +3,15 @@
 use std::error::Error;
 use std::io::{self, Read};
 use std::net::IpAddr;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use reqwest::blocking::{Client, RequestBuilder};
 use reqwest::header::HeaderMap;
-use reqwest::{Url, redirect};
+use reqwest::{Certificate, redirect};
+use url::Url;
+
+use super::disk;
 
 /// The longest body that is read. A longer one is an error, since half a document could be mistaken for all of it.
 pub const BODY_CAP: usize = 4 * 1024 * 1024;
@@ -23,7 +27,7 @@ pub struct Reply {
 
 /// No message holds the URL, which may carry a secret.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Failure {
+pub enum HttpError {
     #[error("timed out")]
     TimedOut,
     #[error("cannot connect: {0}")]
@@ -36,7 +40,7 @@ pub enum Failure {
 
 /// The status and body. A redirect comes back as its 3xx status.
 pub fn get(url: &str, timeout: Duration) -> Result<(u16, String), String> {
-    let reply = send(&parse_url(url)?, timeout, Client::get).map_err(|failure| failure.to_string())?;
+    let reply = send(&parse_url(url)?, timeout, Client::get).map_err(|error| error.to_string())?;
     Ok((reply.status, reply.body))
 }
 
@@ -54,28 +58,28 @@ pub fn send(
     url: &Url,
     timeout: Duration,
     build: impl FnOnce(&Client, Url) -> RequestBuilder,
-) -> Result<Reply, Failure> {
+) -> Result<Reply, HttpError> {
     let started = Instant::now();
     let client = client_for(url)?;
     let left = timeout.min(LONGEST_TIMEOUT).saturating_sub(started.elapsed());
     if left.is_zero() {
-        return Err(Failure::TimedOut);
+        return Err(HttpError::TimedOut);
     }
     // A request's own time-out covers its whole body, where a client's would start again at each read.
     let reply = read_reply(build(&client, url.clone()).timeout(left));
-    if matches!(reply, Err(Failure::TimedOut)) {
+    if matches!(reply, Err(HttpError::TimedOut)) {
         // Dropping a client waits for its name look-up, which has no time-out. With no thread to be had, so do we.
         let _ = std::thread::Builder::new().spawn(move || drop(client));
     }
     reply
 }
 
-fn read_reply(request: RequestBuilder) -> Result<Reply, Failure> {
-    let mut response = request.send().map_err(|error| failure_of(&error))?;
+fn read_reply(request: RequestBuilder) -> Result<Reply, HttpError> {
+    let mut response = request.send().map_err(|error| error_of(&error))?;
     let mut body = Vec::new();
-    (&mut response).take(BODY_CAP as u64 + 1).read_to_end(&mut body).map_err(|error| read_failure(&error))?;
+    (&mut response).take(BODY_CAP as u64 + 1).read_to_end(&mut body).map_err(|error| read_error(&error))?;
     if body.len() > BODY_CAP {
-        return Err(Failure::Other(format!("the reply is longer than {} MB", BODY_CAP / 1024 / 1024)));
+        return Err(HttpError::Other(format!("the reply is longer than {} MB", BODY_CAP / 1024 / 1024)));
     }
     Ok(Reply {
         status: response.status().as_u16(),
@@ -89,7 +93,8 @@ pub fn is_loopback(url: &Url) -> bool {
     host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
 }
 
-fn client_for(url: &Url) -> Result<Client, Failure> {
+fn client_for(url: &Url) -> Result<Client, HttpError> {
+    crate::sys::process::prepare_name_lookups();
     // It fails only when a provider is already installed.
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds in a fraction of the time")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -97,29 +102,37 @@ fn client_for(url: &Url) -> Result<Client, Failure> {
     let mut builder = Client::builder().redirect(redirect::Policy::none()).user_agent(agent).timeout(None);
     if is_loopback(url) {
         builder = builder.no_proxy();
-        if url.scheme() == "http" {
-            // Reading the system's certificates is slow, and fails on a machine that has none.
-            builder = builder.tls_certs_only([]);
-        }
     }
-    builder.build().map_err(|error| Failure::Other(root_cause(&error)))
-}
-
-fn failure_of(error: &reqwest::Error) -> Failure {
-    if error.is_timeout() {
-        Failure::TimedOut
-    } else if error.is_connect() {
-        Failure::Unreachable(root_cause(error))
-    } else if error.is_builder() {
-        Failure::Other(root_cause(error))
+    builder = if is_loopback(url) && url.scheme() == "http" {
+        // Reading the system's certificates is slow, and fails on a machine that has none.
+        builder.tls_certs_only([])
     } else {
-        Failure::Lost(root_cause(error))
+        builder.tls_certs_merge(extra_roots().unwrap_or_default())
+    };
+    builder.build().map_err(|error| HttpError::Other(root_cause(&error)))
+}
+
+/// A company's own authorities, from where the agents' clients take them. They too pass over a file that is unusable.
+fn extra_roots() -> Option<Vec<Certificate>> {
+    let path = std::env::var_os("NODE_EXTRA_CA_CERTS")?;
+    Certificate::from_pem_bundle(&disk::bytes(Path::new(&path)).ok()??).ok()
+}
+
+fn error_of(error: &reqwest::Error) -> HttpError {
+    if error.is_timeout() {
+        HttpError::TimedOut
+    } else if error.is_connect() {
+        HttpError::Unreachable(root_cause(error))
+    } else if error.is_builder() {
+        HttpError::Other(root_cause(error))
+    } else {
+        HttpError::Lost(root_cause(error))
     }
 }
 
-fn read_failure(error: &io::Error) -> Failure {
+fn read_error(error: &io::Error) -> HttpError {
     let inner = error.get_ref().and_then(|inner| inner.downcast_ref::<reqwest::Error>());
-    inner.map_or_else(|| Failure::Lost(error.to_string()), failure_of)
+    inner.map_or_else(|| HttpError::Lost(error.to_string()), error_of)
 }
 
 /// The innermost source, which says what happened. reqwest's own message mostly repeats the URL.

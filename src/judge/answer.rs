@@ -6,8 +6,6 @@ use serde_json::{Value, json};
 use super::environment::Environment;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 
-pub const MALFORMED: &str = "the reply is not a verdict";
-
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Answer {
@@ -40,13 +38,13 @@ impl Answer {
         serde_json::from_str(text).ok().filter(|_| text.trim_start().starts_with('{'))
     }
 
-    pub fn into_verdict(self, hearing: &JudgeRequest, environment: &Environment) -> Verdict {
+    pub fn into_verdict(self, request: &JudgeRequest, environment: &Environment) -> Verdict {
         if !self.allow {
             return Verdict::Nothing { refusal: environment.showable(&self.refusal) };
         }
         let mut relied_on = Vec::new();
         for id in self.relied_on {
-            if hearing.evidence.iter().any(|item| item.id == id) && !relied_on.contains(&id) {
+            if request.evidence.iter().any(|item| item.id == id) && !relied_on.contains(&id) {
                 relied_on.push(id);
             }
         }

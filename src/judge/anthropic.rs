@@ -5,37 +5,39 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::answer::{self, Answer};
+use super::endpoint::{Endpoint, text_at};
 use super::environment::{ANTHROPIC_KEY, Environment};
-use super::retry::Failure;
-use super::service::{Service, text_at};
-use super::{Llm, model_id, prompt};
+use super::error::JudgeError;
+use super::llm::{Llm, Sizes, model_id};
+use super::prompt;
 
 const BASE_URL: &str = "https://api.anthropic.com";
 const API_VERSION: &str = "2026-10-21";
-const MODELS: [&str; 3] = ["claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5"];
+const MODELS: Sizes =
+    Sizes { small: Some("claude-haiku-5-5"), medium: Some("claude-sonnet-5-5"), large: Some("claude-opus-5-5") };
 /// Far more than a verdict needs, because thinking counts towards it.
 const MAX_TOKENS: u32 = 4096;
 
 pub struct Anthropic {
-    service: Service,
+    endpoint: Endpoint,
     model: String,
 }
 
 impl Anthropic {
-    pub fn new(model: &str, environment: &Environment) -> Result<Self, Failure> {
+    pub fn new(model: &str, environment: &Environment) -> Result<Self, JudgeError> {
         let settings = &environment.settings.anthropic;
         let key =
-            environment.get(ANTHROPIC_KEY).ok_or_else(|| Failure::Final(format!("{ANTHROPIC_KEY} is not set")))?;
+            environment.get(ANTHROPIC_KEY).ok_or_else(|| JudgeError::Final(format!("{ANTHROPIC_KEY} is not set")))?;
         let base_url = environment.get("ANTHROPIC_BASE_URL").or_else(|| settings.base_url.clone());
-        let service = Service::new(base_url.as_deref().unwrap_or(BASE_URL), "/v1/messages")?
+        let endpoint = Endpoint::new(base_url.as_deref().unwrap_or(BASE_URL), "/v1/messages")?
             .with_header("x-api-key", &key)?
             .with_header("anthropic-version", API_VERSION)?;
-        Ok(Self { service, model: model_id(model, &settings.models, MODELS.map(Some))? })
+        Ok(Self { endpoint, model: model_id(model, &settings.models, &MODELS)? })
     }
 }
 
 impl Llm for Anthropic {
-    fn ask(&self, case: &str, timeout: Duration) -> Result<Answer, Failure> {
+    fn ask(&self, case: &str, timeout: Duration) -> Result<Answer, JudgeError> {
         // No `temperature`: current models refuse a request that has one.
         let request = json!({
             "model": self.model,
@@ -44,12 +46,12 @@ impl Llm for Anthropic {
             "messages": [{ "role": "user", "content": case }],
             "output_config": { "format": { "type": "json_schema", "schema": answer::schema() } },
         });
-        let reply = self.service.post(&request, timeout)?;
-        let malformed = || Failure::Passing { cause: answer::MALFORMED.into(), wait: Some(Duration::ZERO) };
-        match text_at(&reply, "/stop_reason").ok_or_else(malformed)? {
-            "end_turn" => Answer::parse(&text_blocks(&reply)).ok_or_else(malformed),
-            "model_context_window_exceeded" => Err(Failure::TooLong),
-            reason => Err(Failure::Final(format!("the model stopped with `{reason}`"))),
+        let reply = self.endpoint.post(&request, timeout)?;
+        match text_at(&reply, "/stop_reason").ok_or_else(JudgeError::malformed)? {
+            "end_turn" => Answer::parse(&text_blocks(&reply)).ok_or_else(JudgeError::malformed),
+            "schema_enforcement_failed" => Err(JudgeError::malformed()),
+            "model_context_window_exceeded" => Err(JudgeError::TooLong),
+            reason => Err(JudgeError::Final(format!("the model stopped with `{reason}`"))),
         }
     }
 }

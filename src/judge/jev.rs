@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
+use super::endpoint::{Endpoint, text_at};
 use super::environment::{Environment, JEV_KEY};
+use super::error::JudgeError;
 use super::prompt::{self, Detail};
-use super::retry::{self, Budget, Failure};
-use super::service::{Service, text_at};
+use super::retry::{self, Deadline};
 use crate::ticket::verdict::JudgeRequest;
 
 const BASE_URL: &str = "https://api.typesafe.ai";
@@ -21,40 +22,44 @@ const LONGEST_TIME: Duration = Duration::from_secs(5);
 const MOST_ITEMS: usize = 254;
 const LONGEST_STATE: usize = 64_000;
 
-pub fn key(environment: &Environment) -> Result<String, Failure> {
-    if environment.settings.jev.enabled == Some(false) {
-        return Err(Failure::Final("turned off in `[settings.judge]`".into()));
+pub fn key(environment: &Environment) -> Result<String, JudgeError> {
+    match environment.settings.jev.enabled {
+        Some(false) => return Err(JudgeError::Final("turned off in `[settings.judge]`".into())),
+        None if environment.has_own_provider() => {
+            return Err(JudgeError::Final("it needs `jev.enabled = true` beside a cloud provider or a gateway".into()));
+        }
+        _ => {}
     }
-    environment.get(JEV_KEY).ok_or_else(|| Failure::Final(format!("{JEV_KEY} is not set")))
+    environment.get(JEV_KEY).ok_or_else(|| JudgeError::Final(format!("{JEV_KEY} is not set")))
 }
 
 /// The id of the item that Jev settles on, if there is one.
-pub fn settle(hearing: &JudgeRequest, environment: &Environment, time: Duration) -> Result<Option<String>, Failure> {
-    let budget = Budget::starting_now(time.min(LONGEST_TIME));
+pub fn settle(request: &JudgeRequest, environment: &Environment, time: Duration) -> Result<Option<String>, JudgeError> {
+    let deadline = Deadline::starting_now(time.min(LONGEST_TIME));
     let settings = &environment.settings.jev;
     let authorization = format!("Bearer {}", key(environment)?);
     let base_url = environment.get("TYPESAFE_BASE_URL").or_else(|| settings.base_url.clone());
-    let service = Service::new(base_url.as_deref().unwrap_or(BASE_URL), "/v1/systemone")?
+    let endpoint = Endpoint::new(base_url.as_deref().unwrap_or(BASE_URL), "/v1/systemone")?
         .with_header("authorization", &authorization)?;
 
     // Dropping items to make them fit could drop a take-back.
-    let state = environment.without_keys(&prompt::case(hearing, Detail::ForJev));
-    if hearing.evidence.len() > MOST_ITEMS || state.chars().count() >= LONGEST_STATE {
-        return Err(Failure::TooLong);
+    let state = environment.without_keys(&prompt::case(request, Detail::ForJev));
+    if request.evidence.len() > MOST_ITEMS || state.chars().count() >= LONGEST_STATE {
+        return Err(JudgeError::TooLong);
     }
     // The model leans towards the first option, so that one is the refusal.
     let mut criteria = Map::from_iter([(NONE.to_owned(), json!(prompt::JEV_NONE))]);
-    for item in &hearing.evidence {
+    for item in &request.evidence {
         criteria.entry(&item.id).or_insert(Value::Null);
     }
-    let request = json!({
+    let body = json!({
         "model": settings.model.as_deref().unwrap_or(MODEL),
         "state": state,
         "questions": { "permits": { "type": "choice", "instructions": prompt::JEV_QUESTION, "criteria": criteria } },
     });
 
-    let reply = retry::JEV.run(&budget, |timeout| service.post(&request, timeout))?;
-    let malformed = |cause: &str| Failure::Final(format!("the reply {cause}"));
+    let reply = retry::JEV.run(&deadline, |timeout| endpoint.post(&body, timeout))?;
+    let malformed = |cause: &str| JudgeError::Final(format!("the reply {cause}"));
     let choice = text_at(&reply, "/answers/permits/choice").ok_or_else(|| malformed("holds no answer"))?;
     if !criteria.contains_key(choice) {
         return Err(malformed("picks an item that was not offered"));

@@ -5,10 +5,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::answer::{self, Answer};
+use super::endpoint::{Endpoint, text_at};
 use super::environment::{Environment, OPENAI_KEY};
-use super::retry::Failure;
-use super::service::{Service, text_at};
-use super::{Llm, model_id, prompt};
+use super::error::{JudgeError, MALFORMED};
+use super::llm::{Llm, Sizes, model_id};
+use super::prompt;
 use crate::syntax::judge::parse_base_url;
 
 const BASE_URL_VARIABLE: &str = "OPENAI_BASE_URL";
@@ -19,29 +20,33 @@ const SMALLEST_CONTEXT: u64 = 1024;
 const MOST_BYTES_PER_TOKEN: u64 = 6;
 
 pub struct OpenAi {
-    service: Service,
+    endpoint: Endpoint,
     model: String,
+    temperature: Option<f64>,
+    max_tokens: Option<u32>,
 }
 
 impl OpenAi {
-    pub fn new(model: &str, environment: &Environment) -> Result<Self, Failure> {
+    pub fn new(model: &str, environment: &Environment) -> Result<Self, JudgeError> {
         let settings = &environment.settings.openai;
         // The setting wins, because the variable is often there for another tool, and may name a hosted service.
         let base_url = settings.base_url.clone().or_else(|| environment.get(BASE_URL_VARIABLE)).ok_or_else(|| {
-            Failure::Final(format!("set `openai.base_url` in `[settings.judge]`, or {BASE_URL_VARIABLE}"))
+            JudgeError::Final(format!("set `openai.base_url` in `[settings.judge]`, or {BASE_URL_VARIABLE}"))
         })?;
-        let mut service = Service::new(&base_url, "/chat/completions")?;
+        let mut endpoint = Endpoint::new(&base_url, "/chat/completions")?;
         if let Some(key) = key_for(&base_url, environment)? {
-            service = service.with_header("authorization", &format!("Bearer {key}"))?;
+            endpoint = endpoint.with_header("authorization", &format!("Bearer {key}"))?;
         }
-        Ok(Self { service, model: model_id(model, &settings.models, [settings.model.as_deref(); 3])? })
+        let any_size = settings.model.as_deref();
+        let model = model_id(model, &settings.models, &Sizes { small: any_size, medium: any_size, large: any_size })?;
+        Ok(Self { endpoint, model, temperature: settings.temperature, max_tokens: settings.max_tokens })
     }
 }
 
 /// `OPENAI_API_KEY` belongs to one service, and any number of others speak this protocol.
-fn key_for(base_url: &str, environment: &Environment) -> Result<Option<String>, Failure> {
+fn key_for(base_url: &str, environment: &Environment) -> Result<Option<String>, JudgeError> {
     if let Some(name) = &environment.settings.openai.api_key_env {
-        let missing = || Failure::Final("the variable that `openai.api_key_env` names is not set".into());
+        let missing = || JudgeError::Final("the variable that `openai.api_key_env` names is not set".into());
         return environment.get(name).map(Some).ok_or_else(missing);
     }
     let owner = environment.get(BASE_URL_VARIABLE).unwrap_or_else(|| "https://api.openai.com".into());
@@ -50,8 +55,8 @@ fn key_for(base_url: &str, environment: &Environment) -> Result<Option<String>, 
 }
 
 impl Llm for OpenAi {
-    fn ask(&self, case: &str, timeout: Duration) -> Result<Answer, Failure> {
-        let request = json!({
+    fn ask(&self, case: &str, timeout: Duration) -> Result<Answer, JudgeError> {
+        let mut request = json!({
             "model": self.model,
             "messages": [{ "role": "system", "content": prompt::INSTRUCTIONS }, { "role": "user", "content": case }],
             "response_format": {
@@ -59,17 +64,22 @@ impl Llm for OpenAi {
                 "json_schema": { "name": "verdict", "strict": true, "schema": answer::schema() },
             },
         });
-        let reply = self.service.post(&request, timeout)?;
+        // Hosted reasoning models refuse both, so neither is sent unasked.
+        if let Some(fields) = request.as_object_mut() {
+            fields.extend(self.temperature.map(|temperature| ("temperature".into(), temperature.into())));
+            fields.extend(self.max_tokens.map(|most| ("max_tokens".into(), most.into())));
+        }
+        let reply = self.endpoint.post(&request, timeout)?;
         if was_cut(&reply, case) {
-            return Err(Failure::TooLong);
+            return Err(JudgeError::TooLong);
         }
         if text_at(&reply, "/choices/0/message/refusal").is_some_and(|refusal| !refusal.is_empty()) {
-            return Err(Failure::Final("the model declined to answer".into()));
+            return Err(JudgeError::Final("the model declined to answer".into()));
         }
-        let malformed = || Failure::Final(answer::MALFORMED.into());
+        let malformed = || JudgeError::Final(MALFORMED.into());
         match text_at(&reply, "/choices/0/finish_reason").ok_or_else(malformed)? {
             "stop" => text_at(&reply, "/choices/0/message/content").and_then(Answer::parse).ok_or_else(malformed),
-            reason => Err(Failure::Final(format!("the model stopped with `{reason}`"))),
+            reason => Err(JudgeError::Final(format!("the model stopped with `{reason}`"))),
         }
     }
 }

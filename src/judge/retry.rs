@@ -2,27 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Failure {
-    /// Another try would end the same way.
-    #[error("{0}")]
-    Final(String),
-    /// Worth another try, after the wait that the service asked for, if it named one.
-    #[error("{cause}")]
-    Passing { cause: String, wait: Option<Duration> },
-    /// Worth another try with a shorter prompt.
-    #[error("the evidence and the action are too long for the model")]
-    TooLong,
-    #[error("timed out")]
-    TimedOut,
-}
+use super::error::JudgeError;
 
-pub struct Budget {
+pub struct Deadline {
     started: Instant,
     length: Duration,
 }
 
-impl Budget {
+impl Deadline {
     pub fn starting_now(length: Duration) -> Self {
         Self { started: Instant::now(), length }
     }
@@ -47,16 +34,20 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 impl Schedule {
     /// Calls `attempt` with the time left, until it succeeds or no retry fits.
-    pub fn run<T>(&self, budget: &Budget, attempt: impl Fn(Duration) -> Result<T, Failure>) -> Result<T, Failure> {
+    pub fn run<T>(
+        &self,
+        deadline: &Deadline,
+        attempt: impl Fn(Duration) -> Result<T, JudgeError>,
+    ) -> Result<T, JudgeError> {
         let mut retries = 0;
         loop {
-            let left = budget.left();
+            let left = deadline.left();
             if left.is_zero() {
-                return Err(Failure::TimedOut);
+                return Err(JudgeError::TimedOut);
             }
             let outcome = attempt(left);
-            let Err(Failure::Passing { wait: asked, .. }) = outcome else { return outcome };
-            let Some(wait) = self.wait(retries, asked, budget.left()) else { return outcome };
+            let Err(JudgeError::Transient { wait: asked, .. }) = outcome else { return outcome };
+            let Some(wait) = self.wait(retries, asked, deadline.left()) else { return outcome };
             std::thread::sleep(wait);
             retries += 1;
         }

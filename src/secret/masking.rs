@@ -12,6 +12,9 @@ const MASK: &str = "MASKED";
 /// Few words are longer, and few secrets of letters alone are shorter.
 const LONGEST_WORD: usize = 15;
 
+/// In words. A quote that is never closed would otherwise hide the rest of its line.
+const SHORTEST_SENTENCE: usize = 3;
+
 pub fn mask(text: &str) -> String {
     let mut secrets = shapes::find(text);
     secrets.extend(announced::find(text).into_iter().map(|secret| Named { range: secret.range, name: "" }));
@@ -22,8 +25,8 @@ pub fn mask(text: &str) -> String {
 pub fn mask_prose(text: &str) -> String {
     let mut secrets = shapes::find(text);
     for secret in announced::find(text) {
-        if secret.may_be_prose {
-            let words = text.get(secret.range).unwrap_or_default().split_whitespace();
+        let words = text.get(secret.range.clone()).unwrap_or_default().split_whitespace();
+        if secret.may_be_prose || words.clone().count() >= SHORTEST_SENTENCE {
             let odd = words.filter(|word| !is_ordinary_word(word));
             secrets.extend(odd.map(|word| Named { range: range_in(text, word), name: "" }));
         } else {

@@ -1,15 +1,15 @@
 //! The `[settings.judge]` table.
 
-use reqwest::Url;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 /// Which services answer a `decide` condition. Keys are never written here: they come from the environment.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct JudgeSettings {
-    /// The LLM that decides what Jev does not settle. By default it is `anthropic` when `ANTHROPIC_API_KEY` is set,
-    /// and `claude` otherwise. `CAPT_HOOK_JUDGE` overrides this key.
+    /// The LLM that decides what Jev does not settle. By default it is `anthropic` when `ANTHROPIC_API_KEY` is set
+    /// and Claude Code has no cloud provider or gateway, and `claude` otherwise. `CAPT_HOOK_JUDGE` overrides this key.
     pub backend: Option<Backend>,
     /// TypeSafe Jev, which answers first when `TYPESAFE_API_KEY` is set.
     pub jev: JevSettings,
@@ -39,7 +39,8 @@ pub enum Backend {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct JevSettings {
-    /// `false` sends nothing to Jev, even when `TYPESAFE_API_KEY` is set.
+    /// `false` sends nothing to Jev, even when `TYPESAFE_API_KEY` is set. Beside a cloud provider or a gateway,
+    /// only `true` sends anything.
     pub enabled: Option<bool>,
     /// The service's address, `https://api.typesafe.ai` by default. `TYPESAFE_BASE_URL` overrides this key.
     pub base_url: Option<String>,
@@ -58,7 +59,7 @@ pub struct AnthropicSettings {
 }
 
 /// How to reach an OpenAI-compatible server.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct OpenAiSettings {
     /// The address that `/chat/completions` is added to, such as `http://localhost:11434/v1`. When it is not set,
@@ -71,6 +72,12 @@ pub struct OpenAiSettings {
     pub model: Option<String>,
     /// Model ids by size.
     pub models: Models,
+    /// From 0 to 2. The server's own by default.
+    #[schemars(range(min = 0, max = 2))]
+    pub temperature: Option<f64>,
+    /// The most tokens in a reply. The server's own by default.
+    #[schemars(range(min = 1))]
+    pub max_tokens: Option<u32>,
 }
 
 /// How to run `claude -p`.
@@ -125,6 +132,8 @@ impl JudgeSettings {
                 api_key_env: self.openai.api_key_env.or(other.openai.api_key_env),
                 model: self.openai.model.or(other.openai.model),
                 models: self.openai.models.or(other.openai.models),
+                temperature: self.openai.temperature.or(other.openai.temperature),
+                max_tokens: self.openai.max_tokens.or(other.openai.max_tokens),
             },
             claude: ClaudeSettings {
                 program: self.claude.program.or(other.claude.program),

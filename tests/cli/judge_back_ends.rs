@@ -7,11 +7,12 @@ mod live;
 mod llm;
 mod real_client;
 pub mod server;
+mod tls;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use capt_hook::judge;
+use capt_hook::judge::{self, Service};
 use capt_hook::syntax::judge::JudgeSettings;
 use capt_hook::ticket::verdict::{JudgeRequest, Verdict};
 use capt_hook::ticket::{Action, Evidence, Place};
@@ -179,18 +180,59 @@ fn off_or_a_misspelt_choice_sends_nothing_even_to_jev() {
     court.assert_no_verdict("CAPT_HOOK_JUDGE must be");
 }
 
+fn route(court: &Court) -> Vec<Service> {
+    judge::route(&court.settings, &|name| court.variables.get(name).cloned()).unwrap()
+}
+
 #[test]
 fn the_default_follows_the_keys() {
-    let services = |court: &Court| judge::services(&court.settings, &|name| court.variables.get(name).cloned());
     let mut court = Court::new();
+    court.sandbox.stand_in("claude", "");
     court.set("OPENAI_API_KEY", OPENAI_KEY);
     court.set("ANTHROPIC_API_KEY", " ");
-    assert_eq!(services(&court).unwrap(), ["claude -p"]);
+    assert_eq!(route(&court), [Service::Claude]);
     court.set("ANTHROPIC_API_KEY", ANTHROPIC_KEY);
     court.set("TYPESAFE_API_KEY", JEV_KEY);
-    assert_eq!(services(&court).unwrap(), ["Jev", "the Messages API"]);
+    court.set("CLAUDE_CODE_USE_BEDROCK", "0");
+    assert_eq!(route(&court), [Service::Jev, Service::Anthropic]);
+    court.set("ANTHROPIC_DEFAULT_HAIKU_MODEL", "our-haiku");
+    assert_eq!(route(&court), [Service::Jev, Service::Claude]);
     court.configure("backend = 'claude'\njev.enabled = false");
-    assert_eq!(services(&court).unwrap(), ["claude -p"]);
+    assert_eq!(route(&court), [Service::Claude]);
+}
+
+#[test]
+fn a_stray_key_sends_nothing_past_a_cloud_provider_or_a_gateway() {
+    let clouds = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+    for set_up in clouds.into_iter().chain(["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS"]) {
+        let mut court = Court::new();
+        court.sandbox.stand_in("claude", "echo asked >&2; exit 1");
+        court.set("ANTHROPIC_API_KEY", ANTHROPIC_KEY);
+        court.set("TYPESAFE_API_KEY", JEV_KEY);
+        court.set(set_up, "1");
+        court.assert_no_verdict("claude -p: exit status 1, asked");
+        court.configure("backend = 'anthropic'\njev.enabled = true");
+        assert_eq!(route(&court), [Service::Jev, Service::Anthropic]);
+    }
+}
+
+#[test]
+fn no_service_is_sent_the_users_other_secrets() {
+    let mut court = Court::new();
+    let jev = court.jev([error(422, "no")]);
+    let anthropic = court.anthropic([message(&allowing(&[WORDS]).to_string(), "end_turn")]);
+    let text = "Deploy with mysql -phunter2 now";
+    let request = &mut court.hearing;
+    request.evidence[0] = evidence(WORDS, "prompt", text, text);
+    request.action.summary = text.into();
+    request.action.place.0[0].1 = text.into();
+    request.action.payload.extend([("text".into(), json!([text])), ("password".into(), json!("hunter2"))]);
+    request.contexts[0].1 = text.into();
+    assert_eq!(court.decide(), allowed(&[WORDS]));
+    for server in [jev, anthropic] {
+        let sent = format!("{:?}", server.requests());
+        assert!(sent.contains("mysql -pMASKED now") && !sent.contains("hunter2"), "{sent}");
+    }
 }
 
 #[test]

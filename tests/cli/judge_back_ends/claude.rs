@@ -62,3 +62,28 @@ fn runs_apart_from_the_project_with_the_case_on_stdin() {
         --disable-slash-commands --no-session-persistence --model haiku ";
     assert!(call.starts_with(start) && !call.contains("C0123"), "{call}");
 }
+
+#[test]
+fn a_missing_sign_in_and_an_old_client_are_explained() {
+    printing(&json!({ "is_error": true, "result": "Not logged in" }), 1).assert_no_verdict("CLAUDE_CODE_OAUTH_TOKEN");
+    court("echo \"error: unknown option '--safe-mode'\" >&2; exit 1").assert_no_verdict("2.1.169");
+}
+
+#[test]
+fn a_client_that_is_not_on_the_path_is_found_by_its_pid() {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    let mut court = Court::new();
+    let script = "$| = 1; if (@ARGV) { print STDERR 'started again'; exit 1 } print 'x'; <STDIN>";
+    let bundle = court.sandbox.write("Application Support/claude-code/cli.js", script);
+    let mut running = court.sandbox.program("perl");
+    let mut running = running.arg(bundle).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    running.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    court.set("CLAUDE_PID", &running.id().to_string());
+    court.assert_no_verdict("started again");
+    running.wait().unwrap();
+
+    court.set("CLAUDE_PID", &std::process::id().to_string());
+    court.assert_no_verdict("not installed");
+}

@@ -64,6 +64,17 @@ fn a_malformed_reply_is_no_verdict() {
     }
     let api = Api::Anthropic;
     assert_eq!(api.court([api.saying(""), api.allow()]).0.decide(), allowed(&[WORDS]));
+    assert_eq!(api.court([message("", "schema_enforcement_failed"), api.allow()]).0.decide(), allowed(&[WORDS]));
+}
+
+#[test]
+fn a_local_server_gets_a_temperature_and_a_cap_only_when_they_are_set() {
+    let (mut court, server) = Api::OpenAi.court([Api::OpenAi.allow()]);
+    assert_eq!(court.decide(), allowed(&[WORDS]));
+    court.configure("backend = 'openai'\nopenai = { model = 'local', temperature = 0, max_tokens = 300 }");
+    assert_eq!(court.decide(), allowed(&[WORDS]));
+    let sent = server.requests().into_iter().map(|sent| json!([sent.body["temperature"], sent.body["max_tokens"]]));
+    assert_eq!(sent.collect::<Value>(), json!([[null, null], [0.0, 300]]));
 }
 
 #[test]

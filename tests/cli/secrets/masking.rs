@@ -113,8 +113,12 @@ fn ordinary_text_is_untouched() {
 
 #[test]
 fn a_refusal_after_a_label_reaches_the_judge() {
-    for text in ["Authorization: denied, do not push.", "It's a secret: don't post it", "token: 不要推送到主分支"]
-    {
+    for text in [
+        "Authorization: denied, do not push.",
+        "It's a secret: don't post it",
+        "token: 不要推送到主分支",
+        "TOKEN='wait, do not push",
+    ] {
         assert_eq!(mask_prose(text), text);
     }
 }

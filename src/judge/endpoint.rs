@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde_json::Value;
+use url::Url;
 
-use super::retry::Failure;
-use crate::host::http::{self, Reply};
+use super::error::JudgeError;
+use crate::host::http::{self, HttpError, Reply};
 use crate::syntax::judge::parse_base_url;
 use crate::value::json::parse_leniently;
 
@@ -22,20 +22,20 @@ const OVERFLOW_MARKS: [&str; 6] = [
     "context window",
 ];
 
-pub struct Service {
+pub struct Endpoint {
     url: Url,
     headers: HeaderMap,
 }
 
-impl Service {
-    pub fn new(base_url: &str, path: &str) -> Result<Self, Failure> {
-        let mut url = parse_base_url(base_url).map_err(Failure::Final)?;
+impl Endpoint {
+    pub fn new(base_url: &str, path: &str) -> Result<Self, JudgeError> {
+        let mut url = parse_base_url(base_url).map_err(JudgeError::Final)?;
         url.set_path(&format!("{}{path}", url.path().trim_end_matches('/')));
         Ok(Self { url, headers: HeaderMap::new() })
     }
 
-    pub fn with_header(mut self, name: &'static str, value: &str) -> Result<Self, Failure> {
-        let unusable = |_| Failure::Final("the key holds a character that cannot be sent".into());
+    pub fn with_header(mut self, name: &'static str, value: &str) -> Result<Self, JudgeError> {
+        let unusable = |_| JudgeError::Final("the key holds a character that cannot be sent".into());
         let mut value = HeaderValue::from_str(value).map_err(unusable)?;
         value.set_sensitive(true);
         self.headers.insert(name, value);
@@ -43,16 +43,16 @@ impl Service {
     }
 
     /// The body of a successful reply. One that is not JSON comes back as null, which holds no answer.
-    pub fn post(&self, request: &Value, timeout: Duration) -> Result<Value, Failure> {
+    pub fn post(&self, request: &Value, timeout: Duration) -> Result<Value, JudgeError> {
         let reply =
             http::send(&self.url, timeout, |client, url| client.post(url).headers(self.headers.clone()).json(request));
-        let reply = reply.map_err(|failure| match failure {
-            http::Failure::TimedOut => Failure::TimedOut,
-            http::Failure::Lost(_) => Failure::Passing { cause: failure.to_string(), wait: None },
-            http::Failure::Unreachable(_) | http::Failure::Other(_) => Failure::Final(failure.to_string()),
+        let reply = reply.map_err(|error| match error {
+            HttpError::TimedOut => JudgeError::TimedOut,
+            HttpError::Lost(_) => JudgeError::Transient { cause: error.to_string(), wait: None },
+            _ => JudgeError::Final(error.to_string()),
         })?;
         let body = parse_leniently(reply.body.as_bytes()).unwrap_or_default();
-        if (200..300).contains(&reply.status) { Ok(body) } else { Err(failure_of(&reply, &body)) }
+        if (200..300).contains(&reply.status) { Ok(body) } else { Err(error_of(&reply, &body)) }
     }
 }
 
@@ -65,18 +65,18 @@ pub fn text_at<'a>(body: &'a Value, pointer: &str) -> Option<&'a str> {
     body.pointer(pointer)?.as_str()
 }
 
-fn failure_of(reply: &Reply, body: &Value) -> Failure {
+fn error_of(reply: &Reply, body: &Value) -> JudgeError {
     let status = reply.status;
     let message = ["/error/message", "/error", "/message", "/detail"].iter().find_map(|at| text_at(body, at));
     let cause = message.map_or_else(|| format!("HTTP {status}"), |message| format!("HTTP {status}, {message}"));
     match status {
-        300..=399 => Failure::Final(format!("HTTP {status}, a redirect, which is never followed")),
+        300..=399 => JudgeError::Final(format!("HTTP {status}, a redirect, which is never followed")),
         // The service's own message is left out, because some quote part of the key.
-        401 => Failure::Final("HTTP 401, the key was not accepted".into()),
-        408 | 429 | 500.. => Failure::Passing { cause, wait: asked_wait(&reply.headers, Utc::now()) },
-        413 => Failure::TooLong,
-        _ if says_too_long(&reply.body) => Failure::TooLong,
-        _ => Failure::Final(cause),
+        401 => JudgeError::Final("HTTP 401, the key was not accepted".into()),
+        408 | 429 | 500.. => JudgeError::Transient { cause, wait: asked_wait(&reply.headers, Utc::now()) },
+        413 => JudgeError::TooLong,
+        _ if says_too_long(&reply.body) => JudgeError::TooLong,
+        _ => JudgeError::Final(cause),
     }
 }
 
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn the_path_goes_after_the_base_and_before_its_query() {
-        let service = Service::new("https://example.com/llm/?version=2", "/chat/completions").unwrap();
-        assert_eq!(service.url.as_str(), "https://example.com/llm/chat/completions?version=2");
+        let endpoint = Endpoint::new("https://example.com/llm/?version=2", "/chat/completions").unwrap();
+        assert_eq!(endpoint.url.as_str(), "https://example.com/llm/chat/completions?version=2");
     }
 }
