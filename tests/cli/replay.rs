@@ -138,7 +138,7 @@ fn bash_call(id: &str, command: &str) -> Value {
 fn a_push_is_judged_from_the_recorded_branch() {
     let sandbox = Sandbox::new();
     let policy = "[[hook]]\nname = 'h'\non = 'PreToolUse'\nblock = 'No.'
-        only_if = { runs = 'git push', field.'/git/push/branches' = 'main' }";
+        only_if = { runs = 'git push', field.'/git/push/branches' = ['main', 'HEAD'] }";
     sandbox.write("policies/p.toml", policy);
     let mut transcript = Transcript::new(&sandbox, "s1");
     for (id, branch, command) in [
@@ -179,4 +179,41 @@ fn a_subagents_call_in_a_progress_line_is_judged_once_on_earlier_words() {
 
     sandbox.write(transcript.path.with_extension("").join("subagents/agent-a1.jsonl"), message("early").to_string());
     assert_eq!(replay(&sandbox, &[]).1["calls"], 2);
+}
+
+#[test]
+fn every_hook_line_is_replayed_and_so_is_a_hook_that_only_observes() {
+    let sandbox = Sandbox::new();
+    let hook = |name: &str, effect: &str| {
+        format!("[[hook]]\nname = '{name}'\non = 'PreToolUse'\nonly_if.runs = ['{name}', 'both']\n{effect}\n")
+    };
+    sandbox.write("policies/p.toml", hook("project", "warn = 'Hm.'") + &hook("trial", "block = 'No.'\nobserve = true"));
+    sandbox.write(sandbox.home.join(".claude/policies/mine.toml"), hook("user", "block = 'No.'"));
+    assert_eq!(sandbox.cli(&["init", "--user"]).code, Some(0));
+    record(&sandbox, json!(["go", ["both"], ["project"], ["trial"]]));
+    let (listed, totals) = replay(&sandbox, &[]);
+    let seen: Vec<_> = listed.iter().map(|line| json!([line["decision"], line["hooks"], line["observed"]])).collect();
+    let expected = json!([["block", ["user"], false], ["warn", ["project"], false], ["block", ["trial"], true]]);
+    assert_eq!((json!(seen), &totals["hooks"]["trial"]), (expected, &json!({"block": 2})));
+}
+
+#[test]
+fn reads_codexs_sessions_of_this_project() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", PUSHES);
+    let arguments = json!({"cmd": "terraform destroy"}).to_string();
+    let lines = [
+        ("session_meta", json!({"id": "t1", "cwd": sandbox.project, "source": "cli"})),
+        (
+            "response_item",
+            json!({"type": "function_call", "name": "exec_command", "arguments": arguments, "call_id": "c1"}),
+        ),
+    ];
+    let lines =
+        lines.map(|(kind, payload)| json!({"timestamp": "2026-03-02T09:15:00Z", "type": kind, "payload": payload}));
+    let rollout = sandbox.home.join(".codex/sessions/2026/03/02/rollout-2026-03-02T09-15-00-t1.jsonl");
+    sandbox.write(rollout, format!("{}\n{}\n", lines[0], lines[1]));
+    let (listed, _) = replay(&sandbox, &["--client", "codex"]);
+    let seen: Vec<_> = listed.iter().map(|line| json!([line["call"], line["subject"], line["hooks"]])).collect();
+    assert_eq!(json!(seen), json!([["c1", "terraform destroy", ["idle"]]]));
 }

@@ -1,26 +1,32 @@
 //! `capt-hook replay`: what the policies would have done to past sessions.
 
 mod call;
-mod claude;
+mod calls;
+mod outcome;
 mod past;
 mod player;
 mod progress;
 mod report;
 mod repository;
+mod transcripts;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::check::Sound;
+use super::wired;
+use crate::event::Client;
 use crate::load::Locations;
 use past::Machine;
 use player::Player;
 use report::{Format, Report};
 
+const REPLAYED: [Client; 4] = [Client::Claude, Client::Codex, Client::Gemini, Client::Copilot];
+
 /// Run the policies over past sessions, and list what they would have done
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  capt-hook replay\n  capt-hook replay --policies draft/ --against policies/\n  capt-hook replay session.jsonl --json"
+    after_help = "Examples:\n  capt-hook replay\n  capt-hook replay --policies draft/ --against policies/\n  capt-hook replay session.jsonl --json\n  capt-hook replay --client codex"
 )]
 pub struct Args {
     /// Transcripts, or folders of them [default: this project's past sessions]
@@ -32,27 +38,32 @@ pub struct Args {
     /// Show only the decisions that differ from these policies' (repeatable)
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
+    /// The coding agent whose sessions these are
+    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = REPLAYED.map(Client::name))]
+    client: String,
     /// Print one JSON object for each decision, and then the totals
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
-    let locations = super::wired::locations(&args.policies);
-    let our_policies = Sound::load(&locations)?;
+    let sets = wired::policy_sets(&args.policies);
+    let our_policies = sets.iter().map(|set| Sound::load(&set.locations)).collect::<Result<Vec<_>, _>>()?;
     let their_policies = match args.against.as_slice() {
         [] => None,
-        paths => Some(Sound::load(&Locations::for_command(paths))?),
+        paths => Some([Sound::load(&Locations::for_command(paths))?]),
     };
-    let transcripts = claude::transcripts(&args.transcripts, &locations.project)?;
-    let mut ours = Player::new(our_policies.graph()?);
-    let mut theirs = their_policies.as_ref().map(Sound::graph).transpose()?.map(Player::new);
+    let our_project = Locations::for_command(&args.policies).project;
+    let client = Client::named(&args.client).unwrap_or_default();
+    let transcripts = transcripts::find(&args.transcripts, client, &our_project)?;
+    let mut ours = Player::new(&our_policies)?;
+    let mut theirs = their_policies.as_ref().map(|sets| Player::new(sets)).transpose()?;
     let machine = Machine::new();
     let mut report = Report::new(if args.json { Format::Json } else { Format::Text }, &transcripts);
     for transcript in &transcripts {
         let mut project = None;
-        claude::each_call(transcript, &mut |call| {
-            let project: &String = project.get_or_insert_with(|| project_of(call.cwd(), &locations.project));
+        calls::each(client, transcript, &mut |call| {
+            let project: &String = project.get_or_insert_with(|| project_of(call.cwd(), &our_project));
             let outcome = ours.play(call, project, &machine)?;
             let other = theirs.as_mut().map(|theirs| theirs.play(call, project, &machine)).transpose()?;
             report.call(call, &outcome, other.as_ref())
@@ -63,7 +74,7 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
         }
         report.end_session(transcript);
     }
-    report.totals(&ours.graph, if theirs.is_some() { "decided differently" } else { "listed" })?;
+    report.totals(&ours.graphs, if theirs.is_some() { "decided differently" } else { "listed" })?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use chrono::{DateTime, Utc};
 
 use super::call::Call;
-use super::repository::Repository;
+use super::repository::{Repository, lacks_the_branch};
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::history::{Answer, History, Ruling};
 use crate::hook::live;
@@ -114,7 +114,12 @@ impl Sources for Past<'_> {
             SourceRequest::Git(request) => {
                 let branch = self.call.branch.as_deref();
                 match (Repository { project: self.project, cwd: self.call.cwd(), branch }).answer(request) {
-                    Some(fact) => return fact,
+                    Some(fact) => {
+                        if lacks_the_branch(&fact) {
+                            self.cannot_know("the branch");
+                        }
+                        return fact;
+                    }
                     None => "the state of git",
                 }
             }

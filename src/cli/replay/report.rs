@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::call::Call;
-use super::player::Outcome;
+use super::outcome::Outcome;
 use super::progress::Progress;
 use crate::cli::output;
 use crate::event::EventKind;
@@ -52,8 +52,8 @@ impl Report {
     pub fn call(&mut self, call: &Call, outcome: &Outcome, other: Option<&Outcome>) -> miette::Result<()> {
         self.calls += 1;
         self.unsure += usize::from(!outcome.unknown.is_empty());
-        for hook in &outcome.hooks {
-            *self.counts.entry(hook.clone()).or_default().entry(outcome.decision).or_default() += 1;
+        for firing in &outcome.firings {
+            *self.counts.entry(firing.hook.clone()).or_default().entry(firing.decision).or_default() += 1;
         }
         self.progress.show(call.bytes_read);
         let is_finding = match other {
@@ -74,7 +74,7 @@ impl Report {
             return output::line(&output::json(&json!({
                 "transcript": transcript, "call": event.call_id().unwrap_or_default(), "at": call.at,
                 "agent": event.agent(), "tool": tool, "subject": subject, "decision": outcome.decision,
-                "hooks": outcome.hooks, "unknown": outcome.unknown, "against": other,
+                "hooks": outcome.hooks, "unknown": outcome.unknown, "observed": outcome.observed, "against": other,
             }))?);
         }
         if !self.has_named_the_session {
@@ -94,11 +94,12 @@ impl Report {
     }
 
     /// `listed_as` says what the listed calls have in common.
-    pub fn totals(&mut self, graph: &Graph, listed_as: &str) -> miette::Result<()> {
+    pub fn totals(&mut self, graphs: &[Graph], listed_as: &str) -> miette::Result<()> {
         self.progress.clear();
         let mut never_fired = Vec::new();
         let mut not_replayed = Vec::new();
-        for hook in graph.hooks.all().map_err(miette::Report::msg)? {
+        let hooks = graphs.iter().map(|graph| graph.hooks.all()).collect::<Result<Vec<_>, _>>();
+        for hook in hooks.map_err(miette::Report::msg)?.concat() {
             if !hook.on.contains(&EventKind::PreToolUse) {
                 not_replayed.push(hook.name.as_str());
             } else if !self.counts.contains_key(&hook.name) {
@@ -135,6 +136,9 @@ fn describe(outcome: &Outcome) -> String {
     let mut text = outcome.decision.to_owned();
     if !outcome.hooks.is_empty() {
         text += &format!(" by {}", outcome.hooks.join(", "));
+    }
+    if outcome.observed {
+        text += " (observed)";
     }
     if !outcome.unknown.is_empty() {
         text += &format!(" (could not tell: {})", outcome.unknown.join(", "));

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use crate::eval::GitRequest;
 use crate::host::git;
 use crate::value::Fact;
-
-/// With one of these, a push that names no branch does not mean the current one.
-const PUSHES_A_SET: [&str; 4] = ["--all", "--branches", "--mirror", "--tags"];
 
 pub struct Repository<'r> {
     pub project: &'r str,
@@ -22,16 +21,14 @@ impl Repository<'_> {
         match request {
             GitRequest::Field { folder, field } if field == "branch" => Some(Ok(Some(self.branch_in(folder)?.into()))),
             GitRequest::Field { folder, field } if field == "root" => Some(Ok(Some(self.root_of(folder)?.into()))),
-            GitRequest::Push { folder, operands, flags, .. } => {
-                Some(git::push_as_written(&self.spelled_out(folder, operands, flags)?, flags))
-            }
-            _ => None,
+            GitRequest::Push { folder, .. } => git::answer_from_words(request, self.branch_in(folder)),
+            _ => git::answer_from_words(request, None),
         }
     }
 
     /// The work tree that holds the folder today. A session whose repository has gone is taken to have started at its top.
     fn root_of(&self, folder: &str) -> Option<String> {
-        if let Ok(Some(serde_json::Value::String(root))) = git::fact(folder, "root") {
+        if let Ok(Some(Value::String(root))) = git::fact(folder, "root") {
             return Some(root);
         }
         self.branch?;
@@ -42,22 +39,10 @@ impl Repository<'_> {
     fn branch_in(&self, folder: &str) -> Option<&str> {
         self.branch.filter(|_| folder == self.cwd || self.root_of(folder) == self.root_of(self.cwd))
     }
+}
 
-    /// The push's operands with the remote and the branch that Git's default settings supply.
-    fn spelled_out(&self, folder: &str, operands: &[String], flags: &[String]) -> Option<Vec<String>> {
-        let mut operands = operands.to_vec();
-        if operands.is_empty() {
-            operands.push("origin".to_owned());
-        }
-        if operands.len() == 1 && !flags.iter().any(|flag| PUSHES_A_SET.contains(&flag.as_str())) {
-            operands.push("HEAD".to_owned());
-        }
-        for refspec in operands.iter_mut().skip(1) {
-            let source = refspec.trim_start_matches('+');
-            if matches!(source, "HEAD" | "@") {
-                *refspec = refspec.replace(source, self.branch_in(folder)?);
-            }
-        }
-        Some(operands)
-    }
+/// Whether the answer is a push of whichever branch was checked out, which the record does not name.
+pub fn lacks_the_branch(answer: &Fact) -> bool {
+    let Ok(Some(push)) = answer else { return false };
+    push.get("branches").and_then(Value::as_array).is_some_and(|branches| branches.iter().any(|name| name == "HEAD"))
 }

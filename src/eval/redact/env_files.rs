@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use memchr::memmem;
 use serde_json::Value;
 
-use crate::eval::Disk;
+use crate::eval::disk::Disk;
 use crate::pattern::{glob, path};
 use crate::secret::Redactor;
 use crate::secret::env_file::is_env_file;

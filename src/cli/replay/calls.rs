@@ -1,67 +1,32 @@
-//! Which of Claude Code's transcripts to replay, and their calls in the order that they were made.
+//! A session's calls, in the order that they were made.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use miette::miette;
 use serde_json::json;
 
 use super::call::{Call, Visit};
+use super::transcripts::{SUBAGENTS, in_folder};
 use crate::client::claude::transcript::{self, Files, RecordedCall, Session};
-use crate::event::{Event, EventKind};
-use crate::hook::live;
+use crate::event::{Client, Event, EventKind};
 
-const SUBAGENTS: &str = "subagents";
-
-/// Root transcripts, oldest first within a folder. A subagent's file is replayed with its root.
-pub fn transcripts(given: &[PathBuf], project: &Path) -> miette::Result<Vec<PathBuf>> {
-    let default = [folder_of(project)];
-    let mut found = Vec::new();
-    for path in if given.is_empty() { &default[..] } else { given } {
-        match std::fs::metadata(path) {
-            Ok(about) if about.is_dir() => found.extend(in_folder(path)?),
-            Ok(_) => found.push(path.clone()),
-            Err(_) if given.is_empty() => {}
-            Err(error) => return Err(miette!("{}: {error}", path.display())),
-        }
+pub fn each(client: Client, transcript: &Path, visit: &mut Visit) -> miette::Result<()> {
+    if client == Client::Claude {
+        return each_of_claude(transcript, visit);
     }
-    if found.is_empty() {
-        let place = given.first().or(default.first()).map(|path| path.display().to_string()).unwrap_or_default();
-        return Err(miette!("there are no transcripts in {place}"));
-    }
-    Ok(found)
-}
-
-/// Claude Code names a project's folder after its path, with a dash for anything but a letter or a digit.
-fn folder_of(project: &Path) -> PathBuf {
-    let config = live::variable("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-    let config = config.map_or_else(|| Path::new(&live::home()).join(".claude"), PathBuf::from);
-    let dashed =
-        |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { "-".repeat(letter.len_utf16()) };
-    config.join("projects").join(project.to_string_lossy().chars().map(dashed).collect::<String>())
-}
-
-fn in_folder(folder: &Path) -> miette::Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| miette!("{}: {error}", folder.display()))?;
-    entries.sort_by_cached_key(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.file_name()));
-    let mut found = Vec::new();
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            if entry.file_name() != SUBAGENTS {
-                found.extend(in_folder(&path)?);
-            }
-        } else if path.extension().is_some_and(|extension| extension == "jsonl") {
-            found.push(path);
-        }
-    }
-    Ok(found)
+    let mut outcome = Ok(());
+    let read = client.replay(transcript, &mut |event, call, history| {
+        outcome = visit(&Call { transcript, event, at: call.started, branch: None, bytes_read: 0, history });
+        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    read.map_err(miette::Report::msg)?;
+    outcome
 }
 
 /// The root's file is streamed. The subagents' calls are held, so that each can be put in at its time.
-pub fn each_call(root: &Path, visit: &mut Visit) -> miette::Result<()> {
+fn each_of_claude(root: &Path, visit: &mut Visit) -> miette::Result<()> {
     let of_subagents = subagent_calls(root)?;
     let mut seen_in_subagents: HashSet<String> = of_subagents.iter().map(|call| call.id.clone()).collect();
     let mut waiting = of_subagents.into_iter().peekable();

@@ -1,0 +1,64 @@
+//! Which transcripts to replay.
+
+use std::path::{Path, PathBuf};
+
+use miette::miette;
+
+use crate::event::Client;
+use crate::hook::live;
+
+pub const SUBAGENTS: &str = "subagents";
+
+/// Root transcripts, oldest first within a folder. A subagent's file is replayed with its root.
+pub fn find(given: &[PathBuf], client: Client, project: &Path) -> miette::Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in given {
+        match std::fs::metadata(path) {
+            Ok(about) if about.is_dir() => found.extend(in_folder(path)?),
+            Ok(_) => found.push(path.clone()),
+            Err(error) => return Err(miette!("{}: {error}", path.display())),
+        }
+    }
+    let place = match given.first() {
+        Some(first) => first.display().to_string(),
+        None if client == Client::Claude => {
+            let folder = claude_folder(project);
+            if folder.is_dir() {
+                found = in_folder(&folder)?;
+            }
+            folder.display().to_string()
+        }
+        None => {
+            found = client.transcripts(project);
+            format!("{} for {}", client.title(), project.display())
+        }
+    };
+    if found.is_empty() { Err(miette!("there are no transcripts in {place}")) } else { Ok(found) }
+}
+
+/// Claude Code names a project's folder after its path, with a dash for anything but a letter or a digit.
+fn claude_folder(project: &Path) -> PathBuf {
+    let config = live::variable("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    let config = config.map_or_else(|| Path::new(&live::home()).join(".claude"), PathBuf::from);
+    let dashed =
+        |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { "-".repeat(letter.len_utf16()) };
+    config.join("projects").join(project.to_string_lossy().chars().map(dashed).collect::<String>())
+}
+
+pub fn in_folder(folder: &Path) -> miette::Result<Vec<PathBuf>> {
+    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| miette!("{}: {error}", folder.display()))?;
+    entries.sort_by_cached_key(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.file_name()));
+    let mut found = Vec::new();
+    for entry in entries {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            if entry.file_name() != SUBAGENTS {
+                found.extend(in_folder(&path)?);
+            }
+        } else if path.extension().is_some_and(|extension| extension == "jsonl") {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
