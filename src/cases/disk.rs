@@ -1,9 +1,11 @@
 //! The made-up disk of a test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use crate::eval::Disk;
+use crate::pattern::expand::{self, Entry, Tree};
+use crate::pattern::path::fold_dots;
 
 pub const HOME: &str = "/home/user";
 pub const PROJECT: &str = "/home/user/project";
@@ -16,10 +18,11 @@ pub struct MadeUpDisk {
 
 impl Disk for MadeUpDisk {
     fn resolve(&self, path: &str, _follow_last: bool) -> String {
-        path.to_owned()
+        fold_dots(path)
     }
 
     fn is_folder(&self, path: &str) -> Option<bool> {
+        let path = &fold_dots(path);
         let folder = format!("{}/", path.trim_end_matches('/'));
         let holds = |inner: &str| inner.starts_with(&folder);
         let is_folder = holds(&format!("{PROJECT}/")) || self.files.keys().any(|file| holds(file));
@@ -31,27 +34,33 @@ impl Disk for MadeUpDisk {
     }
 
     fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
-        let paths = self
-            .files
-            .keys()
-            .map(String::as_str)
-            .chain([PROJECT])
-            .flat_map(|file| std::path::Path::new(file).ancestors());
-        let fitting =
-            paths.filter_map(|path| path.to_str()).filter(|path| *path != "/" && fast_glob::glob_match(glob, path));
-        Ok(fitting.map(str::to_owned).collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+        expand::expand(glob, self).map_err(|error| error.to_string())
     }
 
     fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
-        let _ = self
-            .files
-            .keys()
-            .filter(|file| std::path::Path::new(file).starts_with(folder))
-            .try_for_each(|file| visit(file));
+        for file in self.files.keys().filter(|file| std::path::Path::new(file).starts_with(folder)) {
+            if visit(file).is_break() {
+                break;
+            }
+        }
         Ok(())
     }
 
     fn worktree_twin(&self, _path: &str, _project: &str) -> Option<String> {
         None
+    }
+}
+
+impl Tree for MadeUpDisk {
+    fn list(&self, folder: &str) -> Vec<Entry> {
+        let folder = format!("{}/", fold_dots(folder).trim_end_matches('/'));
+        let paths = self.files.keys().map(String::as_str).chain([PROJECT]);
+        let names: BTreeSet<&str> = paths.filter_map(|path| path.strip_prefix(&folder)?.split('/').next()).collect();
+        let is_folder = |name: &str| self.is_folder(&format!("{folder}{name}")) == Some(true);
+        names.into_iter().map(|name| Entry { name: name.to_owned(), is_folder: is_folder(name) }).collect()
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.is_folder(path).is_some_and(|is_folder| is_folder || !path.ends_with('/'))
     }
 }

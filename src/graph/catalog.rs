@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::table::{Keyed, Table};
-use crate::shell::{Program, Programs};
+use crate::shell::{Program, Programs, Tool};
 
 #[derive(Serialize, Deserialize)]
 pub struct Catalog<'b> {
@@ -11,6 +11,8 @@ pub struct Catalog<'b> {
     pub programs: Table<'b, Program>,
     #[serde(borrow)]
     pub program_names: Keyed<'b, u32>,
+    #[serde(borrow)]
+    pub tools: Keyed<'b, Tool>,
 }
 
 impl Programs for Catalog<'_> {

@@ -1,24 +1,22 @@
 //! Bounded looks at the disk. Paths are absolute.
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::ops::ControlFlow;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, Utc};
 use serde_json::{Map, Value, json};
 
-use crate::pattern::glob::{self, Wildcard};
+use crate::pattern::expand::{self, Entry, MAX_ENTRIES, Tree};
+use crate::sys;
 use crate::value::Fact;
 use crate::value::json::parse_leniently;
 use crate::value::text::{clip, printable};
 
 /// The most bytes read from one file, and by one lookup from all its files.
 pub const TEXT_CAP: usize = 8 * 1024 * 1024;
-
-/// The most folder entries that one walk or expansion looks at.
-pub const ENTRY_CAP: usize = 100_000;
 
 /// The kernel gives up on a path after as many links.
 const LINK_CAP: usize = 40;
@@ -93,7 +91,7 @@ pub fn bytes(path: &Path) -> Result<Option<Vec<u8>>, String> {
         if !fs::metadata(path)?.is_file() {
             return Ok(None);
         }
-        let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+        let file = sys::file::open_without_waiting(path)?;
         let mut bytes = Vec::new();
         if file.take(TEXT_CAP as u64 + 1).read_to_end(&mut bytes)? > TEXT_CAP {
             return Err(io::Error::other(format!("it is larger than {} MiB", TEXT_CAP >> 20)));
@@ -112,68 +110,22 @@ pub fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> String {
     format!("cannot read {}: {cause}", printable(&clip(&path.to_string_lossy(), 200)))
 }
 
-/// The existing paths that a shell would put in place of the glob, sorted. `**` goes to any depth, as in zsh.
+/// The existing paths that a shell would put in place of the glob, sorted.
 pub fn expand(glob: &str) -> Result<Vec<String>, String> {
-    // To a shell, an unclosed brace or bracket is plain text.
-    let alternatives =
-        if fast_glob::validate(glob).is_ok() { glob::alternatives(glob)? } else { vec![glob.to_owned()] };
-    let mut budget = Budget(ENTRY_CAP);
-    let mut found = Vec::new();
-    for alternative in &alternatives {
-        let mut paths = vec![PathBuf::from(if alternative.starts_with('/') { "/" } else { "" })];
-        let mut names = alternative.split('/').filter(|name| !name.is_empty()).peekable();
-        while let Some(name) = names.next() {
-            if name == "**" {
-                paths = budget.with_subfolders(paths)?;
-            }
-            if name != "**" || names.peek().is_none() {
-                paths = budget.matching(paths, &Wildcard::new(name))?;
-            }
-        }
-        let exists = |path: &&PathBuf| {
-            if alternative.ends_with('/') { path.is_dir() } else { path.is_symlink() || path.exists() }
-        };
-        found.extend(paths.iter().filter(exists).map(|path| path.to_string_lossy().into_owned()));
-    }
-    found.sort();
-    found.dedup();
-    Ok(found)
+    expand::expand(glob, &RealTree).map_err(|error| cannot_read(Path::new(glob), error))
 }
 
-/// How many more entries an expansion may look at.
-struct Budget(usize);
+struct RealTree;
 
-impl Budget {
-    /// A shell passes over a folder that it cannot list.
-    fn list(&mut self, folder: &Path) -> Result<Vec<fs::DirEntry>, String> {
-        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        let entries: Vec<_> = entries.take(self.0 + 1).collect();
-        self.0 = self.0.checked_sub(entries.len()).ok_or_else(|| too_many(folder))?;
-        Ok(entries)
+impl Tree for RealTree {
+    fn list(&self, folder: &str) -> Vec<Entry> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES + 1);
+        let name = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+        entries.map(|entry| Entry { name: name(&entry), is_folder: is_real_folder(&entry) }).collect()
     }
 
-    fn matching(&mut self, folders: Vec<PathBuf>, wildcard: &Wildcard) -> Result<Vec<PathBuf>, String> {
-        if let Some(name) = wildcard.literal() {
-            return Ok(folders.iter().map(|folder| folder.join(name)).collect());
-        }
-        let fits = |name: &str| wildcard.is_match(name) && (!name.starts_with('.') || wildcard.head().starts_with('.'));
-        let mut found = Vec::new();
-        for folder in folders {
-            let names = self.list(&folder)?.into_iter().map(|entry| entry.file_name());
-            found.extend(names.filter(|name| fits(&name.to_string_lossy())).map(|name| folder.join(name)));
-        }
-        Ok(found)
-    }
-
-    fn with_subfolders(&mut self, mut pending: Vec<PathBuf>) -> Result<Vec<PathBuf>, String> {
-        let mut found = Vec::new();
-        while let Some(folder) = pending.pop() {
-            let names = self.list(&folder)?.into_iter().filter(is_real_folder).map(|entry| entry.file_name());
-            pending
-                .extend(names.filter(|name| !name.as_encoded_bytes().starts_with(b".")).map(|name| folder.join(name)));
-            found.push(folder);
-        }
-        Ok(found)
+    fn exists(&self, path: &str) -> bool {
+        fs::symlink_metadata(path).is_ok()
     }
 }
 
@@ -181,14 +133,10 @@ fn is_real_folder(entry: &fs::DirEntry) -> bool {
     entry.file_type().is_ok_and(|found| found.is_dir())
 }
 
-fn too_many(folder: &Path) -> String {
-    cannot_read(folder, format_args!("there are more than {ENTRY_CAP} files to look through"))
-}
-
 /// Visits everything in a folder, shallowest first, without following links. Unless `visit` ends the walk, it is an
 /// error to have left something unseen.
 pub fn below(folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
-    walk(Path::new(folder), ENTRY_CAP, visit)
+    walk(Path::new(folder), MAX_ENTRIES, visit)
 }
 
 fn walk(top: &Path, mut budget: usize, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
@@ -202,12 +150,14 @@ fn walk(top: &Path, mut budget: usize, visit: &mut dyn FnMut(&str) -> ControlFlo
         };
         for entry in fs::read_dir(&folder).map_err(&mut note).into_iter().flatten() {
             let Ok(entry) = entry.map_err(&mut note) else { break };
-            budget = budget.checked_sub(1).ok_or_else(|| too_many(top))?;
+            budget = budget.checked_sub(1).ok_or_else(|| cannot_read(top, expand::ExpandError::TooManyEntries))?;
             let path = entry.path();
             if visit(&path.to_string_lossy()).is_break() {
                 return Ok(());
             }
-            pending.extend(is_real_folder(&entry).then_some(path));
+            if is_real_folder(&entry) {
+                pending.push_back(path);
+            }
         }
     }
     outcome
@@ -219,16 +169,20 @@ pub fn lookup(path_or_glob: &str) -> Fact {
     let mut files = Vec::new();
     let mut total = 0;
     for path in paths {
-        let (Some(text), Ok(metadata)) = (text(&path)?, fs::metadata(&path)) else { continue };
+        let Some(text) = text(&path)? else { continue };
+        let Ok(modified) = fs::metadata(&path).and_then(|metadata| metadata.modified()) else { continue };
+        let seconds = DateTime::<Utc>::from(modified).timestamp();
         total += text.len();
         if total > TEXT_CAP {
             let cause = format!("the matching files hold more than {} MiB", TEXT_CAP >> 20);
             return Err(cannot_read(Path::new(path_or_glob), cause));
         }
-        let mut file = Map::from_iter([("path".into(), json!(path)), ("modified".into(), json!(metadata.mtime()))]);
-        file.extend(parse_leniently(text.as_bytes()).ok().map(|json| ("json".into(), json)));
+        let mut file = Map::from_iter([("path".into(), json!(path)), ("modified".into(), json!(seconds))]);
+        if let Ok(json) = parse_leniently(text.as_bytes()) {
+            file.insert("json".into(), json);
+        }
         file.insert("text".into(), text.into());
-        files.push(((metadata.mtime(), metadata.mtime_nsec()), file));
+        files.push((modified, file));
     }
     files.sort_by_key(|(modified, _)| std::cmp::Reverse(*modified));
     let Some(mut newest) = files.first().map(|(_, file)| file.clone()) else { return Ok(None) };
@@ -249,7 +203,5 @@ mod tests {
         assert!(walk(folder.path(), 3, &mut |_| ControlFlow::Continue(())).is_ok());
         assert!(walk(folder.path(), 2, &mut |_| ControlFlow::Continue(())).is_err());
         assert!(walk(folder.path(), 2, &mut |_| ControlFlow::Break(())).is_ok());
-        assert!(Budget(3).list(folder.path()).is_ok());
-        assert!(Budget(2).list(folder.path()).is_err());
     }
 }

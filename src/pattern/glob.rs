@@ -1,7 +1,4 @@
 //! Globs over plain text: `*`, `?`, `[a-z]`, `{a,b}` and `\` escapes.
-//!
-//! `fast-glob` checks the syntax. Matching is done here, because its `*` stops at `/`, its `?` takes a byte rather
-//! than a character, and the path rule needs to see a glob's literal parts.
 
 use std::str::Chars;
 
@@ -9,6 +6,21 @@ use serde::{Deserialize, Serialize};
 
 /// Braces multiply, so their product is capped.
 const MAX_ALTERNATIVES: usize = 1024;
+const MAX_GROUPS: usize = 10;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidGlob {
+    #[error("unclosed character class at byte {0}; missing ']' (to match a literal '[', escape it as '\\[' or '[[]')")]
+    UnclosedClass(usize),
+    #[error("unclosed braces at byte {0}; missing '}}' (to match a literal '{{', escape it as '\\{{')")]
+    UnclosedBraces(usize),
+    #[error("nothing follows the last '\\' (to match a literal '\\', write it twice)")]
+    DanglingEscape,
+    #[error("the braces have more than {MAX_GROUPS} groups")]
+    TooManyGroups,
+    #[error("the braces spell more than {MAX_ALTERNATIVES} alternatives")]
+    TooManyAlternatives,
+}
 
 /// A glob that must fit the whole text. `*` crosses `/`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,7 +31,8 @@ pub struct Glob {
 
 impl Glob {
     pub fn new(source: &str) -> Result<Self, String> {
-        let alternatives = alternatives(source)?.iter().map(|text| Wildcard::new(text)).collect();
+        let alternatives =
+            alternatives(source).map_err(|error| error.to_string())?.iter().map(|text| Wildcard::new(text)).collect();
         Ok(Self { source: source.to_owned(), alternatives })
     }
 
@@ -32,6 +45,10 @@ impl Glob {
         matches!(self.alternatives.as_slice(), [only] if only.literal() == Some(&self.source))
     }
 
+    pub fn alternatives(&self) -> &[Wildcard] {
+        &self.alternatives
+    }
+
     pub fn as_str(&self) -> &str {
         &self.source
     }
@@ -41,15 +58,17 @@ impl Glob {
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
-        escaped.extend(r"\*?[]{},".contains(character).then_some('\\'));
+        if r"\*?[]{},".contains(character) {
+            escaped.push('\\');
+        }
         escaped.push(character);
     }
     escaped
 }
 
 /// Checks a glob's syntax and spells out its braces.
-pub fn alternatives(glob: &str) -> Result<Vec<String>, String> {
-    fast_glob::validate(glob).map_err(|error| error.to_string())?;
+pub fn alternatives(glob: &str) -> Result<Vec<String>, InvalidGlob> {
+    validate(glob)?;
     let mut finished = Vec::new();
     let mut pending = vec![glob.to_owned()];
     while let Some(text) = pending.pop() {
@@ -58,10 +77,31 @@ pub fn alternatives(glob: &str) -> Result<Vec<String>, String> {
             None => finished.push(text),
         }
         if finished.len() + pending.len() > MAX_ALTERNATIVES {
-            return Err(format!("the braces spell more than {MAX_ALTERNATIVES} alternatives"));
+            return Err(InvalidGlob::TooManyAlternatives);
         }
     }
     Ok(finished)
+}
+
+fn validate(glob: &str) -> Result<(), InvalidGlob> {
+    let mut rest = glob.chars();
+    let mut open_braces = Vec::new();
+    let mut groups = 0;
+    loop {
+        let at = glob.len() - rest.as_str().len();
+        match rest.next() {
+            Some('\\') if rest.next().is_none() => return Err(InvalidGlob::DanglingEscape),
+            Some('[') if take_class(&mut rest).is_none() => return Err(InvalidGlob::UnclosedClass(at)),
+            Some('{') if groups == MAX_GROUPS => return Err(InvalidGlob::TooManyGroups),
+            Some('{') => {
+                groups += 1;
+                open_braces.push(at);
+            }
+            Some('}') => open_braces.truncate(open_braces.len().saturating_sub(1)),
+            Some(_) => {}
+            None => return open_braces.first().map_or(Ok(()), |at| Err(InvalidGlob::UnclosedBraces(*at))),
+        }
+    }
 }
 
 fn expand_first_braces(glob: &str) -> Option<Vec<String>> {
@@ -72,11 +112,17 @@ fn expand_first_braces(glob: &str) -> Option<Vec<String>> {
     loop {
         let at = glob.len() - rest.as_str().len();
         match rest.next()? {
-            '\\' => _ = rest.next(),
-            '[' => _ = take_class(&mut rest),
+            '\\' => {
+                rest.next();
+            }
+            '[' => {
+                take_class(&mut rest);
+            }
             '{' => {
                 depth += 1;
-                marks.extend((depth == 1).then_some(at));
+                if depth == 1 {
+                    marks.push(at);
+                }
             }
             ',' if depth == 1 => marks.push(at),
             '}' if depth == 1 => {
@@ -158,6 +204,15 @@ impl Wildcard {
             [Token::Text(text)] => Some(text),
             _ => None,
         }
+    }
+
+    /// Whether some text that starts with `prefix` and ends with `suffix` could match, going by the literal ends.
+    pub fn could_match_around(&self, prefix: &str, suffix: &str) -> bool {
+        if let Some(text) = self.literal() {
+            return text.strip_prefix(prefix).is_some_and(|rest| rest.ends_with(suffix));
+        }
+        (self.head().starts_with(prefix) || prefix.starts_with(self.head()))
+            && (self.tail().ends_with(suffix) || suffix.ends_with(self.tail()))
     }
 
     pub fn matches_everything(&self) -> bool {

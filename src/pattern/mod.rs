@@ -1,6 +1,7 @@
 //! Matching text and paths.
 
 pub mod clause;
+pub mod expand;
 pub mod glob;
 pub mod inflection;
 pub mod matcher;

@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::program::{Program, Programs, Style};
+use super::program::{MAX_SUBCOMMAND_WORDS, Program, Programs, Style, Wraps, unversioned};
 use super::word::Word;
 
-pub const MAX_SUBCOMMAND_WORDS: usize = 3;
-
 #[derive(Clone, Debug)]
-pub struct Opt {
+pub struct GivenOption {
     /// The name as written, then its declared spellings.
     pub names: Vec<String>,
     pub value: Option<Word>,
@@ -17,7 +15,7 @@ pub struct Opt {
     pub position: usize,
 }
 
-impl Opt {
+impl GivenOption {
     pub fn written(&self) -> &str {
         self.names.first().map_or("", String::as_str)
     }
@@ -34,7 +32,7 @@ impl Opt {
 /// Positions are indexes into the call's words.
 #[derive(Clone, Debug, Default)]
 pub struct Arguments {
-    pub options: Vec<Opt>,
+    pub options: Vec<GivenOption>,
     pub operands: Vec<usize>,
     /// How many of the operands name the subcommand.
     pub subcommand_words: usize,
@@ -42,6 +40,10 @@ pub struct Arguments {
     pub dashes: Option<usize>,
     /// Where the wrapped command starts.
     pub wrapped: Option<usize>,
+    /// Where a command starts whose words are still this call's too.
+    pub implied: Option<usize>,
+    /// Where an option such as `--help` stands, which keeps the call from doing anything.
+    pub inert: Option<usize>,
     /// The commands of `find -exec`.
     pub embedded: Vec<std::ops::Range<usize>>,
 }
@@ -57,6 +59,10 @@ impl Arguments {
 
     pub fn values<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = &'a Word> {
         self.options.iter().filter(|option| option.is_any(names)).filter_map(|option| option.value.as_ref())
+    }
+
+    pub fn command_start(&self) -> Option<usize> {
+        self.wrapped.or(self.implied)
     }
 
     /// The operands after the subcommand.
@@ -80,21 +86,30 @@ enum Takes {
     Pair,
 }
 
-/// The sorted words, and the entries of the program and its subcommands, outermost first.
-pub fn sort<'p>(name: &str, words: &[Word], programs: &'p dyn Programs) -> (Arguments, Vec<&'p Program>) {
-    // `python3.12` reads its line as `python` does.
-    let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
-    let known = [name, unversioned].into_iter().find_map(|name| Some((name, programs.program(name)?)));
-    let entries: Vec<_> = known.iter().map(|(_, entry)| *entry).collect();
-    let path = Some(known.map_or(name, |(name, _)| name).to_owned());
-    let mut sorter =
-        Sorter { words, programs, path, active: entries.clone(), entries, next: 1, sorted: Arguments::default() };
-    while let Some(word) = words.get(sorter.next) {
-        sorter.next += 1;
-        sorter.word(word, sorter.next - 1);
+pub struct Sorted<'p> {
+    pub arguments: Arguments,
+    /// The entries of the program and its subcommands, outermost first.
+    pub entries: Vec<&'p Program>,
+}
+
+pub fn sort<'p>(name: &str, words: &[Word], programs: &'p dyn Programs) -> Sorted<'p> {
+    for name in [name, unversioned(name)] {
+        if let Some(entry) = programs.program(name) {
+            return Sorter::new(words, programs, Some(name), vec![entry]).sort();
+        }
     }
-    drop_negated(&mut sorter.sorted.options);
-    (sorter.sorted, sorter.entries)
+    Sorter::new(words, programs, Some(name), Vec::new()).sort()
+}
+
+/// Sorts by this one entry, with no subcommands.
+pub fn sort_as(entry: &Program, words: &[Word]) -> Arguments {
+    struct NoSubcommands;
+    impl Programs for NoSubcommands {
+        fn program(&self, _name: &str) -> Option<&Program> {
+            None
+        }
+    }
+    Sorter::new(words, &NoSubcommands, None, vec![entry]).sort().arguments
 }
 
 struct Sorter<'a, 'p> {
@@ -109,7 +124,29 @@ struct Sorter<'a, 'p> {
     sorted: Arguments,
 }
 
-impl<'p> Sorter<'_, 'p> {
+impl<'a, 'p> Sorter<'a, 'p> {
+    fn new(words: &'a [Word], programs: &'p dyn Programs, name: Option<&str>, entries: Vec<&'p Program>) -> Self {
+        let path = name.map(str::to_owned);
+        Sorter { words, programs, path, active: entries.clone(), entries, next: 1, sorted: Arguments::default() }
+    }
+
+    fn sort(mut self) -> Sorted<'p> {
+        while let Some(word) = self.words.get(self.next) {
+            self.next += 1;
+            self.word(word, self.next - 1);
+        }
+        self.sorted.inert = self.sorted.options.iter().map(|option| option.position).find(|at| self.is_inert(*at));
+        drop_negated(&mut self.sorted.options);
+        Sorted { arguments: self.sorted, entries: self.entries }
+    }
+
+    /// Only a word of its own counts, and not where it could be another option's value.
+    fn is_inert(&self, position: usize) -> bool {
+        let Some(word) = self.words.get(position).and_then(Word::literal) else { return false };
+        let mut spellings = self.entries.iter().flat_map(|entry| entry.inert.iter()).flat_map(|it| it.split(' '));
+        spellings.any(|spelling| spelling == word) && !self.sorted.may_be_value(position)
+    }
+
     fn word(&mut self, word: &Word, position: usize) {
         let text = word.prefix();
         let style = self.entries.first().map(|entry| entry.style).unwrap_or_default();
@@ -174,8 +211,15 @@ impl<'p> Sorter<'_, 'p> {
                 self.next += if takes == Takes::Pair { 2 } else { 1 };
                 value = self.words.get(self.next - 1).cloned();
             }
+            // BSD's `sed -i ''` spells "no suffix" as an empty word.
+            if value.is_none()
+                && takes == Takes::Attached
+                && self.words.get(self.next).and_then(Word::literal) == Some("")
+            {
+                self.next += 1;
+            }
         }
-        let option = Opt { names, value, declared: declaration.is_some(), position };
+        let option = GivenOption { names, value, declared: declaration.is_some(), position };
         if self.active.iter().filter_map(|entry| entry.finds.as_ref()).any(|finds| option.is_any(&finds.runs)) {
             self.embedded_command();
         }
@@ -221,18 +265,35 @@ impl<'p> Sorter<'_, 'p> {
             self.entries.push(entry);
             self.active.push(entry);
             self.sorted.subcommand_words = count;
+            self.sorted.implied = None;
             return;
         }
         if count == 1 && (word.has_gap() || self.sorted.may_be_value(position)) {
             // The subcommand may be still to come.
             self.path = outer_path;
         }
-        let wraps = self.entries.last().and_then(|entry| entry.wraps.as_ref());
-        let wraps = wraps.filter(|wraps| !wraps.after_dashes || self.sorted.dashes.is_some());
-        match wraps.filter(|wraps| self.sorted.own_operands().len() > wraps.skip) {
-            Some(wraps) if self.sorted.allows(&wraps.when, &wraps.unless) => self.wrap_from(position),
-            _ => self.active.retain(|entry| !entry.options_first),
+        match self.entries.last().and_then(|entry| entry.wraps.as_ref()) {
+            Some(wraps) if !wraps.implied && self.reaches_command(wraps) => return self.wrap_from(position),
+            Some(wraps) if wraps.implied && self.starts_implied_command(wraps, word) => {
+                self.sorted.implied = Some(position);
+            }
+            _ => {}
         }
+        self.active.retain(|entry| !entry.options_first);
+    }
+
+    fn reaches_command(&self, wraps: &Wraps) -> bool {
+        (!wraps.after_dashes || self.sorted.dashes.is_some())
+            && self.sorted.own_operands().len() > wraps.skip
+            && self.sorted.allows(&wraps.when, &wraps.unless)
+    }
+
+    fn starts_implied_command(&self, wraps: &Wraps, word: &Word) -> bool {
+        let is_first = match self.sorted.dashes {
+            Some(dashes) if wraps.after_dashes => self.sorted.operands.last() == Some(&(dashes + 1)),
+            _ => self.sorted.own_operands().len() == wraps.skip + 1,
+        };
+        is_first && self.reaches_command(wraps) && !wraps.except.iter().any(|own| word.literal() == Some(own))
     }
 
     fn declarations(&self) -> impl Iterator<Item = (&'p str, Takes)> {
@@ -266,11 +327,13 @@ impl<'p> Sorter<'_, 'p> {
 }
 
 /// A later `--no-dry-run` takes back `--dry-run`.
-fn drop_negated(options: &mut Vec<Opt>) {
+fn drop_negated(options: &mut Vec<GivenOption>) {
     let mut negated = HashSet::new();
     options.reverse();
     options.retain(|option| {
-        negated.extend(option.written().strip_prefix("--no-").map(|name| format!("--{name}")));
+        if let Some(name) = option.written().strip_prefix("--no-") {
+            negated.insert(format!("--{name}"));
+        }
         negated.is_empty() || !option.names.iter().any(|name| negated.contains(name))
     });
     options.reverse();

@@ -27,6 +27,12 @@ pub struct Pipeline {
     pub commands: Vec<Command>,
 }
 
+impl Pipeline {
+    pub fn of(joint: Joint, commands: Vec<Command>) -> Pipeline {
+        Pipeline { joint, negated: false, timed: false, pipes_errors: false, commands }
+    }
+}
+
 pub struct Command {
     pub kind: Kind,
     pub redirects: Vec<Redirect>,
@@ -42,12 +48,16 @@ pub enum Kind {
     },
     Subshell(List),
     Group(List),
-    /// `if` and `case`: words that are expanded, a list that runs, then lists that may.
-    Choice {
+    If {
+        arms: Vec<Arm>,
+        otherwise: List,
+    },
+    /// The subject and the patterns, and the lists of which one may run.
+    Case {
         words: Vec<Word>,
-        test: List,
         branches: Vec<List>,
     },
+    /// Also `until`, and zsh's `repeat`.
     While {
         test: List,
         body: List,
@@ -66,6 +76,12 @@ pub enum Kind {
     Test(Vec<Word>),
 }
 
+/// The `if` or one `elif`.
+pub struct Arm {
+    pub test: List,
+    pub body: List,
+}
+
 pub struct Assignment {
     pub name: String,
     pub appends: bool,
@@ -81,6 +97,7 @@ pub struct Redirect {
 pub enum Target {
     Read(Word),
     Write(Word),
+    Append(Word),
     ReadWrite(Word),
     /// `>&word`: a descriptor if the word is a number or `-`, else a file.
     Duplicate(Word),
@@ -108,14 +125,7 @@ pub enum Part {
     /// Unquoted text, in which wildcards, braces and `~` are live.
     Bare(String),
     Quoted(String),
-    /// `$name`, `${name}`, `${name[@]}` or `${name:-fallback}`.
-    Variable {
-        name: String,
-        every: bool,
-        quoted: bool,
-        fallback: Option<Vec<Part>>,
-        shown: String,
-    },
+    Variable(Variable),
     Substitution {
         body: List,
         quoted: bool,
@@ -132,4 +142,19 @@ pub enum Part {
         shown: String,
     },
     Array(Vec<Word>),
+}
+
+/// `$name`, `${name}`, `${name[2]}`, `${name:-fallback}`, `${name:?}` or zsh's `$name:h`.
+#[derive(Default)]
+pub struct Variable {
+    pub name: String,
+    /// What stands between the brackets, unless it asks for every element.
+    pub subscript: Option<String>,
+    pub quoted: bool,
+    pub fallback: Option<Vec<Part>>,
+    /// The shell stops if it is empty.
+    pub required: bool,
+    /// The letters of zsh's path modifiers.
+    pub modifiers: String,
+    pub shown: String,
 }

@@ -6,30 +6,28 @@
 mod arguments;
 mod ast;
 mod call;
-mod files;
+mod call_words;
+mod file_use;
+mod folders;
+mod line;
 mod parser;
 mod program;
+mod remote;
 mod runs;
+mod start;
 mod tool;
 mod tool_input;
 mod walk;
 mod word;
 
-pub use call::{CALL_FIELDS, Call, Line};
-pub use files::{Access, FilePath, FileUse};
-pub use program::{Program, Programs};
-pub use runs::{Fit, Runs};
+pub use call::{CALL_FIELDS, Call};
+pub use file_use::{Access, FilePath, FileUse};
+pub use line::Line;
+pub use program::{Program, Programs, unversioned};
+pub use remote::REMOTE_HOME;
+pub use runs::{Doubt, Fit, Runs, WrittenRuns, program_family};
+pub use start::Start;
 pub use tool::Tool;
 pub use tool_input::read_tool_input;
-pub use walk::read;
+pub use walk::{read, read_on_disk};
 pub use word::quote;
-
-/// What is true before the line runs.
-pub struct Start<'a> {
-    pub cwd: &'a str,
-    pub home: &'a str,
-    /// The tool was asked to run the whole line in the background.
-    pub background: bool,
-    /// The value of a variable that the line does not set, where it can be known.
-    pub variable: &'a dyn Fn(&str) -> Option<String>,
-}

@@ -2,41 +2,66 @@
 
 use serde_json::{Map, Value};
 
+use super::line::Line;
+use super::program::Programs;
+use super::start::Start;
 use super::walk::read_all;
-use super::{Line, Programs, Start, quote};
+use super::word::quote;
 
-const MAX_DEPTH: usize = 12;
 const COMMAND_KEYS: [&str; 7] = ["command", "cmd", "script", "shell", "exec", "run", "code"];
 const ARGUMENT_KEYS: [&str; 2] = ["args", "argv"];
 
 /// The calls in every command line and argument list of `input`. They have no spans, and none runs once.
-pub fn read_tool_input(input: &Value, start: &Start, programs: &dyn Programs) -> Line {
+pub fn read_tool_input(
+    input: &Value,
+    start: &Start,
+    programs: &dyn Programs,
+    is_folder: &dyn Fn(&str) -> bool,
+) -> Line {
     let mut texts = Vec::new();
-    collect(input, 1, false, &mut texts);
-    read_all(&texts, start, programs)
+    collect(input, &mut texts);
+    read_all(&texts, start, programs, is_folder)
 }
 
-fn collect(value: &Value, depth: usize, is_command: bool, texts: &mut Vec<String>) {
+/// The JSON parser has already bounded the depth.
+fn collect(value: &Value, texts: &mut Vec<String>) {
     match value {
-        Value::String(text) if is_command => texts.push(text.clone()),
-        _ if depth > MAX_DEPTH => {}
-        Value::Array(items) => match argv(value).filter(|_| is_command) {
-            Some(line) => {
-                texts.push(line);
-                // A list of whole command lines looks like an argument list whose program has a space in it.
-                if items.first().and_then(Value::as_str).is_some_and(|first| first.contains(' ')) {
-                    texts.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
-                }
+        Value::Array(items) => {
+            for item in items {
+                collect(item, texts);
             }
-            None => items.iter().for_each(|item| collect(item, depth + 1, is_command, texts)),
-        },
+        }
         Value::Object(fields) => {
             texts.extend(joined(fields));
             for (key, value) in fields {
-                collect(value, depth + 1, is_one_of(key, &COMMAND_KEYS) || is_one_of(key, &ARGUMENT_KEYS), texts);
+                if is_one_of(key, &COMMAND_KEYS) || is_one_of(key, &ARGUMENT_KEYS) {
+                    collect_commands(value, texts);
+                } else {
+                    collect(value, texts);
+                }
             }
         }
         _ => {}
+    }
+}
+
+/// For a value under a key that names commands.
+fn collect_commands(value: &Value, texts: &mut Vec<String>) {
+    match (value, argv(value)) {
+        (Value::String(text), _) => texts.push(text.clone()),
+        (Value::Array(items), Some(line)) => {
+            texts.push(line);
+            // A list of whole command lines looks like an argument list whose program has a space in it.
+            if items.first().and_then(Value::as_str).is_some_and(|first| first.contains(' ')) {
+                texts.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
+            }
+        }
+        (Value::Array(items), None) => {
+            for item in items {
+                collect_commands(item, texts);
+            }
+        }
+        _ => collect(value, texts),
     }
 }
 

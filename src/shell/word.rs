@@ -21,6 +21,10 @@ pub enum Gap {
     Options,
     /// The path of a process substitution.
     Pipe,
+    /// The process of a job that the line itself started.
+    Job,
+    /// One of more values than were tried. The line may spell anything there, so nothing rules it out.
+    Unlisted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +32,8 @@ pub enum Nature {
     Text,
     Wildcards,
     Unknown(Gap),
+    /// A variable that neither the line nor the environment sets, so it may well be empty.
+    Unset(Gap),
 }
 
 /// For a gap, `text` is the expansion as it was written.
@@ -38,8 +44,22 @@ pub struct Piece {
 }
 
 impl Piece {
+    pub fn gap(&self) -> Option<Gap> {
+        match self.nature {
+            Nature::Unknown(gap) | Nature::Unset(gap) => Some(gap),
+            Nature::Text | Nature::Wildcards => None,
+        }
+    }
+
     pub fn is_unknown(&self) -> bool {
-        matches!(self.nature, Nature::Unknown(_))
+        self.gap().is_some()
+    }
+
+    /// The name in `$NAME` or `${NAME…}`, when nothing sets that variable.
+    pub fn unset_variable(&self) -> Option<&str> {
+        let Nature::Unset(_) = self.nature else { return None };
+        let name = self.text.trim_start_matches(['$', '{']);
+        name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next()
     }
 }
 
@@ -67,6 +87,10 @@ impl Word {
         Word::new(text, Nature::Text)
     }
 
+    pub fn gap(shown: &str, gap: Gap) -> Word {
+        Word::new(shown, Nature::Unknown(gap))
+    }
+
     pub fn push(&mut self, text: &str, nature: Nature) {
         match self.pieces.last_mut() {
             Some(last) if last.nature == nature && !last.is_unknown() => last.text.push_str(text),
@@ -92,7 +116,9 @@ impl Word {
     }
 
     pub fn append(&mut self, other: &Word) {
-        other.pieces.iter().for_each(|piece| self.push(&piece.text, piece.nature));
+        for piece in &other.pieces {
+            self.push(&piece.text, piece.nature);
+        }
         self.inherit(other);
     }
 
@@ -127,12 +153,35 @@ impl Word {
         self.pieces.iter().all(Piece::is_unknown)
     }
 
+    pub fn has_wildcards(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.nature == Nature::Wildcards)
+    }
+
+    pub fn holds(&self, gap: Gap) -> bool {
+        self.pieces.iter().any(|piece| piece.gap() == Some(gap))
+    }
+
     /// The gap that the word starts with.
     pub fn leading_gap(&self) -> Option<Gap> {
-        match self.pieces.first()?.nature {
-            Nature::Unknown(gap) => Some(gap),
-            _ => None,
+        self.pieces.first()?.gap()
+    }
+
+    /// Whether it may turn into several words, or none.
+    pub fn may_split(&self) -> bool {
+        matches!(self.leading_gap(), Some(Gap::Anything | Gap::Options))
+    }
+
+    pub fn unset_variables(&self) -> impl Iterator<Item = &str> {
+        self.pieces.iter().filter_map(Piece::unset_variable)
+    }
+
+    /// The word as it is when the variables that nothing sets are empty.
+    pub fn without_unset(&self) -> Word {
+        let mut word = Word::text("");
+        for piece in self.pieces.iter().filter(|piece| piece.unset_variable().is_none()) {
+            word.push(&piece.text, piece.nature);
         }
+        word
     }
 
     pub fn prefix(&self) -> &str {
@@ -157,7 +206,9 @@ impl Word {
     pub fn quoted(&self) -> String {
         let spelled = self.pieces.iter().map(|piece| match piece.nature {
             Nature::Text => quote(&piece.text),
-            Nature::Unknown(Gap::Operand) if piece.text.starts_with(['$', '`']) => format!("\"{}\"", piece.text).into(),
+            _ if matches!(piece.gap(), Some(Gap::Operand | Gap::Job)) && piece.text.starts_with(['$', '`']) => {
+                format!("\"{}\"", piece.text).into()
+            }
             _ => Cow::Borrowed(piece.text.as_str()),
         });
         spelled.collect()

@@ -20,10 +20,14 @@ pub struct Runs {
     pub args: List<String>,
     /// The output of one of these commands reaches the call, through a pipe or a substitution.
     pub fed_by: List<String>,
+    /// The call runs the output of one of these commands as shell text or code.
+    pub code_from: List<String>,
+    /// Also sees calls on another machine or in a container, as given to `ssh` or `docker exec`.
+    pub remote: bool,
 }
 
 impl Runs {
     pub fn command(command: &str) -> Self {
-        Self { command: List::Bare(Box::new(command.to_owned())), ..Self::default() }
+        Self { command: List::one(command.to_owned()), ..Self::default() }
     }
 }

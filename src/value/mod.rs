@@ -2,6 +2,7 @@
 
 pub mod duration;
 pub mod json;
+pub mod list;
 pub mod many;
 pub mod pointer;
 pub mod template;

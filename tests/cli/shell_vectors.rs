@@ -1,52 +1,41 @@
 //! Command lines, read with the shipped `[[program]]` entries. None is ever run.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use capt_hook::shell::{self, FilePath, Fit, Line, Program, Programs, Runs, Start};
+use capt_hook::compile::{self, Source};
+use capt_hook::graph::{Catalog, Graph};
+use capt_hook::load::LIBRARY;
+use capt_hook::shell::{self, Call, FilePath, Line, Program, Runs, Start, WrittenRuns};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-struct Shipped(HashMap<String, Program>);
-
-impl Programs for Shipped {
-    fn program(&self, name: &str) -> Option<&Program> {
-        self.0.get(name)
-    }
+fn shipped() -> Catalog<'static> {
+    static GRAPH: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+        let compiled = compile::compile(vec![Source { name: "empty.toml".into(), text: String::new() }], LIBRARY);
+        compiled.graph.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics))
+    });
+    Graph::open(&GRAPH).unwrap().catalog
 }
-
-static SHIPPED: LazyLock<Shipped> = LazyLock::new(|| {
-    let file: HashMap<String, Vec<Program>> = toml::from_str(include_str!("../../policies/programs.toml")).unwrap();
-    let mut programs = HashMap::new();
-    for program in &file["program"] {
-        for name in program.names() {
-            assert!(programs.insert(name.clone(), program.clone()).is_none(), "`{name}` is declared twice");
-        }
-    }
-    Shipped(programs)
-});
 
 fn start() -> Start<'static> {
     Start { cwd: "/p", home: "/home/u", background: false, variable: &|_| None }
 }
 
 fn read(text: &str) -> Line {
-    shell::read(text, &start(), &*SHIPPED)
+    shell::read(text, &start(), &shipped())
 }
 
 /// The lists are `command`, `flags`, `without`, `args` and `fed_by`, each split at commas.
 fn runs(lists: [&str; 5]) -> Runs {
     let [command, flags, without, args, fed_by] =
-        lists.map(|list| list.split_terminator(',').map(String::from).collect());
-    Runs::new(command, flags, without, args, fed_by).unwrap()
+        &lists.map(|list| list.split_terminator(',').map(String::from).collect::<Vec<_>>());
+    Runs::new(WrittenRuns { command, flags, without, args, fed_by, ..WrittenRuns::default() }).unwrap()
 }
 
 #[track_caller]
 fn assert_fits(runs: &Runs, expected: &str, texts: &[&str]) {
     let verdict = |text: &str| {
         let line = read(text);
-        let fits: Vec<Fit> = (0..line.calls.len()).map(|call| runs.test(&line, call)).collect();
-        match (fits.contains(&Fit::Yes), fits.iter().all(|fit| *fit == Fit::No)) {
+        let answers: Vec<_> = (0..line.calls.len()).map(|call| runs.acts(&line, call)).collect();
+        match (answers.contains(&Ok(true)), answers.iter().all(|answer| *answer == Ok(false))) {
             (true, _) => "yes",
             (_, true) => "no",
             _ => "maybe",
@@ -60,7 +49,8 @@ fn assert_fits(runs: &Runs, expected: &str, texts: &[&str]) {
 fn files(text: &str) -> String {
     let shown = read(text).calls.into_iter().flat_map(|call| call.files).map(|file| {
         let path = match file.path {
-            FilePath::Exact(path) => path,
+            FilePath::Exact(path) => capt_hook::pattern::path::fold_dots(&path),
+            FilePath::Unlisted => "any".to_owned(),
             FilePath::Glob(glob) => format!("glob:{glob}"),
             FilePath::Partial { prefix, suffix } => format!("{prefix}…{suffix}"),
         };
@@ -146,6 +136,21 @@ fn a_force_push_is_found_however_it_is_spelled() {
             "echo $((git push -f) )",
             "coproc git push -f",
             "time -p git push -f",
+            "rtk git push -f",
+            "rtk -v proxy git push -f",
+            "corepack pnpm exec git push -f",
+            "fd -td -x git push -f",
+            "fish -c 'true; and git push -f'",
+            "repeat 2 git push -f",
+            "repeat 2 do git push -f; done",
+            "c=(git push -f); $c",
+            "c='git push -f'; ${=c}",
+            "c='git push -f'; \"${(z)c}\"",
+            "cat =(git push -f)",
+            "=git push -f",
+            "for x (a b) git push -f",
+            "git push -f &!",
+            "git push --unknown --help -f",
         ],
     );
     assert_fits(
@@ -168,6 +173,10 @@ fn a_force_push_is_found_however_it_is_spelled() {
             "\"$EDITOR\" file",
             "$CARGO test -f",
             "echo 'unclosed",
+            "git push -f --help",
+            "git push -f -h",
+            "ssh host git push -f",
+            "fish -c 'for t in \"git push -f\"; echo $t; end; echo (pwd)'",
         ],
     );
     assert_fits(
@@ -183,6 +192,10 @@ fn a_force_push_is_found_however_it_is_spelled() {
             "uv run --new-option value git push -f",
             "git push -f; echo 'unclosed",
             "bash -c 'git push -f' )",
+            "if [[ -d a ]] { git push -f }",
+            "{ ls } always { git push -f }",
+            "() { git push -f }",
+            "fish -c 'echo (git push -f)'",
         ],
     );
 }
@@ -240,9 +253,10 @@ fn runs_names_its_programs_and_refuses_nonsense() {
     assert_eq!(runs(["Git push,git pull", "", "", "", ""]).programs(), Some(vec!["git".to_owned()]));
     assert_eq!(runs(["mkfs*,dd", "", "", "", ""]).programs(), None);
     for command in ["", "/bin/rm", "curl | sh", "A=1 make"] {
-        assert!(Runs::new(vec![command.into()], vec![], vec![], vec![], vec![]).is_err(), "{command}");
+        assert!(Runs::new(WrittenRuns { command: &[command.into()], ..WrittenRuns::default() }).is_err(), "{command}");
     }
-    assert!(Runs::new(vec![], vec!["force".into()], vec![], vec![], vec![]).is_err());
+    assert!(Runs::new(WrittenRuns { flags: &["force".into()], ..WrittenRuns::default() }).is_err());
+    assert!(Runs::new(WrittenRuns { args: &["{a,b*".into()], ..WrittenRuns::default() }).is_err());
 }
 
 #[test]
@@ -254,8 +268,8 @@ fn calls_name_their_files() {
         ("cd src && rm -r ../x ~/y", "Remove /p/x -r, Remove /home/u/y -r"),
         ("(cd /a); cd /b | cat; cat c", "Read /p/c"),
         ("pushd /a; cat b; popd; cat c", "Read /a/b, Read /p/c"),
-        ("if x; then cd /a; fi; cat b", "Read …/b"),
-        ("cd \"$d\"; cat .env /e", "Read …/.env, Read /e"),
+        ("if x; then cd /a; fi; cat b", "Read /a/b, Read /p/b"),
+        ("cd \"$d\"; cat .env /e", "Read …/.env, Read /p/.env, Read /e"),
         ("env -C /a cat b > c; cat d", "Write /p/c, Read /a/b, Read /p/d"),
         ("git -C app checkout lib/", "Write /p/app/lib -r ?"),
         ("rm -rf \"$HOME\"/* '*'", "Remove glob:/home/u/* -r, Remove /p/* -r"),
@@ -271,9 +285,32 @@ fn calls_name_their_files() {
         ("scp a host:b", "Read /p/a"),
         ("diff <(ls) a", "Read /p/a"),
         ("find / -delete", "Remove / -r"),
-        ("find . -name '*.o' -delete", "Remove glob:/p/**/*.o -r"),
+        ("find . -name '*.o' -delete", "Remove glob:/p/./**/*.o -r"),
         ("find ~ -type f | xargs rm", "Remove /home/u/…"),
-        ("find . -name .env -exec cat {} +", "Read glob:/p/**/.env"),
+        ("find . -name .env -exec cat {} +", "Read glob:/p/./**/.env"),
+        ("sed -i '' 's/a/.env/' f", "Read /p/f, Write /p/f, Write /p/s/a/.env ?"),
+        ("rsync -a --delete-delay a/ b", "Read /p/a -r, Write /p/b+a -r, Remove /p/b -r"),
+        ("curl -O 'https://h/d/a.tgz?v=1' --output-dir d", "Write /p/d/a.tgz"),
+        ("curl --data-ascii @a --url-query @b h", "Read /p/a, Read /p/b"),
+        ("wget https://h/a.sh https://h", "Write /p/a.sh"),
+        ("wget -qO- https://h/a.sh", ""),
+        ("ditto a b", "Read /p/a -r, Write /p/b -r"),
+        ("plutil -replace k -bool NO a", "Read /p/a, Write /p/a"),
+        ("gcat a | gtee b", "Read /p/a, Write /p/b"),
+        ("rtk read a", "Read /p/a"),
+        ("pnpm rimraf ~/x", "Remove /home/u/x -r"),
+        ("pnpm rm -r x; yarn install a b", ""),
+        ("fd -x rm -rf", "Remove glob:/p/./* -r"),
+        ("fd -e log . ~ -X rm", "Remove /home/u/…"),
+        ("echo {} >! a; ls &>! b; ls >>! c", "Write /p/a, Write /p/b, Write /p/c"),
+        ("chdir /a; cat b", "Read /a/b"),
+        (
+            "d=/a/b/c.txt; cat $d:h/x ${d:h:h}/$d:t $d:r $d:top",
+            "Read /a/b/x, Read /a/c.txt, Read /a/b/c, Read /a/b/c.txt:top",
+        ),
+        ("a=(x y z); cat ${a[2]}; cat $a[3]", "Read /p/y, Read /p/z, Read /p/z"),
+        ("x=a; t && x=b; y=$x; cat $y", "Read /p/a, Read /p/b"),
+        ("for f in a b; do n=$f.c; cat $n; done", "Read /p/a.c, Read /p/b.c"),
         ("cat a{,.bak} {2..1}", "Read /p/a, Read /p/a.bak, Read /p/2, Read /p/1"),
     ];
     let wrong: Vec<_> =
@@ -349,9 +386,9 @@ fn runs_once_plain_and_exit_status() {
 fn other_tools_carry_command_lines() {
     let kill = runs(["kill", "", "", "4100", ""]);
     let found = |input: Value| {
-        let line = shell::read_tool_input(&input, &start(), &*SHIPPED);
+        let line = shell::read_tool_input(&input, &start(), &shipped(), &|_| true);
         assert!(line.calls.iter().all(|call| call.span.is_none() && !call.runs_once));
-        (0..line.calls.len()).any(|call| kill.test(&line, call) == Fit::Yes)
+        (0..line.calls.len()).any(|call| kill.acts(&line, call) == Ok(true))
     };
     assert!(found(json!({ "argv": ["kill", 4100] })));
     assert!(found(json!({ "steps": [{ "Cmd": "kill", "args": ["4100"] }] })));
@@ -368,22 +405,306 @@ fn hostile_sizes_end_in_doubt_and_never_in_silence() {
     for start in starts.into_iter().chain([doubling, format!("{calls} f0")]) {
         let line = read(&format!("{start}\ngit push -f"));
         let force = runs(["git push", "-f", "", "", ""]);
-        assert!((0..line.calls.len()).any(|call| force.test(&line, call) != Fit::No), "{}", &start[..12]);
+        assert!((0..line.calls.len()).any(|call| force.acts(&line, call) != Ok(false)), "{}", &start[..12]);
     }
 }
 
 #[test]
 fn mistakes_in_an_entry_are_named() {
-    assert_eq!(SHIPPED.0.values().flat_map(Program::mistakes).collect::<Vec<_>>(), [""; 0]);
     let entry = "name = 'Acme'\nflags = 'force'\ndirectory = '-C'\nfiles = { access = 'read' }";
-    assert_eq!(toml::from_str::<Program>(entry).unwrap().mistakes().len(), 4);
+    let entry: Program = toml::from_str(entry).unwrap();
+    assert_eq!(entry.mistakes(&entry).len(), 4);
+}
+
+/// The field of the last call of this program.
+#[track_caller]
+fn field(text: &str, program: &str, pointer: &str) -> Value {
+    let line = read(text);
+    let call = line.calls.iter().rposition(|call| call.program.as_deref() == Some(program));
+    let document = line.document(call.unwrap_or_else(|| panic!("no `{program}` in {text}"))).unwrap();
+    document.pointer(pointer).cloned().unwrap_or_default()
+}
+
+#[track_caller]
+fn assert_fields(program: &str, pointer: &str, expected: Value, texts: &[&str]) {
+    for text in texts {
+        assert_eq!(field(text, program, pointer), expected, "{pointer} in {text}");
+    }
 }
 
 #[test]
-fn programs_survive_the_cache() {
-    for program in SHIPPED.0.values() {
-        assert_eq!(&postcard::from_bytes::<Program>(&postcard::to_stdvec(program).unwrap()).unwrap(), program);
+fn every_field_of_a_call_is_listed() {
+    let line = read("ssh h 'echo a | sh' | python3 -c 1");
+    let documents: Vec<Value> = (0..line.calls.len()).filter_map(|call| line.document(call)).collect();
+    let found: std::collections::BTreeSet<&str> =
+        documents.iter().flat_map(|it| it.as_object().unwrap().keys().map(String::as_str)).collect();
+    assert_eq!(found, shell::CALL_FIELDS.iter().copied().collect());
+}
+
+#[test]
+fn remote_calls_name_their_machine() {
+    assert_fields(
+        "psql",
+        "/remote",
+        json!("db"),
+        &[
+            "ssh -p 2222 -tt me@db 'cd /srv && sudo -u pg psql'",
+            "ssh db -o A=b -- psql",
+            "ssh db <<'EOF'\npsql\nEOF",
+            "sshpass -p x ssh db psql",
+            "docker --context x exec -it -u pg -e A=1 db psql",
+            "docker run --rm -v a:/b db sh -c psql",
+            "docker run --entrypoint psql db",
+            "docker compose -f a.yml exec -T db psql",
+            "podman exec db psql",
+            "kubectl -n a exec -it db -c main -- psql",
+            "gcloud compute ssh db --zone z --command psql",
+            "fly ssh console -a db -C psql",
+            "heroku run -a db psql",
+        ],
+    );
+    assert_fields("psql", "/remote", json!(["web", "db"]), &["ssh web 'docker compose exec db psql'"]);
+    assert_fields("psql", "/remote", Value::Null, &["ssh db true; psql"]);
+    assert_fields("psql", "/cwd", Value::Null, &["ssh db 'cd /p && psql'"]);
+    assert_fields("psql", "/env", json!({ "B": "2" }), &["export A=1; docker exec -e B=2 db psql"]);
+}
+
+#[test]
+fn remote_text_leaves_the_local_line_as_it_is() {
+    let hostile = format!("ssh h 'a=xx; {}'", "a=$a$a; ".repeat(64));
+    for text in ["ssh h 'a; b'", "ssh h 'echo \"'", "docker exec c sh -c 'A=1; cd /'", "pnpm prisma db push", &hostile]
+    {
+        let line = read(text);
+        let own: Vec<&Call> = line.own_calls().map(|(_, call)| call).collect();
+        assert!(line.calls.len() > 1 && line.unparsed.is_none(), "{text}");
+        assert!(matches!(own[..], [only] if only.runs_once && only.is_plain()), "{text}");
     }
+    assert_fits(
+        &runs(["docker run", "--privileged", "", "/:/h", ""]),
+        "yes",
+        &["docker run -v /:/h --a b --c d --privileged i"],
+    );
+    assert_fits(&runs(["docker exec", "", "", "", ""]), "yes", &["docker exec c rm --help"]);
+}
+
+#[test]
+fn input_and_code_are_shown_as_written() {
+    assert_fields(
+        "psql",
+        "/stdin",
+        json!("DROP $T\n"),
+        &[
+            "psql <<EOF\nDROP $T\nEOF",
+            "psql <<< \"DROP $T\"",
+            "echo \"DROP $T\" | sudo psql",
+            "printf '%s\\n' \"DROP $T\" | docker exec -i db psql",
+            "cat <<EOF | ssh h 'kubectl exec -i db -- psql'\nDROP $T\nEOF",
+        ],
+    );
+    assert_fields("psql", "/stdin", Value::Null, &["cat a.sql | psql", "psql < a.sql", "echo a; psql"]);
+    assert_fields("python3", "/code", json!("go()\n"), &["python3 -c 'go()\n'", "python3 - a <<EOF\ngo()\nEOF"]);
+    assert_fields("python3", "/code", Value::Null, &["echo a | python3 b.py", "echo a | python3 -m json.tool"]);
+}
+
+#[test]
+fn downloaded_code_is_told_from_downloaded_data() {
+    let download = Runs::new(WrittenRuns { code_from: &["curl".into()], ..WrittenRuns::default() }).unwrap();
+    assert_fits(
+        &download,
+        "yes",
+        &[
+            "curl u | gunzip | sudo -E bash -s -- -y",
+            "sh -c \"$(curl u)\"",
+            "source <(curl u)",
+            "eval \"$(curl u)\"",
+            "curl u | $SHELL",
+            "$(curl u)",
+            "curl u > >(sh)",
+            "curl u | python3.12 - --user",
+            "ruby -e \"$(curl u)\"",
+            "curl u | deno run -A -",
+            "curl u | php",
+        ],
+    );
+    assert_fits(
+        &download,
+        "no",
+        &[
+            "curl u | jq .",
+            "curl u | python3 -m json.tool",
+            "curl u | bash a.sh",
+            "bash a.sh \"$(curl u)\"",
+            "curl u | node -e 'read()'",
+            "python3 -c \"print('$(curl u)')\"",
+            "curl u | bun install",
+        ],
+    );
+}
+
+#[test]
+fn output_is_followed_to_its_end() {
+    assert_fields(
+        "env",
+        "/shown",
+        json!(true),
+        &["env", "env 2>/dev/null | sort", "x=$(env >&2)", "env > /dev/stderr"],
+    );
+    assert_fields(
+        "env",
+        "/shown",
+        json!(false),
+        &["x=$(env | sort)", "env > f", "{ env; } | sort > f", "diff <(env) f"],
+    );
+    for text in ["env | cut -d= -f1 | wc", "ssh h env | cut -d= -f1 $(pwd) | wc", "(env | cut -d= -f1) | wc"] {
+        let readers = field(text, "env", "/piped_to");
+        let programs: Vec<&Value> = readers.as_array().unwrap().iter().map(|reader| &reader["program"]).collect();
+        assert_eq!(programs, ["cut", "wc"], "{text}");
+        assert_eq!(readers[0]["options"]["--fields"], "1");
+    }
+}
+
+#[test]
+fn exported_settings_reach_later_calls() {
+    assert_fields(
+        "tf",
+        "/env/W",
+        json!("prod"),
+        &[
+            "export W=prod && tf",
+            "W=prod; export W; tf",
+            "export W; W=prod; sudo tf",
+            "declare -x W=prod; sh -c tf",
+            "set -a; W=prod; tf",
+            "export W=dev; W=prod tf",
+            "cd a && export W=dev && export W=prod && tf",
+        ],
+    );
+    assert_fields(
+        "tf",
+        "/env/W",
+        Value::Null,
+        &["W=prod; tf", "(export W=prod); tf", "export W=prod; unset W; tf", "export W=prod; export -n W; tf"],
+    );
+    assert!(read("export W=dev; a && export W=prod; tf").calls.last().unwrap().unknown_at("/env/W"));
+}
+
+#[test]
+fn a_line_knows_its_own_jobs() {
+    assert_fields(
+        "kill",
+        "/own_jobs",
+        json!(true),
+        &[
+            "a & sleep 3; kill $!",
+            "a & kill -9 %1",
+            "a & p=$!; b; kill \"$p\"",
+            "a & p=$!; b & kill $p $!",
+            "trap 'kill $(jobs -p)' EXIT; a & wait",
+            "a & sh -c \"kill $!\"",
+        ],
+    );
+    assert_fields(
+        "kill",
+        "/own_jobs",
+        json!(false),
+        &["kill $!", "kill %1", "a & kill $! 4100", "a & kill 1$!", "a & p=$!; p=$(pgrep b); kill $p", "a & kill"],
+    );
+}
+
+#[test]
+fn a_pass_is_known_only_where_nothing_hides_the_status() {
+    let passes =
+        |text: &&str| read(text).calls.iter().any(|it| it.program.as_deref() == Some("t") && it.passes_with_line);
+    let known = [
+        "t",
+        "cd a && t && b",
+        "a; t > log 2>&1",
+        "a | t",
+        "set -o pipefail; t | tail",
+        "set -euo pipefail && t | tee a | tail",
+        "bash -o pipefail -c 't | tail'",
+        "a || b && t",
+        "t || exit 1; b",
+        "cd a || exit; t",
+        "timeout 5 uv run t",
+        "(cd a && t)",
+    ];
+    let hidden = [
+        "t | tail",
+        "t; b",
+        "t || true",
+        "a || t",
+        "t && a || b",
+        "t &",
+        "! t",
+        "echo $(t)",
+        "if t; then a; fi",
+        "t || exit 0",
+        "set -o pipefail; set +o pipefail; t | tail",
+        "set -o pipefail; sh -c 't | tail'",
+        "a && set -o pipefail; t | tail",
+        "a || exit 0; t",
+        "trap t EXIT",
+        "tmux new -d t",
+        "docker exec -d c t",
+        "set -e; t; b",
+    ];
+    assert_eq!(known.into_iter().filter(|text| !passes(text)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(hidden.into_iter().filter(passes).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn runners_and_versions_hide_no_program() {
+    let publish = runs([
+        "lerna publish,changeset publish,changesets publish,twine upload,pnpm publish,yarn npm publish",
+        "",
+        "--dry-run",
+        "",
+        "",
+    ]);
+    assert_fits(
+        &publish,
+        "yes",
+        &[
+            "pnpm changeset publish",
+            "yarn changeset publish",
+            "bun run lerna publish",
+            "pnpm -F a lerna publish",
+            "npx lerna@8 publish",
+            "npx -y @changesets/cli@latest publish",
+            "uvx twine@6 upload",
+            "pipx run twine==6.0 upload",
+            "corepack pnpm@9 publish",
+            "pnpm recursive publish",
+            "yarn workspaces foreach -A --from a npm publish",
+            "yarn workspace a npm publish",
+        ],
+    );
+    assert_fits(&publish, "no", &["pnpm add lerna publish", "pnpm lerna publish --dry-run", "pnpm run lerna publish"]);
+    assert_fits(&runs(["prettier@3", "", "", "", ""]), "yes", &["npx prettier@3 ."]);
+    assert_fits(&runs(["kill", "", "", "[[:digit:]]*", ""]), "yes", &["kill 4100"]);
+}
+
+#[test]
+fn a_limit_on_values_is_a_doubt() {
+    let words = |count: usize| (0..count).map(|number| format!("w{number} ")).collect::<String>();
+    assert!(files(&format!("for f in {}~/notes; do rm $f; done", words(64))).ends_with("Remove /home/u/notes"));
+    let branches: String = (0..70).map(|number| format!("t && f=w{number}; ")).collect();
+    for text in [
+        format!("for f in {}~/notes; do rm $f; done", words(600)),
+        format!("echo '{}' | xargs -I% rm %", words(600).replace(' ', "\n")),
+        format!("f=~/notes; {branches} rm $f"),
+        format!("for f in {}~/notes; do {} rm $f; done", words(400), "a; ".repeat(100)),
+        format!("find . {} -name a -delete", "-name b -o ".repeat(64)),
+    ] {
+        assert!(files(&text).contains("Remove any"), "{}", &text[..30]);
+    }
+    assert_fits(
+        &runs(["git push", "-f", "", "", ""]),
+        "maybe",
+        &[&format!("for f in {}-f; do git push a \"$f\"; done", words(600))],
+    );
+    assert!(!files("for a in {1..60}; do for b in {1..60}; do rm $a-$b; done; done").contains("any"));
 }
 
 proptest! {

@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Below, fold, names};
-use crate::pattern::glob::Wildcard;
+use super::roots::Anchor;
+use super::text::{fold_case, names};
+use crate::pattern::glob::{self, Wildcard};
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Anchor {
-    Project,
-    Home,
-    Filesystem,
-    /// The folder that this environment variable names.
-    Variable(String),
+/// Whether something inside a folder matches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Below {
+    No,
+    /// Only a listing of the folder can tell.
+    Depends,
+    Yes,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,10 +59,10 @@ impl Entry {
             _ if let Some((name, rest)) = leading_variable(glob) => (Anchor::Variable(name.to_owned()), rest),
             _ => (Anchor::Project, glob),
         };
-        let rest = &fold(rest, case_blind);
+        let rest = &fold_case(rest, case_blind);
         let bare = rest.trim_end_matches('/');
         let floats = anchor == Anchor::Project && !matches!(bare, "" | ".") && !bare.contains('/');
-        let mut segments = Vec::from_iter(floats.then_some(Segment::AnyDepth));
+        let mut segments = if floats { vec![Segment::AnyDepth] } else { Vec::new() };
         for name in names(rest) {
             match name {
                 ".." => return Err("`..` never matches; start with `~/` or `//` to leave the project".into()),
@@ -99,13 +100,7 @@ impl Entry {
     /// Whether a partly known path in `folder` could fit, on the strength of its known text.
     pub fn fits_partly(&self, folder: &str, partial: &Partial) -> bool {
         let Partial { head, tail, after } = *partial;
-        let could_be = |name: &Wildcard| match name.literal() {
-            Some(text) => text.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
-            None => {
-                (name.head().starts_with(head) || head.starts_with(name.head()))
-                    && (name.tail().ends_with(tail) || tail.ends_with(name.tail()))
-            }
-        };
+        let could_be = |name: &Wildcard| name.could_match_around(head, tail);
         let shares_text = |name: &Wildcard| {
             (!head.is_empty() && !name.head().is_empty()) || (!tail.is_empty() && !name.tail().is_empty())
         };
@@ -130,11 +125,38 @@ impl Entry {
 
     /// The names before the first wildcard.
     pub fn fixed_prefix(&self) -> String {
-        self.segments.iter().map_while(|segment| segment.name()?.literal()).collect::<Vec<_>>().join("/")
+        self.fixed_names().collect::<Vec<_>>().join("/")
     }
 
-    pub fn longest_text(&self) -> Option<&str> {
-        self.segments.iter().filter_map(Segment::name).flat_map(Wildcard::texts).max_by_key(|text| text.len())
+    fn fixed_names(&self) -> impl Iterator<Item = &str> {
+        self.segments.iter().map_while(|segment| segment.name()?.literal())
+    }
+
+    /// The same glob from where its fixed part really is, if a link leads elsewhere, as `/tmp` does on macOS.
+    pub fn behind_links(&self, resolve: &dyn Fn(&str) -> String, case_blind: bool) -> Option<Self> {
+        if self.anchor != Anchor::Filesystem {
+            return None;
+        }
+        let fixed: Vec<&str> = self.fixed_names().collect();
+        let moved = |count: usize| {
+            let written = format!("/{}", fixed.get(..count)?.join("/"));
+            let real = fold_case(&resolve(&written), case_blind).into_owned();
+            let leading = names(&real).map(|name| Segment::Name(Wildcard::new(&glob::escape(name))));
+            let segments: Vec<Segment> = leading.chain(self.segments.iter().skip(count).cloned()).collect();
+            // The index finds a glob that adds paths by its text, which the real path must therefore keep.
+            let is_lost =
+                |text: &str| fixed.get(..count).is_some_and(|it| it.last() == Some(&text)) && !real.contains(text);
+            let is_found = self.negated || !self.needle().is_some_and(is_lost);
+            (real != written && is_found && segments.len() <= MAX_SEGMENTS).then(|| Self { segments, ..self.clone() })
+        };
+        moved(fixed.len()).or_else(|| moved(fixed.len().checked_sub(1)?))
+    }
+
+    /// The longest text that is in every match. The folders above a fixed name may be links, so theirs does not count.
+    pub fn needle(&self) -> Option<&str> {
+        let folders = if self.anchor == Anchor::Filesystem { self.fixed_names().count().saturating_sub(1) } else { 0 };
+        let names = self.segments.iter().skip(folders).filter_map(Segment::name);
+        names.flat_map(Wildcard::texts).max_by_key(|text| text.len())
     }
 
     fn start(&self) -> Progress {

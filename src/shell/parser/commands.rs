@@ -2,12 +2,26 @@
 
 use std::rc::Rc;
 
-use super::{Parsed, Parser, ends_word, in_name, is_name};
-use crate::shell::ast::{Assignment, Command, Joint, Kind, List, Part, Pipeline, Redirect, Statement, Word};
+use super::state::{Parsed, Parser, ends_word, in_name, is_name};
+use crate::shell::ast::{Arm, Assignment, Command, Joint, Kind, List, Part, Pipeline, Redirect, Statement, Word};
 
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
 impl Parser<'_> {
+    pub(super) fn whole(&mut self) -> Parsed<List> {
+        let list = self.list()?;
+        if self.peek().is_some() { Err(self.unexpected()) } else { Ok(list) }
+    }
+
+    pub(super) fn skip_lines(&mut self) -> Parsed<()> {
+        self.skip_blanks();
+        while self.eat("\n") {
+            self.heredoc_bodies()?;
+            self.skip_blanks();
+        }
+        Ok(())
+    }
+
     pub(super) fn list(&mut self) -> Parsed<List> {
         let mut list = Vec::new();
         loop {
@@ -16,7 +30,8 @@ impl Parser<'_> {
                 return Ok(list);
             }
             let pipelines = self.pipelines()?;
-            let background = self.eat("&");
+            // `&!` and `&|` are zsh's.
+            let background = self.eat("&!") || self.eat("&|") || self.eat("&");
             list.push(Statement { pipelines, background });
             if !(background || self.peek() == Some('\n') || !self.at_arm_end() && self.eat(";")) {
                 return Ok(list);
@@ -32,7 +47,7 @@ impl Parser<'_> {
         self.rest().starts_with(";;") || self.rest().starts_with(";&")
     }
 
-    fn list_until(&mut self, keyword: &str) -> Parsed<List> {
+    fn list_until(&mut self, keyword: &'static str) -> Parsed<List> {
         let list = self.list()?;
         self.expect_keyword(keyword)?;
         Ok(list)
@@ -54,7 +69,7 @@ impl Parser<'_> {
     }
 
     fn pipeline(&mut self, joint: Joint) -> Parsed<Pipeline> {
-        let mut pipeline = Pipeline { joint, negated: false, timed: false, pipes_errors: false, commands: Vec::new() };
+        let mut pipeline = Pipeline::of(joint, Vec::new());
         loop {
             if self.eat_keyword("!") {
                 pipeline.negated = true;
@@ -116,6 +131,8 @@ impl Parser<'_> {
             self.conditional()?
         } else if self.eat_keyword("while") || self.eat_keyword("until") {
             Kind::While { test: self.list_until("do")?, body: self.list_until("done")? }
+        } else if self.at_keyword("repeat") {
+            return self.repeat();
         } else if self.eat_keyword("for") || self.eat_keyword("select") {
             self.for_loop()?
         } else if self.eat_keyword("case") {
@@ -138,17 +155,37 @@ impl Parser<'_> {
     }
 
     fn conditional(&mut self) -> Parsed<Kind> {
-        let test = self.list_until("then")?;
-        let mut branches = vec![self.list()?];
+        let mut arms = vec![Arm { test: self.list_until("then")?, body: self.list()? }];
         while self.eat_keyword("elif") {
-            branches.push(self.list_until("then")?);
-            branches.push(self.list()?);
+            arms.push(Arm { test: self.list_until("then")?, body: self.list()? });
         }
-        if self.eat_keyword("else") {
-            branches.push(self.list()?);
-        }
+        let otherwise = if self.eat_keyword("else") { self.list()? } else { Vec::new() };
         self.expect_keyword("fi")?;
-        Ok(Kind::Choice { words: Vec::new(), test, branches })
+        Ok(Kind::If { arms, otherwise })
+    }
+
+    /// zsh's `repeat COUNT COMMAND`. Without a count and a command, it is a program of that name.
+    fn repeat(&mut self) -> Parsed<Option<Kind>> {
+        let start = self.at;
+        self.eat_keyword("repeat");
+        self.skip_blanks();
+        if !self.peek().is_some_and(|first| first.is_ascii_digit() || first == '$') {
+            self.at = start;
+            return Ok(None);
+        }
+        let count = self.word()?;
+        let span = count.span.clone();
+        let count =
+            Command { kind: Kind::Test(vec![count]), redirects: Vec::new(), source: Rc::clone(self.source), span };
+        let test = vec![Statement { pipelines: vec![Pipeline::of(Joint::First, vec![count])], background: false }];
+        self.eat(";");
+        self.skip_lines()?;
+        let body = if self.eat_keyword("do") {
+            self.list_until("done")?
+        } else {
+            vec![Statement { pipelines: self.pipelines()?, background: false }]
+        };
+        Ok(Some(Kind::While { test, body }))
     }
 
     fn for_loop(&mut self) -> Parsed<Kind> {
@@ -164,11 +201,20 @@ impl Parser<'_> {
             while self.at_word() {
                 words.push(self.word()?);
             }
+        } else if self.peek() == Some('(') {
+            values = Some(self.array()?);
         }
         self.eat(";");
         self.skip_lines()?;
-        let closer = if self.eat_keyword("{") { "}" } else { self.expect_keyword("do").map(|()| "done")? };
-        Ok(Kind::For { name, values, body: self.list_until(closer)? })
+        let body = if self.eat_keyword("{") {
+            self.list_until("}")?
+        } else if self.eat_keyword("do") {
+            self.list_until("done")?
+        } else {
+            // zsh takes one command with no `do`.
+            vec![Statement { pipelines: self.pipelines()?, background: false }]
+        };
+        Ok(Kind::For { name, values, body })
     }
 
     fn case(&mut self) -> Parsed<Kind> {
@@ -193,7 +239,7 @@ impl Parser<'_> {
             }
             self.skip_lines()?;
         }
-        Ok(Kind::Choice { words, test: Vec::new(), branches })
+        Ok(Kind::Case { words, branches })
     }
 
     fn test(&mut self) -> Parsed<Kind> {

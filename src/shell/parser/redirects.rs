@@ -3,17 +3,12 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::words::Quoting;
-use super::{Parsed, Parser, in_name};
+use super::state::{Parsed, Parser, PendingHeredoc, Quoting, in_name};
 use crate::shell::ast::{Part, Redirect, Target};
 
-/// A heredoc whose body starts after the next newline.
-pub struct Pending {
-    delimiter: String,
-    quoted: bool,
-    strips_tabs: bool,
-    body: Rc<OnceCell<Vec<Part>>>,
-}
+/// Longest first. zsh has those with `!` or a later `&`.
+const WRITES: [&str; 15] =
+    [">>&!", ">>&|", ">>&", ">&!", ">&|", ">>!", ">>|", ">>", ">!", ">|", "&>>!", "&>!", "&>|", "&>>", "&>"];
 
 impl Parser<'_> {
     pub(super) fn redirect(&mut self) -> Parsed<Option<Redirect>> {
@@ -34,13 +29,13 @@ impl Parser<'_> {
             Some(self.heredoc()?)
         } else if self.eat("<>") {
             Some(Target::ReadWrite(self.word()?))
+        } else if let Some(operator) = self.write_operator(start) {
+            Some(if operator.contains(">>") { Target::Append(self.word()?) } else { Target::Write(self.word()?) })
         } else if self.eat(">&") || self.eat("<&") {
             Some(Target::Duplicate(self.word()?))
         } else if self.eat("<") {
             Some(Target::Read(self.word()?))
-        } else if self.at == start && (self.eat("&>>") || self.eat("&>"))
-            || [">>", ">|", ">"].iter().any(|operator| self.eat(operator))
-        {
+        } else if self.eat(">") {
             Some(Target::Write(self.word()?))
         } else {
             None
@@ -51,20 +46,29 @@ impl Parser<'_> {
         Ok(target.map(|target| Redirect { descriptor, target, span: start..self.at }))
     }
 
+    /// A number before `&>` is a word, not a descriptor.
+    fn write_operator(&mut self, start: usize) -> Option<&'static str> {
+        let has_descriptor = self.at != start;
+        WRITES.into_iter().find(|operator| !(has_descriptor && operator.starts_with('&')) && self.eat(operator))
+    }
+
     fn heredoc(&mut self) -> Parsed<Target> {
         let strips_tabs = self.eat("-");
         let word = self.word()?;
         let quoted = word.parts.iter().any(|part| matches!(part, Part::Quoted(_)));
         let delimiter = word.parts.iter().map(|part| match part {
             Part::Bare(text) | Part::Quoted(text) => text.as_str(),
-            Part::Variable { shown, .. }
-            | Part::Substitution { shown, .. }
-            | Part::Process { shown, .. }
-            | Part::Computed { shown, .. } => shown,
+            Part::Variable(variable) => &variable.shown,
+            Part::Substitution { shown, .. } | Part::Process { shown, .. } | Part::Computed { shown, .. } => shown,
             Part::Array(_) => "",
         });
         let body = Rc::new(OnceCell::new());
-        self.heredocs.push(Pending { delimiter: delimiter.collect(), quoted, strips_tabs, body: Rc::clone(&body) });
+        self.heredocs.push(PendingHeredoc {
+            delimiter: delimiter.collect(),
+            quoted,
+            strips_tabs,
+            body: Rc::clone(&body),
+        });
         Ok(Target::Heredoc(body))
     }
 
@@ -82,7 +86,7 @@ impl Parser<'_> {
     }
 
     /// Bash accepts a body that the end of the text cuts short.
-    fn heredoc_text(&mut self, pending: &Pending) -> String {
+    fn heredoc_text(&mut self, pending: &PendingHeredoc) -> String {
         let mut text = String::new();
         while self.peek().is_some() {
             if pending.strips_tabs {

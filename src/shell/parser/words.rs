@@ -1,30 +1,10 @@
 //! Words: quoting, escapes and every kind of expansion.
 
-use std::iter::Peekable;
 use std::rc::Rc;
-use std::str::Chars;
 
-use super::{Parsed, Parser, ends_word, in_name};
+use super::escapes::decode_escapes;
+use super::state::{Parsed, Parser, Quoting, ends_word};
 use crate::shell::ast::{List, Part, Word};
-
-/// Where a run of parts stands, which decides what ends it and what is special in it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Quoting {
-    None,
-    Double,
-    Heredoc,
-    Parameter {
-        quoted: bool,
-    },
-    /// Arithmetic and extended globs, up to the `)` that balances.
-    Parentheses,
-}
-
-impl Quoting {
-    fn is_quoted(self) -> bool {
-        matches!(self, Quoting::Double | Quoting::Heredoc | Quoting::Parameter { quoted: true })
-    }
-}
 
 impl Parser<'_> {
     pub(super) fn at_process(&self) -> bool {
@@ -55,7 +35,11 @@ impl Parser<'_> {
         while let Some(character) = self.peek() {
             match (character, quoting) {
                 ('<' | '>', Quoting::None) if self.at_process() => parts.push(self.nested(Self::process)?),
-                ('(', Quoting::None) if self.follows(&['=']) => parts.push(self.nested(Self::array)?),
+                // zsh's `=(…)` is a file that holds the output.
+                ('=', Quoting::None) if parts.is_empty() && self.rest().starts_with("=(") => {
+                    parts.push(self.nested(Self::process)?);
+                }
+                ('(', Quoting::None) if self.follows(&['=']) => parts.push(Part::Array(self.nested(Self::array)?)),
                 ('(', Quoting::None) if self.at_extended_glob(&parts) => parts.push(self.nested(Self::extended_glob)?),
                 (_, Quoting::None) if ends_word(character) => break,
                 ('"', Quoting::Double) | ('}', Quoting::Parameter { .. }) => break,
@@ -66,7 +50,7 @@ impl Parser<'_> {
                 ('"', _) if !is_text => self.double_quotes(&mut parts)?,
                 ('\'', _) if !quoted => {
                     self.next();
-                    push_text(&mut parts, self.take_while(|character| character != '\''), true);
+                    push_quoted(&mut parts, self.take_while(|character| character != '\''));
                     self.expect("'")?;
                 }
                 _ => {
@@ -74,7 +58,11 @@ impl Parser<'_> {
                     let start = self.at;
                     self.next();
                     self.take_while(|character| character.is_alphanumeric() || is_text && character == ' ');
-                    push_text(&mut parts, self.since(start), quoted);
+                    if quoted {
+                        push_quoted(&mut parts, self.since(start));
+                    } else {
+                        push_bare(&mut parts, self.since(start));
+                    }
                 }
             }
         }
@@ -93,7 +81,7 @@ impl Parser<'_> {
         self.next();
         let inner = self.nested(|parser| parser.parts(Quoting::Double))?;
         if inner.is_empty() {
-            push_text(parts, "", true);
+            push_quoted(parts, "");
         }
         parts.extend(inner);
         self.expect("\"")
@@ -101,13 +89,13 @@ impl Parser<'_> {
 
     fn escape(&mut self, quoting: Quoting, parts: &mut Vec<Part>) {
         self.next();
-        let Some(character) = self.next() else { return push_text(parts, "\\", true) };
+        let Some(character) = self.next() else { return push_quoted(parts, "\\") };
         let is_special = matches!(character, '$' | '`' | '\\') || character == '"' && quoting != Quoting::Heredoc;
         if character != '\n' {
             if quoting.is_quoted() && !is_special {
-                push_text(parts, "\\", true);
+                push_quoted(parts, "\\");
             }
-            push_text(parts, character.encode_utf8(&mut [0; 4]), true);
+            push_quoted(parts, character.encode_utf8(&mut [0; 4]));
         }
     }
 
@@ -121,53 +109,22 @@ impl Parser<'_> {
         } else if self.eat("(") {
             parts.push(Part::Substitution { body: self.substituted()?, quoted, shown: self.since(start).to_owned() });
         } else if self.eat("{") {
-            parts.push(self.parameter(start, quoted)?);
+            parts.push(self.braced_parameter(start, quoting)?);
         } else if !quoted && self.eat("'") {
             let inside = self.at;
             while self.peek().is_some_and(|character| character != '\'') {
                 self.eat("\\");
                 self.next();
             }
-            push_text(parts, decode_escapes(self.since(inside)).split('\0').next().unwrap_or_default(), true);
+            push_quoted(parts, decode_escapes(self.since(inside)).split('\0').next().unwrap_or_default());
             self.expect("'")?;
         } else if quoted || self.peek() != Some('"') {
-            let name = self.parameter_name(false).to_owned();
-            if name.is_empty() {
-                push_text(parts, "$", true);
-            } else {
-                parts.push(Part::Variable { shown: format!("${name}"), name, every: false, quoted, fallback: None });
+            match self.bare_parameter(start, quoting) {
+                Some(variable) => parts.push(Part::Variable(variable)),
+                None => push_quoted(parts, "$"),
             }
         }
         Ok(())
-    }
-
-    fn parameter_name(&mut self, braced: bool) -> &str {
-        let start = self.at;
-        if self.peek().is_some_and(|first| "@*#?-$!".contains(first) || !braced && first.is_ascii_digit()) {
-            self.next();
-        } else {
-            self.take_while(in_name);
-        }
-        self.since(start)
-    }
-
-    fn parameter(&mut self, start: usize, quoted: bool) -> Parsed<Part> {
-        let inside = self.at;
-        // `${$(…)}` starts with a substitution, not with the parameter `$`.
-        let name = if self.rest().starts_with("$(") { String::new() } else { self.parameter_name(true).to_owned() };
-        let every = self.eat("[@]") || self.eat("[*]");
-        let has_fallback = [":-", ":=", "-", "="].iter().any(|operator| self.eat(operator));
-        let is_required = !has_fallback && (self.eat(":?") || self.eat("?"));
-        let is_named = self.at > inside;
-        let inner = self.parts(Quoting::Parameter { quoted })?;
-        self.expect("}")?;
-        let shown = self.since(start).to_owned();
-        let only_text = inner.iter().all(|part| matches!(part, Part::Bare(_) | Part::Quoted(_)));
-        Ok(if is_named && (has_fallback || inner.is_empty() || is_required && only_text) {
-            Part::Variable { name, every, quoted, fallback: has_fallback.then_some(inner), shown }
-        } else {
-            Part::Computed { inner, shown }
-        })
     }
 
     /// The commands after `$(` or `<(`, and the closing parenthesis.
@@ -205,7 +162,7 @@ impl Parser<'_> {
         Ok(Part::Substitution { body, quoted: quoting.is_quoted(), shown: self.since(start).to_owned() })
     }
 
-    fn array(&mut self) -> Parsed<Part> {
+    pub(super) fn array(&mut self) -> Parsed<Vec<Word>> {
         self.next();
         let mut words = Vec::new();
         self.skip_lines()?;
@@ -213,7 +170,7 @@ impl Parser<'_> {
             words.push(self.word()?);
             self.skip_lines()?;
         }
-        Ok(Part::Array(words))
+        Ok(words)
     }
 
     fn extended_glob(&mut self) -> Parsed<Part> {
@@ -232,7 +189,9 @@ impl Parser<'_> {
         while let (Some(byte), 1..) = (bytes.next(), self.lookahead) {
             self.lookahead -= 1;
             match (byte, quote) {
-                (b'\\', None | Some(b'"')) => drop(bytes.next()),
+                (b'\\', None | Some(b'"')) => {
+                    bytes.next();
+                }
                 (_, Some(closer)) => quote = quote.filter(|_| byte != closer),
                 (b'\'' | b'"', None) => quote = Some(byte),
                 (b'(', None) => open += 1,
@@ -257,45 +216,16 @@ impl Parser<'_> {
     }
 }
 
-fn push_text(parts: &mut Vec<Part>, text: &str, quoted: bool) {
-    match (parts.last_mut(), quoted) {
-        (Some(Part::Quoted(last)), true) | (Some(Part::Bare(last)), false) => last.push_str(text),
-        (_, true) => parts.push(Part::Quoted(text.to_owned())),
-        (_, false) => parts.push(Part::Bare(text.to_owned())),
+fn push_quoted(parts: &mut Vec<Part>, text: &str) {
+    match parts.last_mut() {
+        Some(Part::Quoted(last)) => last.push_str(text),
+        _ => parts.push(Part::Quoted(text.to_owned())),
     }
 }
 
-/// The backslash escapes of `$'…'`, `printf` and `echo -e`.
-pub fn decode_escapes(text: &str) -> String {
-    let mut decoded = String::with_capacity(text.len());
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        if character != '\\' {
-            decoded.push(character);
-        } else if characters.peek().is_some_and(|next| next.is_digit(8)) {
-            decoded.extend(code_point(&mut characters, 8, 3));
-        } else {
-            match characters.next() {
-                Some('a') => decoded.push('\x07'),
-                Some('b') => decoded.push('\x08'),
-                Some('e' | 'E') => decoded.push('\x1b'),
-                Some('f') => decoded.push('\x0c'),
-                Some('n') => decoded.push('\n'),
-                Some('r') => decoded.push('\r'),
-                Some('t') => decoded.push('\t'),
-                Some('v') => decoded.push('\x0b'),
-                Some('x') => decoded.extend(code_point(&mut characters, 16, 2)),
-                Some('u') => decoded.extend(code_point(&mut characters, 16, 4)),
-                Some('U') => decoded.extend(code_point(&mut characters, 16, 8)),
-                Some(same @ ('\\' | '\'' | '"' | '?')) => decoded.push(same),
-                other => decoded.extend(Some('\\').into_iter().chain(other)),
-            }
-        }
+fn push_bare(parts: &mut Vec<Part>, text: &str) {
+    match parts.last_mut() {
+        Some(Part::Bare(last)) => last.push_str(text),
+        _ => parts.push(Part::Bare(text.to_owned())),
     }
-    decoded
-}
-
-fn code_point(characters: &mut Peekable<Chars>, radix: u32, most: usize) -> Option<char> {
-    let digits: String = std::iter::from_fn(|| characters.next_if(|digit| digit.is_digit(radix))).take(most).collect();
-    char::from_u32(u32::from_str_radix(&digits, radix).ok()?)
 }

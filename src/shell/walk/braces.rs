@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{MAX_COMBINATIONS, Walker};
+use super::walker::Walker;
 use crate::shell::ast::Part;
+
+/// A longer run of numbers is one gap.
+const LONGEST_SEQUENCE: u64 = 64;
 
 /// A part of a word, with unquoted text cut at each brace and comma.
 #[derive(Clone)]
@@ -33,7 +36,7 @@ impl Walker<'_> {
                 done.push(join(word));
                 continue;
             };
-            if self.spend(word.len() * choices.len() * size_of::<Token>()).is_none() {
+            if self.spend(word.len() * choices.len() * 8).is_none() {
                 break;
             }
             let (before, after) = (word.get(..open).unwrap_or_default(), word.get(close + 1..).unwrap_or_default());
@@ -83,7 +86,10 @@ fn first_group<'a>(word: &[Token<'a>]) -> Option<(usize, usize, Vec<Vec<Token<'a
                 marks.push(index);
                 let expands = marks.len() > 2 || sequence(word.get(marks.first()? + 1..index)?).is_some();
                 let is_leftmost = first.as_ref().is_none_or(|first| marks.first() < first.first());
-                first = open_groups.pop().filter(|_| expands && is_leftmost).or(first);
+                let closed = open_groups.pop();
+                if expands && is_leftmost {
+                    first = closed;
+                }
             }
             _ => {}
         }
@@ -105,7 +111,7 @@ fn sequence<'a>(inside: &[Token]) -> Option<Vec<Vec<Token<'a>>>> {
     let [Token::Bare(text)] = inside else { return None };
     let (from, to) = text.split_once("..")?;
     let items: Vec<String> = match (from.parse::<i64>(), to.parse::<i64>(), from.as_bytes(), to.as_bytes()) {
-        (Ok(first), Ok(last), ..) if first.abs_diff(last) < MAX_COMBINATIONS as u64 => {
+        (Ok(first), Ok(last), ..) if first.abs_diff(last) < LONGEST_SEQUENCE => {
             let width = if from.starts_with('0') { from.len().min(20) } else { 0 };
             (first.min(last)..=first.max(last)).map(|number| format!("{number:0width$}")).collect()
         }

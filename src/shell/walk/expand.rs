@@ -1,9 +1,11 @@
 //! Written words to the words that a program receives.
 
 use super::braces::{Token, tokens};
-use super::scope::{Value, unknown};
-use super::{Context, Walker};
-use crate::shell::ast::{self, List, Part};
+use super::context::Context;
+use super::scope::Value;
+use super::variables::unknown;
+use super::walker::Walker;
+use crate::shell::ast::{self, List, Part, Variable};
 use crate::shell::word::{Gap, Nature, Word};
 
 /// The words that one written word is turning into.
@@ -22,17 +24,34 @@ impl Fields {
         }
     }
 
-    fn add(&mut self, value: &Word, quoted: bool) {
+    fn add_quoted(&mut self, value: &Word) {
         if !self.splits {
             return self.current.append(value);
         }
-        if quoted {
-            for piece in &value.pieces {
-                let is_one_word = piece.nature == Nature::Unknown(Gap::Anything);
-                self.current.push(&piece.text, if is_one_word { Nature::Unknown(Gap::Operand) } else { piece.nature });
-            }
-            return self.current.inherit(value);
+        for piece in &value.pieces {
+            let as_one_word = match piece.nature {
+                Nature::Unknown(Gap::Anything) => Nature::Unknown(Gap::Operand),
+                Nature::Unset(Gap::Anything) => Nature::Unset(Gap::Operand),
+                other => other,
+            };
+            self.current.push(&piece.text, as_one_word);
         }
+        self.current.inherit(value);
+    }
+
+    fn add_unquoted(&mut self, value: &Word) {
+        if !self.splits {
+            return self.current.append(value);
+        }
+        // One range over all the value's substitutions keeps the work linear in the words split from it.
+        let first_source = value.sources.iter().map(|calls| calls.start).min();
+        let last_source = value.sources.iter().map(|calls| calls.end).max();
+        let sources = match (first_source, last_source) {
+            (Some(first), Some(last)) if value.sources.len() > MAX_SOURCES => {
+                Vec::from_iter(std::iter::once(first..last))
+            }
+            _ => value.sources.clone(),
+        };
         for (index, field) in value.fields(|letter| letter.is_ascii_whitespace()).iter().enumerate() {
             if index > 0 {
                 self.next();
@@ -44,12 +63,12 @@ impl Fields {
                 }
             }
             self.current.respelled |= value.respelled;
-            self.current.sources.extend(value.sources.iter().take(MAX_SOURCES).cloned());
+            self.current.sources.extend(sources.iter().cloned());
         }
     }
 }
 
-/// How many of a value's substitutions each word split from it remembers.
+/// How many of a value's substitutions each word split from it remembers one by one.
 const MAX_SOURCES: usize = 8;
 
 impl Walker<'_> {
@@ -100,7 +119,9 @@ impl Walker<'_> {
                     }
                 }
                 Token::Sequence(shown) => fields.current.push(shown, Nature::Unknown(Gap::Operand)),
-                Token::Part(part) => drop(self.nested(|walker| walker.part(part, fields, context))),
+                Token::Part(part) => {
+                    self.nested(|walker| walker.part(part, fields, context));
+                }
             }
         }
     }
@@ -118,7 +139,7 @@ impl Walker<'_> {
         if rest.is_empty() && !is_whole {
             return text;
         }
-        let (homes, own_name) = self.start.home.rsplit_once('/').unwrap_or_default();
+        let (homes, own_name) = self.home().rsplit_once('/').unwrap_or_default();
         let variable = |name: &str| self.lookup(name).map_or_else(|| unknown(name), |value| Word::join(&value, " "));
         let folder = match user {
             "+" => variable("PWD"),
@@ -138,28 +159,16 @@ impl Walker<'_> {
                 self.spend(text.len())?;
                 fields.current.push(text, Nature::Text);
             }
-            Part::Variable { name, every, quoted, fallback, shown } => {
-                let value = self.variable(name, fallback.as_deref(), shown, context);
-                let count = if *every || name == "@" || name == "*" { value.len() } else { 1 };
-                for (index, word) in value.iter().take(count).enumerate() {
-                    self.spend(word.weight() * if *quoted { 1 } else { 32 })?;
-                    match (index, fields.splits) {
-                        (0, _) => {}
-                        (_, true) if name != "*" || !quoted => fields.next(),
-                        _ => fields.current.push(" ", Nature::Text),
-                    }
-                    fields.add(word, *quoted);
-                    fields.current.respelled |= !word.has_gap();
-                }
-            }
+            Part::Variable(variable) => self.variable_words(variable, fields, context)?,
             Part::Substitution { body, quoted, shown } => {
                 let value = self.substitution(body, shown, context);
                 self.spend(value.weight() * if *quoted { 1 } else { 32 })?;
-                fields.add(&value, *quoted);
+                if *quoted { fields.add_quoted(&value) } else { fields.add_unquoted(&value) }
             }
             Part::Process { body, is_output, shown } => {
                 let first_call = self.line.calls.len();
-                let output = self.subshell(|walker| walker.list(body, &context.aside()));
+                let context = if *is_output { context.aside() } else { context.captured() };
+                let output = self.subshell(|walker| walker.list(body, &context));
                 let calls = first_call..self.line.calls.len();
                 fields.current.push(shown, Nature::Unknown(Gap::Pipe));
                 if *is_output {
@@ -172,38 +181,48 @@ impl Walker<'_> {
             Part::Computed { inner, shown } => {
                 self.tainted = true;
                 let inner = self.expand_text(inner, context);
+                // Arithmetic may set the variables that it names.
+                if shown.starts_with("((") || shown.starts_with("$((") {
+                    let names = inner.prefix().split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+                    self.checked_variables.extend(names.map(str::to_owned));
+                }
                 fields.current.push(shown, Nature::Unknown(Gap::Operand));
                 fields.current.sources.extend(inner.sources);
             }
             Part::Array(words) => {
                 let elements = self.expand_all(words, context);
                 fields.current.push("(…)", Nature::Unknown(Gap::Anything));
-                elements.iter().for_each(|element| fields.current.inherit(element));
+                for element in &elements {
+                    fields.current.inherit(element);
+                }
             }
         }
         Some(())
     }
 
-    /// A variable that nothing is known about is taken to be unset if it has a fallback, since that is one way it runs.
-    fn variable(&mut self, name: &str, fallback: Option<&[Part]>, shown: &str, context: &Context) -> Value {
-        let fallback = fallback.map(|parts| self.expand_text(parts, context));
-        let value = self.lookup(name);
-        let is_empty = value.as_ref().is_none_or(|value| value.iter().all(|word| word.literal() == Some("")));
-        self.tainted |= fallback.is_some();
-        match (value, fallback.filter(|fallback| is_empty && fallback.literal() != Some(""))) {
-            (_, Some(fallback)) => Value::from([fallback]),
-            (Some(value), None) => value,
-            (None, None) => {
-                let mut gap = unknown(name);
-                gap.pieces.iter_mut().for_each(|piece| shown.clone_into(&mut piece.text));
-                Value::from([gap])
+    /// Bash gives only the first element for an array's bare name, but zsh gives them all.
+    fn variable_words(&mut self, variable: &Variable, fields: &mut Fields, context: &Context) -> Option<()> {
+        let is_joined = !fields.splits || variable.quoted && variable.name == "*";
+        for (index, word) in self.variable(variable, context).iter().enumerate() {
+            self.spend(word.weight() * if variable.quoted { 1 } else { 32 })?;
+            match index {
+                0 => {}
+                _ if is_joined => fields.current.push(" ", Nature::Text),
+                _ => fields.next(),
             }
+            if variable.quoted {
+                fields.add_quoted(word)
+            } else {
+                fields.add_unquoted(word)
+            }
+            fields.current.respelled |= !word.has_gap();
         }
+        Some(())
     }
 
     fn substitution(&mut self, body: &List, shown: &str, context: &Context) -> Word {
         let first_call = self.line.calls.len();
-        let output = self.subshell(|walker| walker.list(body, &context.aside()));
+        let output = self.subshell(|walker| walker.list(body, &context.captured()));
         let mut value = match output {
             Some(mut output) => {
                 if let Some(last) = output.pieces.last_mut() {
@@ -211,7 +230,7 @@ impl Walker<'_> {
                 }
                 output.pieces.retain(|piece| !piece.text.is_empty());
                 if let [only] = output.pieces.as_mut_slice()
-                    && only.is_unknown()
+                    && matches!(only.nature, Nature::Unknown(_))
                 {
                     shown.clone_into(&mut only.text);
                 }

@@ -1,294 +1,181 @@
-//! Records a call, and follows the commands and shell text that it starts.
+//! Records a call, and applies what its `[[program]]` entries say.
 
-use std::ops::Range;
 use std::rc::Rc;
-use std::slice;
 
-use super::builtins::assignment;
-use super::scope::Value;
-use super::{Context, MAX_COMBINATIONS, Output, Walker};
-use crate::shell::arguments::{self, Arguments};
-use crate::shell::ast::Command;
-use crate::shell::files::Reading;
-use crate::shell::parser::is_name;
-use crate::shell::program::{Aliases, Finds, Prints, Program, Script, Wraps};
-use crate::shell::word::{Gap, Nature, Word};
-use crate::shell::{Access, FileUse};
+use super::builtins::declares;
+use super::context::{Context, Site};
+use super::walker::{Output, Walker};
+use crate::pattern::path::fold_dots;
+use crate::shell::arguments::{self, Sorted};
+use crate::shell::call::Call;
+use crate::shell::call_words::CallWords;
+use crate::shell::file_use::Access;
+use crate::shell::program::{Prints, Program, program_name};
+use crate::shell::word::Word;
 
-const PLACEHOLDER: &str = "{}";
-
-/// Where a call's words were written.
-#[derive(Clone, Copy)]
-pub struct Site<'a> {
-    pub command: Option<&'a Command>,
-    /// The shell itself looks the name up, so builtins, functions and aliases count.
-    pub in_shell: bool,
-}
-
-impl Site<'_> {
-    /// The bytes that are these words and nothing else.
-    fn span(&self, words: &[Word]) -> Option<Range<usize>> {
-        let span =
-            words.first()?.start?..words.iter().rev().find(|word| word.start.is_some() || word.end.is_some())?.end?;
-        (!self.command?.redirects.iter().any(|redirect| span.contains(&redirect.span.start))).then_some(span)
-    }
-}
+const FUEL_PER_CALL: usize = 2048;
 
 impl Walker<'_> {
-    pub(super) fn launch(&mut self, words: &[Word], site: &Site, context: &Context) -> Output {
-        let first = words.first()?;
-        let span = site.span(words);
-        let written = span.clone().and_then(|span| site.command?.source.get(span)).map(str::to_owned);
-        let mut call = self.new_call(
-            written.unwrap_or_else(|| words.iter().map(Word::quoted).collect::<Vec<_>>().join(" ")),
-            context,
-        )?;
-        let is_top = site.command.zip(self.top.as_ref()).is_some_and(|(command, top)| Rc::ptr_eq(&command.source, top));
-        // Bytes that are spelled out in several ways cannot be replaced with one of them.
-        let varies = (self.combinations > 1 || !self.calling.is_empty() || !site.in_shell)
-            && words.iter().any(|word| word.respelled);
-        call.span = span.filter(|_| is_top && !context.guessed && !varies);
-        call.program = first.basename().map(str::to_lowercase);
-        call.fed_by.extend(words.iter().flat_map(|word| word.sources.iter().cloned()));
-        self.spend(words.iter().map(Word::weight).sum::<usize>() + words.len() * self.scope.cwd.weight())?;
-        // Sorting looks back over the options at each operand.
-        self.spend(words.len() * words.iter().filter(|word| word.prefix().starts_with('-')).count())?;
+    pub(super) fn launch(&mut self, words: &[Word], site: Site, context: &Context) -> Output {
+        let (first, rest) = words.split_first()?;
+        let mut call = self.written_call(words, site, context)?;
         // `$GIT push -f` most likely takes the options of `git`.
         let likely = call.program.clone().unwrap_or_else(|| first.shown().trim_matches(['$', '{', '}']).to_lowercase());
-        let (arguments, entries) = arguments::sort(&likely, words, self.programs);
-        (call.words, call.arguments) = (words.to_vec(), arguments.clone());
+        let sorted = arguments::sort(&likely, words, self.programs);
+        call.arguments = sorted.arguments.clone();
 
         let mut inner = Context { fed_by: call.fed_by.clone(), ..context.clone() };
         inner.wrappers.extend(call.program.clone());
         inner.guessed |= call.program.is_none();
+        let position = self.line.calls.len();
         self.line.calls.push(call);
         if let Some(name) = first.literal().filter(|_| site.in_shell) {
-            let rest = words.get(1..)?;
             if let Some(body) = self.scope.functions.get(name).cloned()
                 && !self.calling.iter().any(|other| Rc::ptr_eq(other, &body))
             {
                 return self.function(&body, Some(words), context);
             }
             if let Some(text) = self.scope.aliases.get(name).cloned() {
-                let index = self.line.calls.len() - 1;
                 self.subshell(|walker| walker.alias(name, &text, words, context));
-                return self.program(index, words, &arguments, &entries, site, &inner);
+            } else if let Some(output) = self.builtin(name, rest, context) {
+                return Some(output);
             }
-            self.builtin(name, rest, context);
         }
-        self.program(self.line.calls.len() - 1, words, &arguments, &entries, site, &inner)
+        self.program(position, words, &sorted, site, &inner)
     }
 
-    fn alias(&mut self, name: &str, text: &Word, words: &[Word], context: &Context) -> Output {
-        Rc::make_mut(&mut self.scope.aliases).remove(name);
-        self.scope.positional = Some(words.into());
-        self.shell_text(&with_parameters(text), &context.aside())
+    fn written_call(&mut self, words: &[Word], site: Site, context: &Context) -> Option<Call> {
+        let first = words.first()?;
+        let span = site.span(words);
+        let text = match span.clone().and_then(|span| site.command.source.get(span)) {
+            Some(written) => written.to_owned(),
+            None => words.iter().map(Word::quoted).collect::<Vec<_>>().join(" "),
+        };
+        let mut call = self.new_call(text, context)?;
+        let is_top = self.top.as_ref().is_some_and(|top| Rc::ptr_eq(&site.command.source, top));
+        // Bytes that are spelled out in several ways cannot be replaced with one of them.
+        let varies = (self.combinations > 1 || !self.calling.is_empty() || !site.in_shell)
+            && words.iter().any(|word| word.respelled);
+        call.span = span.filter(|_| is_top && !context.guessed && !varies);
+        call.program = match first.literal() {
+            // zsh reads `=git` as the path of `git`.
+            Some(path) => Some(program_name(path.strip_prefix('=').filter(|name| !name.is_empty()).unwrap_or(path))),
+            None => first.basename().map(program_name),
+        };
+        call.fed_by.extend(words.iter().flat_map(|word| word.sources.iter().cloned()));
+        if call.program.is_none() {
+            call.code_from.clone_from(&first.sources);
+        }
+        // The shell's own declarations have no environment, and sharing it would have the next one copy the table.
+        if !first.literal().is_some_and(declares) {
+            self.spend(self.scope.exported.len() * 16)?;
+            call.exported = Rc::clone(&self.scope.exported);
+        }
+        self.spend(words.iter().map(Word::weight).sum::<usize>() + words.len() * self.scope.folders.weight())?;
+        // Sorting looks back over the options at each operand.
+        self.spend(words.len() * words.iter().filter(|word| word.prefix().starts_with('-')).count())?;
+        call.words = words.to_vec();
+        Some(call)
     }
 
-    /// Applies the `[[program]]` entries to the call at `index`.
-    fn program(
-        &mut self,
-        index: usize,
-        words: &[Word],
-        arguments: &Arguments,
-        entries: &[&Program],
-        site: &Site,
-        context: &Context,
-    ) -> Output {
+    /// A bare assignment or redirect.
+    pub(super) fn wordless(&mut self, text: &str, context: &Context) {
+        if let Some(call) = self.new_call(text.trim_end().to_owned(), context) {
+            self.line.calls.push(call);
+        }
+    }
+
+    fn new_call(&mut self, text: String, context: &Context) -> Option<Call> {
+        let env: usize = context.env.iter().map(|(_, value)| value.weight()).sum();
+        let input = context.input.as_ref().map_or(0, |input| input.weight() / 8);
+        self.spend(FUEL_PER_CALL + text.len() + env + input + context.fed_by.len() * 16)?;
+        Some(Call {
+            text,
+            cwd: self.scope.cwd().map(fold_dots),
+            decides_exit: context.decides_exit && !context.guessed,
+            passes_with_line: context.passes_with_line && !context.guessed && !self.scope.may_have_exited,
+            guessed: context.guessed,
+            implied: context.implied,
+            background: context.background,
+            in_loop: context.in_loop,
+            wrappers: context.wrappers.clone(),
+            env: context.env.to_vec(),
+            machines: Rc::clone(&context.machines),
+            input: context.input.clone(),
+            input_pipe: context.input_pipe,
+            destination: context.destination,
+            fed_by: context.fed_by.clone(),
+            tainted: self.tainted,
+            ..Call::default()
+        })
+    }
+
+    /// Applies the `[[program]]` entries to the call at `position`.
+    fn program(&mut self, position: usize, words: &[Word], sorted: &Sorted, site: Site, context: &Context) -> Output {
+        let Sorted { arguments, entries } = sorted;
         let entry = entries.last()?;
         let outer = self.scope.clone();
         for folder in entries.iter().flat_map(|entry| arguments.values(&entry.directory)) {
-            self.scope.enter(folder);
+            self.work_in(folder);
         }
-        let cwd = Rc::clone(&self.scope.cwd);
-        let reading = Reading { words, arguments, cwd: &cwd, input: context.input.as_deref() };
-        if entry.files.iter().any(|rule| rule.from_input) {
-            self.spend(reading.input.map_or(0, Word::weight) * words.len())?;
-        }
-        let call = self.line.calls.get_mut(index)?;
-        call.cwd = cwd.literal().map(str::to_owned);
-        call.files.extend(entry.files.iter().flat_map(|rule| reading.files(rule)));
-
-        let reads_file = call.files.iter().any(|file| file.access == Access::Read);
-        let prints = entry.prints.filter(|prints| *prints != Prints::Input || !reads_file);
-        let mut output = prints.and_then(|prints| self.printed(prints, &reading));
-        if let Some(finds) = &entry.finds {
-            output = self.search(index, finds, &reading, site, context);
-        }
-        if let Some(script) = entry.script.as_ref().filter(|script| !arguments.has_any(&script.unless)) {
-            output = self.subshell(|walker| walker.script(index, script, &reading, context));
-        }
-        if let Some(aliases) = &entry.aliases {
-            self.subshell(|walker| walker.inline_alias(aliases, &reading, context));
-        }
-        let wraps = entry.wraps.as_ref();
-        if let Some(wraps) = wraps.filter(|_| arguments.wrapped.is_some()) {
-            output = self.nested(|walker| walker.wrapped(wraps, &reading, site, context));
-        }
-        if !(site.in_shell && wraps.is_some_and(|wraps| wraps.same_shell)) {
+        let folders = self.scope.folders.clone();
+        let call = CallWords { words, arguments, folders: &folders, input: context.input.as_deref() };
+        let printed = self.files_and_output(position, entry, &call);
+        let context =
+            &if entry.hides_status { Context { passes_with_line: false, ..context.clone() } } else { context.clone() };
+        let output = self.started(position, entry, &call, site, context).unwrap_or(printed);
+        if !(site.in_shell && entry.wraps.as_ref().is_some_and(|wraps| wraps.same_shell)) {
             self.scope = outer;
         }
         output
     }
 
-    /// Follows a subcommand that the call itself defines.
-    fn inline_alias(&mut self, aliases: &Aliases, reading: &Reading, context: &Context) -> Output {
-        let used = reading.words.get(*reading.arguments.operands.first()?..)?;
-        let key = format!("{}{}=", aliases.prefix, used.first()?.literal()?);
-        let defines = |value: &&Word| value.prefix().get(..key.len()).is_some_and(|it| it.eq_ignore_ascii_case(&key));
-        let body = reading.arguments.values(&aliases.options).filter(defines).last()?.after(key.len());
-        let text = if body.prefix().starts_with('!') {
-            body.after(1)
-        } else {
-            Word::join(&[Word::text(&reading.words.first()?.quoted()), body], " ")
-        };
-        self.scope.positional = Some(used.into());
-        self.shell_text(&with_parameters(&text), &context.aside())
-    }
-
-    fn wrapped(&mut self, wraps: &Wraps, reading: &Reading, site: &Site, context: &Context) -> Output {
-        let position = reading.arguments.wrapped?;
-        let mut words = reading.words.get(position..)?;
-        let mut context = context.clone();
-        let site = Site { in_shell: site.in_shell && wraps.same_shell, ..*site };
-        if let Some(start) = reading.arguments.values(&wraps.split).last() {
-            self.scope.positional = Some([slice::from_ref(start), words].concat().into());
-            return self.shell_text(&with_parameters(start), &context);
+    fn files_and_output(&mut self, position: usize, entry: &Program, words: &CallWords) -> Output {
+        if entry.files.iter().any(|rule| rule.from_input) {
+            self.spend(words.input.map_or(0, Word::weight))?;
         }
-        if reading.arguments.may_be_value(position) {
-            let next = words.iter().skip(1).position(|word| !word.prefix().starts_with('-'));
-            let rest = next.and_then(|next| words.get(next + 1..)).unwrap_or_default();
-            self.subshell(|walker| walker.launch(rest, &site, &Context { guessed: true, ..context.clone() }));
+        let call = self.line.calls.get_mut(position)?;
+        call.cwd = self.scope.cwd().map(fold_dots);
+        if words.arguments.inert.is_none() {
+            call.files.extend(entry.files.iter().flat_map(|rule| words.files(rule)));
         }
-        while let Some((first, rest)) = words.split_first().filter(|_| !wraps.joined) {
-            match assignment(first) {
-                Some((name, value)) => Rc::make_mut(&mut context.env).push((name.to_owned(), value)),
-                None if first.literal() == Some("--") => {}
-                None => break,
+        let reads_file = call.files.iter().any(|file| file.access == Access::Read);
+        match entry.prints? {
+            Prints::Input if reads_file => None,
+            prints => {
+                if prints == Prints::TemporaryPath {
+                    self.temporary_paths.insert(position);
+                }
+                self.printed(prints, words)
             }
-            words = rest;
-        }
-        if wraps.input {
-            self.for_each_item(wraps, words, reading, &site, &Context { input: None, ..context.aside() });
-            None
-        } else if wraps.joined {
-            self.shell_text(&Word::join(words, " "), &context)
-        } else {
-            self.launch(words, &site, &context)
         }
     }
 
-    /// `xargs` and `parallel`.
-    fn for_each_item(
+    /// Follows what the call starts, and gives its output. `None` when the entry describes nothing of the kind.
+    fn started(
         &mut self,
-        wraps: &Wraps,
-        words: &[Word],
-        reading: &Reading,
-        site: &Site,
+        position: usize,
+        entry: &Program,
+        call: &CallWords,
+        site: Site,
         context: &Context,
-    ) -> Option<()> {
-        let is_mark = |word: &Word| wraps.items_after.iter().any(|mark| word.literal() == Some(mark));
-        let (template, listed) = words.split_at(words.iter().position(is_mark).unwrap_or(words.len()));
-        let named =
-            reading.arguments.values(&wraps.placeholder).find_map(Word::literal).filter(|text| !text.is_empty());
-        let has_default = reading.arguments.has_any(&wraps.placeholder)
-            || wraps.joined && template.iter().any(|word| word.shown().contains(PLACEHOLDER));
-        let placeholder = named.or(has_default.then_some(PLACEHOLDER));
-        let by_line = placeholder.is_some() || template.is_empty();
-        let mut items: Vec<Word> = listed.iter().filter(|word| !is_mark(word)).cloned().collect();
-        if let Some(input) = reading.input.filter(|_| listed.is_empty()) {
-            self.spend(input.weight() * 32)?;
-            items = input.fields(|letter| matches!(letter, '\n' | '\0') || !by_line && letter.is_ascii_whitespace());
-            items.retain(|item| !item.pieces.is_empty());
+    ) -> Option<Output> {
+        let mut output = None;
+        if let Some(finds) = &entry.finds {
+            output = Some(self.search(position, finds, call, site, context));
         }
-        if items.is_empty() || placeholder.is_some() && items.len() > MAX_COMBINATIONS {
-            items = vec![Word::new("${NAME}", Nature::Unknown(Gap::Operand))];
+        if let Some(script) = entry.script.as_ref().filter(|script| !call.arguments.has_any(&script.unless)) {
+            output = Some(self.subshell(|walker| walker.script(position, script, call, context)));
         }
-        items.iter_mut().for_each(|item| (item.start, item.end, item.respelled) = (None, None, true));
-        let in_loop = context.in_loop || items.iter().any(|item| item.literal().is_none());
-        let context = &Context { in_loop, ..context.clone() };
-        let commands = match placeholder {
-            Some(placeholder) => items.iter().map_while(|item| self.fill(template, placeholder, item)).collect(),
-            None if template.is_empty() => items.into_iter().map(|item| vec![item]).collect(),
-            None => vec![[template, &items].concat()],
-        };
-        for words in commands {
-            // Joining loses quotes, which the program may have been told to keep, so both readings count.
-            if wraps.joined && words.iter().any(|word| word.shown().contains([' ', ';', '|', '&', '>'])) {
-                self.shell_text(&Word::join(&words, " "), context);
-            }
-            self.launch(&words, site, context);
+        if let Some(aliases) = &entry.aliases {
+            self.subshell(|walker| walker.inline_alias(aliases, call, context));
         }
-        Some(())
+        if let Some(wraps) = entry.wraps.as_ref().filter(|_| call.arguments.command_start().is_some()) {
+            output = Some(self.nested(|walker| walker.wrapped(position, wraps, call, site, context)));
+        }
+        if let Some(remote) = &entry.remote {
+            self.remote(position, remote, call, site, context);
+        }
+        output
     }
-
-    fn fill(&mut self, template: &[Word], placeholder: &str, item: &Word) -> Option<Vec<Word>> {
-        let cost = |word: &Word| word.weight() + word.shown().matches(placeholder).count() * item.weight();
-        self.spend(template.iter().map(cost).sum())?;
-        Some(template.iter().map(|word| word.replace(placeholder, item)).collect())
-    }
-
-    fn search(&mut self, index: usize, finds: &Finds, reading: &Reading, site: &Site, context: &Context) -> Output {
-        let found = reading.found(finds);
-        if reading.arguments.has_any(&finds.removes) {
-            let files = found.iter().filter_map(|path| FileUse::new(Access::Remove, path, reading.cwd));
-            self.line.calls.get_mut(index)?.files.extend(files.map(|file| FileUse { recursive: true, ..file }));
-        }
-        for range in &reading.arguments.embedded {
-            for path in &found {
-                let words = self.fill(reading.words.get(range.clone())?, PLACEHOLDER, path)?;
-                self.nested(|walker| walker.launch(&words, &Site { in_shell: false, ..*site }, &context.aside()));
-            }
-        }
-        reading.arguments.embedded.is_empty().then(|| Word::join(&found, "\n"))
-    }
-
-    fn script(&mut self, index: usize, script: &Script, reading: &Reading, context: &Context) -> Output {
-        let arguments = reading.arguments;
-        let operands =
-            arguments.own_operands().first().and_then(|first| reading.words.get(*first..)).unwrap_or_default();
-        let is_input = |word: &Word| matches!(word.literal(), Some("-" | "/dev/stdin" | "/dev/fd/0"));
-        let takes_input =
-            arguments.has_any(&script.input_when) || script.input && operands.first().is_none_or(is_input);
-        let (origin, text) = if let Some(text) = arguments.values(&script.options).last() {
-            ("text", Some(text))
-        } else if script.operand && arguments.allows(&script.when, &[]) {
-            ("text", operands.first())
-        } else if takes_input {
-            ("input", reading.input)
-        } else if script.input {
-            ("file", operands.first()?.content.as_deref())
-        } else {
-            return None;
-        };
-        self.line.calls.get_mut(index)?.script = Some(origin);
-        self.scope.positional = operands.get(1..).filter(|rest| origin == "text" && !rest.is_empty()).map(Value::from);
-        for (name, value) in context.env.iter() {
-            self.assign(name, Value::from([value.clone()]), &Context::default());
-        }
-        self.shell_text(text?, &Context { input: context.input.clone().filter(|_| !takes_input), ..context.clone() })
-    }
-
-    /// Reads a word as commands. Each gap in it becomes a variable that nothing is known about.
-    fn shell_text(&mut self, text: &Word, context: &Context) -> Output {
-        let source: String = text
-            .pieces
-            .iter()
-            .map(|piece| match (piece.nature, piece.text.strip_prefix('$').map(|name| name.trim_matches(['{', '}']))) {
-                (Nature::Text | Nature::Wildcards, _) => piece.text.clone(),
-                (_, Some(name)) if is_name(name) => format!("${{{name}}}"),
-                (Nature::Unknown(Gap::Operand | Gap::Pipe), _) => "${NAME}".to_owned(),
-                (Nature::Unknown(_), _) => "${WORDS}".to_owned(),
-            })
-            .collect();
-        self.nested(|walker| {
-            let list = walker.parse(&Rc::from(source), context)?;
-            walker.list(&list, context)
-        })
-    }
-}
-
-/// Shell text that hands the positional parameters on to `start`.
-fn with_parameters(start: &Word) -> Word {
-    Word::join(&[start.clone(), Word::text("\"$@\"")], " ")
 }

@@ -1,7 +1,7 @@
 //! What a command prints, for the few programs where the line shows it.
 
-use super::{Output, Walker};
-use crate::shell::files::Reading;
+use super::walker::{Output, Walker};
+use crate::shell::call_words::CallWords;
 use crate::shell::parser::decode_escapes;
 use crate::shell::program::Prints;
 use crate::shell::word::{Gap, Nature, Word};
@@ -13,22 +13,22 @@ pub fn concatenate(first: Output, second: Output) -> Output {
 }
 
 impl Walker<'_> {
-    pub(super) fn printed(&mut self, prints: Prints, reading: &Reading) -> Output {
-        let words = reading.words.get(1..)?;
-        let operands = reading.arguments.own_operands();
-        let name = || Word::new("${NAME}", Nature::Unknown(Gap::Operand));
+    pub(super) fn printed(&mut self, prints: Prints, call: &CallWords) -> Output {
+        let words = call.words.get(1..)?;
+        let operands = call.arguments.own_operands();
+        let name = || Word::gap("${NAME}", Gap::Operand);
         match prints {
             Prints::Words => Some(echo(words)),
             Prints::Format => self.printf(words),
-            Prints::Input if reading.arguments.options.iter().any(|option| !option.declared) => None,
+            Prints::Input if call.arguments.options.iter().any(|option| !option.declared) => None,
             Prints::Input => {
-                self.spend(reading.input?.weight())?;
-                reading.input.cloned()
+                self.spend(call.input?.weight())?;
+                call.input.cloned()
             }
-            Prints::Directory => Some(reading.cwd.clone()),
-            Prints::Program => Some(Word::join(&[name(), reading.words.get(*operands.first()?)?.clone()], "/")),
+            Prints::Directory => Some(call.folders.as_word()),
+            Prints::Program => Some(Word::join(&[name(), call.words.get(*operands.first()?)?.clone()], "/")),
             Prints::TemporaryPath
-                if operands.is_empty() && reading.arguments.options.iter().all(|option| option.value.is_none()) =>
+                if operands.is_empty() && call.arguments.options.iter().all(|option| option.value.is_none()) =>
             {
                 let folder = self.lookup("TMPDIR").map_or_else(|| Word::text("/tmp"), |value| Word::join(&value, " "));
                 Some(Word::join(&[folder, name()], "/tmp."))
@@ -56,7 +56,7 @@ impl Walker<'_> {
                 match letters.next() {
                     Some('%') => output.push("%", Nature::Text),
                     Some('b') => output.append(&values.next().map(decoded).unwrap_or_default()),
-                    _ => values.next().into_iter().for_each(|value| output.append(value)),
+                    _ => output.append(values.next().unwrap_or(&Word::default())),
                 }
                 rest = letters.as_str();
             }
@@ -82,9 +82,8 @@ fn echo(words: &[Word]) -> Word {
 
 fn decoded(word: &Word) -> Word {
     let mut word = word.clone();
-    word.pieces
-        .iter_mut()
-        .filter(|piece| !piece.is_unknown())
-        .for_each(|piece| piece.text = decode_escapes(&piece.text));
+    for piece in word.pieces.iter_mut().filter(|piece| !piece.is_unknown()) {
+        piece.text = decode_escapes(&piece.text);
+    }
     word
 }

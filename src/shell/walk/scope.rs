@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Context, MAX_COMBINATIONS, Walker};
 use crate::shell::ast::Command;
-use crate::shell::files::absolute;
-use crate::shell::word::{Gap, Nature, Word};
-
-const MAX_PATH_BYTES: usize = 4096;
+use crate::shell::call::Exported;
+use crate::shell::folders::Folders;
+use crate::shell::word::Word;
 
 /// One word, or the elements of an array.
 pub type Value = Rc<[Word]>;
@@ -16,97 +14,97 @@ pub type Value = Rc<[Word]>;
 /// Cheap to copy, since every subshell does.
 #[derive(Clone)]
 pub struct Scope {
-    pub cwd: Rc<Word>,
-    pub previous: Rc<Word>,
-    pub pushed: Rc<Vec<Rc<Word>>>,
+    /// Where the shell is if the last command succeeded.
+    pub folders: Folders,
+    /// Where it is if that command failed, unless it cannot.
+    pub on_failure: Option<Folders>,
+    /// Where `return`, `break` and `continue` left from.
+    pub left_early: Option<Folders>,
+    /// The last command entered a folder that the line itself made.
+    pub in_new_folder: bool,
+    pub previous: Folders,
+    pub pushed: Rc<Vec<Folders>>,
     /// Each value that a variable may have.
     pub variables: Rc<BTreeMap<String, Rc<[Value]>>>,
+    pub exported: Exported,
     pub functions: Rc<BTreeMap<String, Rc<Command>>>,
     pub aliases: Rc<BTreeMap<String, Rc<Word>>>,
     /// `$0`, `$1` and so on.
     pub positional: Option<Value>,
+    pub options: ShellOptions,
+    /// An `exit` may already have ended the shell as a success.
+    pub may_have_exited: bool,
+    /// The shell is on another machine, whose disk and environment cannot be seen.
+    pub is_remote: bool,
+}
+
+/// `set -e` is not among them: a client runs the line inside an `&&` list, where a shell ignores it.
+#[derive(Clone, Copy, Default)]
+pub struct ShellOptions {
+    pub pipefail: bool,
+    pub nounset: bool,
+    pub allexport: bool,
+}
+
+impl ShellOptions {
+    /// Applies words such as `-euo pipefail` and `+a`.
+    pub fn set(&mut self, words: &[Word]) {
+        let mut words = words.iter().map_while(Word::literal);
+        while let Some(cluster) = words.next().filter(|word| word.starts_with(['-', '+']) && *word != "--") {
+            let is_on = cluster.starts_with('-');
+            for letter in cluster.chars().skip(1).take_while(|letter| *letter != '-') {
+                let name = if letter == 'o' { words.next() } else { None };
+                match (letter, name) {
+                    (_, Some("pipefail")) => self.pipefail = is_on,
+                    ('u', _) | (_, Some("nounset")) => self.nounset = is_on,
+                    ('a', _) | (_, Some("allexport")) => self.allexport = is_on,
+                    _ => {}
+                }
+            }
+        }
+    }
 }
 
 impl Scope {
     pub fn new(cwd: &str) -> Scope {
         Scope {
-            cwd: if cwd.starts_with('/') { Rc::new(Word::text(cwd)) } else { unknown_folder() },
-            previous: unknown_folder(),
+            folders: if cwd.starts_with('/') { Folders::one(Word::text(cwd)) } else { Folders::unknown() },
+            on_failure: None,
+            left_early: None,
+            in_new_folder: false,
+            previous: Folders::unknown(),
             pushed: Rc::default(),
             variables: Rc::default(),
+            exported: Rc::default(),
             functions: Rc::default(),
             aliases: Rc::default(),
             positional: None,
+            options: ShellOptions::default(),
+            may_have_exited: false,
+            is_remote: false,
         }
     }
 
-    pub fn enter(&mut self, folder: &Word) {
-        let folder = Some(absolute(folder, &self.cwd)).filter(|folder| folder.weight() <= MAX_PATH_BYTES);
-        self.previous = std::mem::replace(&mut self.cwd, folder.map_or_else(unknown_folder, Rc::new));
-    }
-}
-
-pub fn unknown_folder() -> Rc<Word> {
-    Rc::new(Word::new("$PWD", Nature::Unknown(Gap::Operand)))
-}
-
-/// A value that only running the line would tell.
-pub fn unknown(name: &str) -> Word {
-    Word::new(&format!("${name}"), Nature::Unknown(gap_named(name)))
-}
-
-/// What a variable of this name is likely to hold.
-fn gap_named(name: &str) -> Gap {
-    const OPTIONS: [&str; 4] = ["flag", "opt", "args", "force"];
-    const OPERANDS: [&str; 22] = [
-        "file", "path", "dir", "folder", "branch", "name", "sha", "hash", "commit", "ref", "rev", "remote", "tag",
-        "url", "id", "target", "base", "head", "tmp", "temp", "out", "log",
-    ];
-    let name = name.to_lowercase();
-    if name == "@" || name == "*" || OPTIONS.iter().any(|hint| name.contains(hint)) {
-        Gap::Options
-    } else if name.len() == 1 || OPERANDS.iter().any(|hint| name.contains(hint)) {
-        Gap::Operand
-    } else {
-        Gap::Anything
-    }
-}
-
-impl Walker<'_> {
-    pub(super) fn lookup(&self, name: &str) -> Option<Value> {
-        let one = |word: Word| Some(Value::from([word]));
-        if let Some(values) = self.scope.variables.get(name) {
-            return if let [value] = &**values { Some(Rc::clone(value)) } else { one(unknown(name)) };
-        }
-        let positional = self.scope.positional.as_ref();
-        match (name, name.parse::<usize>()) {
-            (_, Ok(index)) => one(positional?.get(index).cloned().unwrap_or_else(|| Word::text(""))),
-            ("@" | "*", _) => positional?.get(1..).map(Value::from),
-            ("PWD", _) => one(Word::clone(&self.scope.cwd)),
-            ("OLDPWD", _) => one(Word::clone(&self.scope.previous)),
-            ("IFS", _) => one(Word::text(" \t\n")),
-            ("HOME", _) if !self.start.home.is_empty() => one(Word::text(self.start.home)),
-            _ => one(Word::text(&(self.start.variable)(name)?)),
+    /// Goes on whether the last command failed or not.
+    pub fn ignore_status(&mut self) {
+        if let Some(failed) = self.on_failure.take() {
+            self.folders = self.folders.union(&failed);
         }
     }
 
-    pub(super) fn assign(&mut self, name: &str, value: Value, context: &Context) {
-        self.tainted = true;
-        let mut values = Vec::new();
-        if context.conditional {
-            values.extend(self.scope.variables.get(name).into_iter().flat_map(|values| values.iter().cloned()));
+    /// Ends a function or a round of a loop.
+    pub fn rejoin(&mut self) {
+        if let Some(left) = self.left_early.take() {
+            self.folders = self.folders.union(&left);
+            self.on_failure = Some(self.on_failure.as_ref().unwrap_or(&left).union(&left));
         }
-        values.push(value);
-        if values.len() > MAX_COMBINATIONS {
-            values = vec![Value::from([unknown(name)])];
-        }
-        self.bind(name, values.into());
     }
 
-    pub(super) fn bind(&mut self, name: &str, values: Rc<[Value]>) {
-        // A subshell may be about to copy the table.
-        if self.spend(self.scope.variables.len() * 16).is_some() {
-            Rc::make_mut(&mut self.scope.variables).insert(name.to_owned(), values);
+    /// The folder, when there is just one, it is known, and it is on this machine.
+    pub fn cwd(&self) -> Option<&str> {
+        match self.folders.paths() {
+            [only] if !self.is_remote => only.literal(),
+            _ => None,
         }
     }
 }

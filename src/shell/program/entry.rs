@@ -1,11 +1,10 @@
-//! `[[program]]`: what a program makes of its command line.
+//! An entry as it is written and cached.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::arguments::MAX_SUBCOMMAND_WORDS;
-use super::files::Access;
-use crate::value::many::Many;
+use crate::shell::file_use::Access;
+use crate::value::list::List;
 
 /// The `[[program]]` entries in force.
 pub trait Programs {
@@ -13,89 +12,64 @@ pub trait Programs {
     fn program(&self, name: &str) -> Option<&Program>;
 }
 
-/// How a program reads its command line: its options, the command it starts, and the files it uses.
+/// How a program reads its command line: its options, the command it starts, and the files it uses. Entries of
+/// one name add up, the built-in one included.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Program {
     /// Programs in lower case (`"git"`), or a program with up to three subcommand words (`"git push"`).
-    name: Many<String>,
+    pub name: List<String>,
+    /// Drops what earlier entries say of these names.
+    #[serde(default)]
+    pub replace: bool,
     /// Options that take no value. Spellings of one option share a string: `"-f --force"`.
     #[serde(default)]
-    pub(super) flags: Many<String>,
+    pub flags: List<String>,
     /// Options that take a value: `"-m --message"`. A spelling that ends in `=` is an operand such as `of=FILE`.
     #[serde(default)]
-    pub(super) values: Many<String>,
+    pub values: List<String>,
     /// Options that take a value only when it is attached, as in `-i.bak` or `--color=always`.
     #[serde(default)]
-    pub(super) attached: Many<String>,
+    pub attached: List<String>,
     /// Options that take two values, such as `--arg NAME VALUE`. The second is kept.
     #[serde(default)]
-    pub(super) pairs: Many<String>,
+    pub pairs: List<String>,
+    /// Options with which the program and its subcommands do nothing, such as `--help`.
+    #[serde(default)]
+    pub inert: List<String>,
     /// How options are written, when not in the usual way.
     #[serde(default)]
-    pub(super) style: Style,
+    pub style: Style,
     /// The options above count only before the first operand, as Git's global options do.
     #[serde(default)]
-    pub(super) options_first: bool,
+    pub options_first: bool,
     /// Options whose value is the folder that the program works in.
     #[serde(default)]
-    pub(super) directory: Many<String>,
+    pub directory: List<String>,
     /// The operands are another command, which the program starts.
-    pub(super) wraps: Option<Wraps>,
-    /// The program runs shell text.
-    pub(super) script: Option<Script>,
+    pub wraps: Option<Wraps>,
+    /// The program runs shell text or code.
+    pub script: Option<Script>,
+    /// The program runs a command on another machine or in a container.
+    pub remote: Option<Remote>,
+    /// The program's exit status is not that of the command that it starts.
+    #[serde(default)]
+    pub hides_status: bool,
     /// The program lets an option define a subcommand, as `git -c alias.NAME=WORDS` does.
-    pub(super) aliases: Option<Aliases>,
+    pub aliases: Option<Aliases>,
     /// The program searches folders as `find` does, and acts on what it finds.
-    pub(super) finds: Option<Finds>,
+    pub finds: Option<Finds>,
     /// The files that the program reads, writes or removes.
     #[serde(default)]
-    pub(super) files: Many<FileRule>,
+    pub files: List<FileRule>,
     /// What the program prints, so that pipes and substitutions can be followed.
-    pub(super) prints: Option<Prints>,
+    pub prints: Option<Prints>,
 }
 
 impl Program {
-    pub fn names(&self) -> &[String] {
-        &self.name
-    }
-
-    /// What would make part of the entry do nothing.
-    pub fn mistakes(&self) -> Vec<String> {
-        let mut mistakes = Vec::new();
-        for name in self.name.iter() {
-            let program = name.split(' ').next().unwrap_or_default();
-            let is_spaced =
-                name.split(' ').all(|word| !word.is_empty()) && name.split(' ').count() <= 1 + MAX_SUBCOMMAND_WORDS;
-            if !is_spaced || program.contains(|letter: char| letter == '/' || letter.is_uppercase()) {
-                mistakes
-                    .push(format!("`{name}` must be a lower-case program with no folder, then at most three words"));
-            }
-        }
-        let lists = [&self.flags, &self.values, &self.attached, &self.pairs];
-        let declared: Vec<&str> =
-            lists.iter().flat_map(|list| list.iter()).flat_map(|option| option.split(' ')).collect();
-        for spelling in declared.iter().filter(|spelling| !spelling.starts_with(['-', '+']) && !spelling.ends_with('='))
-        {
-            mistakes.push(format!("`{spelling}` is not an option; write spellings like `-f --force`"));
-        }
-        let mut named = vec![&self.directory];
-        named
-            .extend(self.wraps.iter().flat_map(|wraps| [&wraps.split, &wraps.when, &wraps.unless, &wraps.placeholder]));
-        named.extend(
-            self.script.iter().flat_map(|script| [&script.options, &script.when, &script.input_when, &script.unless]),
-        );
-        named.extend(self.aliases.iter().map(|aliases| &aliases.options));
-        named.extend(self.finds.iter().flat_map(|finds| [&finds.runs, &finds.removes, &finds.names, &finds.neutral]));
-        named
-            .extend(self.files.iter().flat_map(|rule| [&rule.options, &rule.when, &rule.unless, &rule.recursive_when]));
-        for option in named.iter().flat_map(|list| list.iter()).filter(|option| !declared.contains(&option.as_str())) {
-            mistakes.push(format!("`{option}` is not declared under `flags`, `values`, `attached` or `pairs`"));
-        }
-        if self.files.iter().any(|rule| rule.operands.is_none() && rule.options.is_empty() && rule.default.is_none()) {
-            mistakes.push("an entry of `files` needs `operands`, `options` or `default`".to_owned());
-        }
-        mistakes
+    /// `flags`, `values`, `attached` and `pairs`.
+    pub fn option_lists(&self) -> [&List<String>; 4] {
+        [&self.flags, &self.values, &self.attached, &self.pairs]
     }
 }
 
@@ -123,11 +97,11 @@ pub struct Wraps {
     /// The command comes after `--`.
     pub after_dashes: bool,
     /// Options whose value is split into the command's first words, as with `env -S`.
-    pub split: Many<String>,
+    pub split: List<String>,
     /// A command is started only with one of these options.
-    pub when: Many<String>,
+    pub when: List<String>,
     /// No command is started with one of these options.
-    pub unless: Many<String>,
+    pub unless: List<String>,
     /// The words are joined and read as shell text, as `eval` and `watch` do.
     pub joined: bool,
     /// The command runs in the calling shell, so its `cd` and assignments last.
@@ -135,9 +109,42 @@ pub struct Wraps {
     /// Items of standard input become further operands, as with `xargs`.
     pub input: bool,
     /// Options whose value is a placeholder for one such item. With no value, it is `{}`.
-    pub placeholder: Many<String>,
+    pub placeholder: List<String>,
     /// Words after which the items are listed in the line itself, such as `:::`.
-    pub items_after: Many<String>,
+    pub items_after: List<String>,
+    /// The line still counts as this program's call, with all its options, and the command is judged beside it, as
+    /// with `pnpm PROGRAM`.
+    pub implied: bool,
+    /// With `implied`, the program's own subcommands, which start no command.
+    pub except: List<String>,
+    /// The operands go to this same program again, as with `yarn workspace NAME WORDS`.
+    pub again: bool,
+}
+
+/// How a program names another machine or a container, and the command to run there. The first operand is the name.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Remote {
+    /// Options before the command that take no value.
+    pub flags: List<String>,
+    /// Options before the command that take a value.
+    pub values: List<String>,
+    /// Options whose value is the name, in place of the first operand.
+    pub name: List<String>,
+    /// No operand is ever the name.
+    pub no_operand: bool,
+    /// The words are joined and read as shell text, and with none, standard input is, as with `ssh`.
+    pub joined: bool,
+    /// Options whose value is the shell text to run.
+    pub script: List<String>,
+    /// Options whose value is the command's program, such as `--entrypoint`.
+    pub program: List<String>,
+    /// Options whose value is `NAME=value` for the command.
+    pub env: List<String>,
+    /// Options whose value is the command's folder.
+    pub directory: List<String>,
+    /// Options with which the command is not waited for.
+    pub detached: List<String>,
 }
 
 /// Where a program finds the shell text that it runs.
@@ -145,17 +152,32 @@ pub struct Wraps {
 #[serde(default, deny_unknown_fields)]
 pub struct Script {
     /// Options whose value is shell text: `su -c TEXT`.
-    pub options: Many<String>,
+    pub options: List<String>,
     /// The first operand is shell text, and the rest are `$0`, `$1` and so on.
     pub operand: bool,
     /// `operand` holds only with one of these options: `sh -c TEXT`.
-    pub when: Many<String>,
+    pub when: List<String>,
     /// With no text and no script file, standard input is shell text.
     pub input: bool,
     /// Options that make `input` hold whatever the operands are: `sh -s ARGUMENT`.
-    pub input_when: Many<String>,
+    pub input_when: List<String>,
     /// Nothing is run with one of these options.
-    pub unless: Many<String>,
+    pub unless: List<String>,
+    /// What the text is written in.
+    pub language: Language,
+}
+
+/// What a program's script is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Language {
+    /// Bash, zsh or their kin.
+    #[default]
+    Bash,
+    /// A shell such as fish, which shares only their simple commands and quotes.
+    OtherShell,
+    /// No shell. The text is not read, and is given as `/call/code`.
+    Code,
 }
 
 /// How a subcommand is defined on the command line. Its words follow the program's name, or are shell text after a `!`.
@@ -163,7 +185,7 @@ pub struct Script {
 #[serde(default, deny_unknown_fields)]
 pub struct Aliases {
     /// Options whose value may be a definition: the prefix, the name, `=` and the words.
-    pub options: Many<String>,
+    pub options: List<String>,
     /// What a definition starts with, such as `alias.`.
     pub prefix: String,
 }
@@ -173,13 +195,15 @@ pub struct Aliases {
 #[serde(default, deny_unknown_fields)]
 pub struct Finds {
     /// Options followed by a command that ends at `;` or `+`, with `{}` for what was found.
-    pub runs: Many<String>,
+    pub runs: List<String>,
     /// Options that remove what was found.
-    pub removes: Many<String>,
+    pub removes: List<String>,
     /// Options whose value is a glob for the names to find.
-    pub names: Many<String>,
+    pub names: List<String>,
     /// Options that do not narrow the search. With no others, the whole folder is found.
-    pub neutral: Many<String>,
+    pub neutral: List<String>,
+    /// As with `fd`, the first operand is a pattern, and a command with no `{}` gets what was found at its end.
+    pub pattern: bool,
 }
 
 /// Which words of a call name files, and what happens to them.
@@ -187,28 +211,31 @@ pub struct Finds {
 #[serde(deny_unknown_fields)]
 pub struct FileRule {
     /// What happens to the files.
-    pub access: Many<Access>,
+    pub access: List<Access>,
     /// Which operands after the subcommand name them.
     pub operands: Option<Operands>,
     /// Options whose values name them.
     #[serde(default)]
-    pub options: Many<String>,
+    pub options: List<String>,
     /// The path that is used when no word names one.
     pub default: Option<String>,
     /// A word names a file only after this mark, at its start or after `NAME=`, as in `curl -F NAME=@FILE`.
     pub after: Option<String>,
     /// The rule holds only with one of these options.
     #[serde(default)]
-    pub when: Many<String>,
+    pub when: List<String>,
     /// The rule does not hold with one of these options.
     #[serde(default)]
-    pub unless: Many<String>,
+    pub unless: List<String>,
     /// Everything below a folder is used too.
     #[serde(default)]
     pub recursive: bool,
     /// Options that make `recursive` hold.
     #[serde(default)]
-    pub recursive_when: Many<String>,
+    pub recursive_when: List<String>,
+    /// Options with which the file is added to rather than replaced.
+    #[serde(default)]
+    pub append_when: List<String>,
     /// A word names a file only if one exists, as in `git checkout WORD`.
     #[serde(default)]
     pub only_if_exists: bool,
@@ -221,6 +248,12 @@ pub struct FileRule {
     /// A word such as `host:path` is on another machine, and is passed over.
     #[serde(default)]
     pub remote: bool,
+    /// A word is a URL, and the file has the last name in its path, as with `curl -O`.
+    #[serde(default)]
+    pub url: bool,
+    /// Options whose value is the folder that the files are in.
+    #[serde(default)]
+    pub inside: List<String>,
 }
 
 /// A selection of operands.

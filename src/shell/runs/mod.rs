@@ -1,0 +1,10 @@
+//! The `runs` condition: is this call the one that a policy means?
+
+mod answer;
+mod command;
+mod condition;
+mod word_glob;
+
+pub use answer::{Doubt, Fit};
+pub use command::program_family;
+pub use condition::{Runs, WrittenRuns};
