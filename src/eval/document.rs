@@ -10,8 +10,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
+use super::evaluator::Evaluator;
 use super::scope::Scope;
-use super::{Evaluator, SourceRequest};
+use super::sources::SourceRequest;
 use crate::graph::mounts;
 use crate::history::PastCall;
 use crate::value::pointer::{self, Mount};

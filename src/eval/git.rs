@@ -6,10 +6,11 @@ mod loss;
 use chrono::{DateTime, Utc};
 use serde_json::{Map, Value};
 
+use super::evaluator::Evaluator;
 use super::files::File;
 use super::git_request::{GitRequest, PushDetail};
 use super::scope::Scope;
-use super::{Evaluator, SourceRequest};
+use super::sources::SourceRequest;
 use crate::shell::Call;
 use crate::value::Fact;
 use crate::value::json::as_text;

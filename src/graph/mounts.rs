@@ -23,6 +23,7 @@ const FILE_FIELDS: &[&str] = &[
     "preexisting",
     "loss",
     "secrets",
+    "policy",
 ];
 const GIT_FIELDS: &[&str] = &["root", "branch", "head", "dirty", "default_branch", "scratch", "push", "loss"];
 const SESSION_FIELDS: &[&str] =
@@ -37,6 +38,7 @@ const ONLY_BY_NAME: &[&str] = &[
     "preexisting",
     "loss",
     "secrets",
+    "policy",
     "default_branch",
     "scratch",
     "edited",

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::edit;
-use crate::eval::Evaluator;
+use crate::eval::evaluator::Evaluator;
 use crate::eval::files::{Certainty, File};
 use crate::eval::scope::Scope;
 use crate::event::EventKind;
@@ -34,6 +34,7 @@ impl Evaluator<'_> {
             "folder" => Some((disk.is_folder(&file.resolved) == Some(true)).into()),
             "disk" => disk.text(&file.resolved)?.map(Value::from),
             "lines" => disk.text(&file.resolved)?.map(|text| text.lines().count().into()),
+            "policy" => Some(self.is_policy(file).into()),
             "short" => Some(self.short_path(file).into()),
             "after" => self.text_after(file, scope)?.map(Value::from),
             "lines_after" => self.text_after(file, scope)?.map(|text| text.lines().count().into()),

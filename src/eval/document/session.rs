@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 
 use serde_json::Value;
 
+use crate::eval::evaluator::Evaluator;
 use crate::eval::scope::Scope;
+use crate::eval::sources::SourceRequest;
 use crate::eval::view::View;
-use crate::eval::{Evaluator, SourceRequest};
 use crate::history::{Outcome, PastCall, Window};
 use crate::shell::Access;
 use crate::value::Fact;
