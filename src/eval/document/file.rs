@@ -22,6 +22,7 @@ impl Evaluator<'_> {
             "new" => file.new.as_deref().map(Value::from),
             "old" => file.old.as_deref().map(Value::from),
             "recursive" => Some(file.recursive.into()),
+            "append" => Some(file.append.into()),
             "redirect" => Some(file.redirect.into()),
             "secrets" => self.file_secrets(scope)?,
             "literal" => Some(file.is_known().into()),
