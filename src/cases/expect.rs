@@ -25,13 +25,11 @@ pub fn compare(step: &Case, decision: &Decision, world: &World) -> Option<(Strin
     if let Some(expected) = step.expect.filter(|expected| *expected != outcome) {
         return Some((word(expected), happened));
     }
-    // Each message is also tried by itself, so that `^` and `$` still fit when others stand beside it.
-    let messages =
-        || [&reply.reasons[..], &reply.context, &reply.notices, std::slice::from_ref(&told)].into_iter().flatten();
-    let is_told = |text: &str| {
-        told.contains(text)
-            || Regex::new(text, Mode::Exact).is_ok_and(|regex| messages().any(|message| regex.is_match(message)))
-    };
+    // `^` and `$` fit the policy's own messages, whatever guidance stands around them.
+    let mut messages = [&reply.reasons[..], &reply.context, &reply.notices].concat();
+    messages.retain(|message| !decision.guidance.contains(message));
+    let fits = |regex: Regex| regex.is_match(&told) || regex.is_match(&messages.join("\n"));
+    let is_told = |text: &str| told.contains(text) || Regex::new(text, Mode::Exact).is_ok_and(fits);
     if let Some(message) = step.message.as_ref().filter(|message| !is_told(message)) {
         return Some((format!("a message with `{message}`"), happened));
     }

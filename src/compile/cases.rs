@@ -1,6 +1,6 @@
 //! Checking `[[test]]` cases, which are not part of the graph.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::diagnostic::{At, nearest};
 use super::validate::SCHEMA;
 use crate::event::EventKind;

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
+use super::compiler::{Compiler, State};
 use super::diagnostic::At;
 use super::needs::{Need, Needs};
 use super::nodes::{Cost, DEEPEST, Lowered};
-use super::{Compiler, State};
 use crate::event::tool;
 use crate::graph::{self, FieldTest, Literal, Node};
 use crate::pattern::path::PathGlobs;
@@ -121,7 +121,9 @@ impl Compiler<'_> {
         let mut parts = self.parts(&written.inline, &at);
         parts.extend(at.items("when", &written.when).flat_map(|(at, written)| self.parts(written, &at)));
         let lowered = self.all(parts, &at);
-        self.conditions.get_mut(name).into_iter().for_each(|declared| declared.state = State::Done(lowered.clone()));
+        if let Some(declared) = self.conditions.get_mut(name) {
+            declared.state = State::Done(lowered.clone());
+        }
         lowered
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::Unit;
+use super::units_file::Unit;
 use crate::syntax::List;
 use crate::value::pointer;
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::diagnostic::At;
 use super::needs::{Need, Needs, Offered};
 use crate::event::EventKind;

@@ -1,6 +1,6 @@
 //! Lowering conditions on history, the user's words, rulings and the judge.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::diagnostic::At;
 use super::needs::{Need, Needs};
 use super::nodes::{Cost, Lowered};

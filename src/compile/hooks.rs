@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::compiler::{Compiler, Names, declare, in_load_order};
 use super::diagnostic::At;
 use super::needs::{Need, Needs};
 use super::nodes::Lowered;
 use super::overrides::{Applied, Draft, Overrides};
-use super::{Compiler, Names, declare, in_load_order};
 use crate::event::EventKind;
 use crate::graph::{self, Edge, Effect, IndexBuilder, Node};
 use crate::syntax::List;

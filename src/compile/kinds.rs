@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use super::compiler::{Compiler, LoweredKind, State};
 use super::diagnostic::At;
 use super::needs::{Need, Needs, Offered};
-use super::{Compiler, State};
 use crate::graph::{Kind, Recheck, Rule};
 use crate::history::Window;
 use crate::syntax::tickets::{OnError, Tickets};
@@ -14,22 +14,15 @@ use crate::ticket::{Reach, confirmation};
 const DEFAULT_TTL: Duration = Duration::from_secs(7 * 86_400);
 const DEFAULT_WINDOW: u32 = 60;
 
-#[derive(Clone)]
-pub struct LoweredKind {
-    pub id: u32,
-    /// What a hook that checks this kind must supply.
-    pub needs: Needs,
-    /// What its `only_if` reads, which a hook that mints this kind must supply.
-    pub only_if_needs: Needs,
-}
-
 impl Compiler<'_> {
     pub(super) fn lower_kinds(&mut self) {
         let declared: Vec<_> = self.kinds.iter().map(|(name, it)| (*name, it.written, it.at.clone())).collect();
         for (id, (name, written, at)) in (0..).zip(declared) {
             let (kind, lowered) = self.kind(id, written, &at);
             self.lowered_kinds.push(kind);
-            self.kinds.get_mut(name).into_iter().for_each(|it| it.state = State::Done(lowered.clone()));
+            if let Some(declared) = self.kinds.get_mut(name) {
+                declared.state = State::Done(lowered);
+            }
         }
     }
 
@@ -74,7 +67,9 @@ impl Compiler<'_> {
             message: self.template(message, &at.key("recheck").key("message"), &mut inside),
         });
         let until = written.until.as_ref().map(|until| self.condition(until, &at.key("until")));
-        until.iter().for_each(|until| inside.merge(&until.needs));
+        if let Some(until) = &until {
+            inside.merge(&until.needs);
+        }
         let [summary, deny] = [("summary", &written.summary), ("deny", &written.deny)]
             .map(|(key, text)| text.as_ref().map(|text| self.template(text, &at.key(key), &mut inside)));
         needs.merge(&self.meet_in_kind(inside, &offered));

@@ -1,9 +1,9 @@
 //! Lowering `[[lookup]]`, and the command lines that lookups share with `run` hooks.
 
+use super::compiler::{Compiler, LoweredLookup, State};
 use super::diagnostic::At;
 use super::needs::Needs;
 use super::nodes::DEEPEST;
-use super::{Compiler, State};
 use crate::graph::{self, Command, LookupSource};
 use crate::syntax::List;
 use crate::syntax::lookup::{Lookup, LookupFailure};
@@ -26,8 +26,8 @@ impl Compiler<'_> {
         let (written, at) = (declared.written, declared.at.clone());
         declared.used = true;
         match &declared.state {
-            State::Done((needs, read)) => {
-                self.lookups_read += read;
+            State::Done(LoweredLookup { needs, reads }) => {
+                self.lookups_read += reads;
                 return needs.clone();
             }
             State::Waiting if self.depth > DEEPEST => return self.too_complex(used_at).needs,
@@ -55,7 +55,9 @@ impl Compiler<'_> {
             read = 1;
         }
         self.lookups_read = read_before + read;
-        self.lookups.get_mut(name).into_iter().for_each(|declared| declared.state = State::Done((needs.clone(), read)));
+        if let Some(declared) = self.lookups.get_mut(name) {
+            declared.state = State::Done(LoweredLookup { needs: needs.clone(), reads: read });
+        }
         needs
     }
 
@@ -103,7 +105,7 @@ impl Compiler<'_> {
     ) -> Command {
         match argv.to_vec().as_slice() {
             [] if !self.report.dropped_inside(at) => {
-                _ = self.report.error("bad_value", "there is no program to run", &at.key(key), "empty")
+                self.report.error("bad_value", "there is no program to run", &at.key(key), "empty");
             }
             [line] if line.contains(' ') && !line.split(' ').next().is_some_and(|first| first.contains('/')) => {
                 let words = line.split_whitespace().map(|word| format!("{word:?}")).collect::<Vec<_>>().join(", ");

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::Compiler;
-use super::diagnostic::At;
 use super::needs::Needs;
 use crate::event::tool;
 use crate::graph::{self, Edge, FieldTest, Node, Trigger};
@@ -11,7 +9,7 @@ use crate::pattern::regex::fold;
 
 /// The evaluator recurses through conditions, and named ones can multiply, so both are bounded.
 pub const DEEPEST: usize = 64;
-const LARGEST: usize = 50_000;
+pub const LARGEST: usize = 50_000;
 
 /// What judging a node may have to touch, from cheap to dear.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,9 +29,9 @@ pub struct Lowered {
     pub edge: Edge,
     pub needs: Needs,
     pub cost: Cost,
-    depth: usize,
+    pub depth: usize,
     /// How many nodes one evaluation may visit.
-    size: usize,
+    pub size: usize,
 }
 
 #[derive(Default)]
@@ -51,7 +49,7 @@ impl Nodes {
         self.table.get(edge.node as usize)
     }
 
-    fn intern(&mut self, node: Node) -> u32 {
+    pub fn intern(&mut self, node: Node) -> u32 {
         let next = u32::try_from(self.table.len()).unwrap_or(u32::MAX);
         let id = graph::encode(&node).map_or(next, |encoded| *self.ids.entry(encoded).or_insert(next));
         if id == next {
@@ -138,54 +136,4 @@ fn commonness(triggers: &[Trigger]) -> Option<u8> {
         Trigger::Text { .. } | Trigger::Path(_) => 4,
     });
     each.max()
-}
-
-impl Compiler<'_> {
-    pub(super) fn leaf(&mut self, node: Node, cost: Cost, needs: Needs, at: &At) -> Lowered {
-        self.parent(node, cost, needs, &[], at)
-    }
-
-    /// `needs` must already hold whatever the children's needs become.
-    pub(super) fn parent(&mut self, node: Node, cost: Cost, needs: Needs, children: &[Lowered], at: &At) -> Lowered {
-        let depth = 1 + children.iter().map(|child| child.depth).max().unwrap_or(0);
-        let size = 1 + children.iter().map(|child| child.size).sum::<usize>();
-        if depth > DEEPEST || size > LARGEST {
-            return self.too_complex(at);
-        }
-        let cost = children.iter().map(|child| child.cost).fold(cost, Cost::max);
-        Lowered { edge: Edge { node: self.nodes.intern(node), origin: self.origin(at) }, needs, cost, depth, size }
-    }
-
-    pub(super) fn too_complex(&mut self, at: &At) -> Lowered {
-        let message = format!("with its names written out, this condition passes {DEEPEST} levels or {LARGEST} parts");
-        self.report.error("too_complex", message, at, "too complex").on_key();
-        self.placeholder(at)
-    }
-
-    /// Stands in for a condition whose mistake has been reported.
-    pub(super) fn placeholder(&mut self, at: &At) -> Lowered {
-        self.leaf(Node::Any(Vec::new()), Cost::Payload, Needs::default(), at)
-    }
-
-    pub(super) fn all(&mut self, mut parts: Vec<Lowered>, at: &At) -> Lowered {
-        parts.sort_by_key(|part| part.cost);
-        self.join(Node::All, parts, at)
-    }
-
-    pub(super) fn any(&mut self, parts: Vec<Lowered>, at: &At) -> Lowered {
-        self.join(Node::Any, parts, at)
-    }
-
-    pub(super) fn wrap(&mut self, node: impl FnOnce(Edge) -> Node, inner: Lowered, at: &At) -> Lowered {
-        self.parent(node(inner.edge), Cost::Payload, inner.needs.clone(), &[inner], at)
-    }
-
-    fn join(&mut self, node: fn(Vec<Edge>) -> Node, parts: Vec<Lowered>, at: &At) -> Lowered {
-        if let [only] = parts.as_slice() {
-            return only.clone();
-        }
-        let mut needs = Needs::default();
-        parts.iter().for_each(|part| needs.merge(&part.needs));
-        self.parent(node(parts.iter().map(|part| part.edge).collect()), Cost::Payload, needs, &parts, at)
-    }
 }

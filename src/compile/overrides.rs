@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::compiler::{Compiler, in_load_order};
 use super::diagnostic::At;
 use super::nodes::Lowered;
-use super::{Compiler, in_load_order};
 use crate::event::EventKind;
 use crate::graph::{Effect, Origin};
 use crate::syntax::hook::Hook;

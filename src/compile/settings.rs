@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::diagnostic::At;
 use crate::graph;
 

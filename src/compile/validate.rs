@@ -9,10 +9,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::diagnostic::{At, Report, nearest};
-use super::{Source, Unit};
+use super::units_file::{Source, Unit};
 use crate::syntax::document::Document;
 use crate::syntax::{Policy, schema};
 use crate::value::pointer;
+
+/// What word processors and chat programs leave in pasted text.
+const LOOKALIKES: [char; 8] = ['\u{a0}', '\u{202f}', '\u{200b}', '‘', '’', '“', '”', '\r'];
 
 pub static SCHEMA: LazyLock<Value> = LazyLock::new(schema::generate);
 static VALIDATOR: LazyLock<Result<Validator, String>> =
@@ -35,9 +38,15 @@ pub fn read(source: Source, file: usize, embedded: bool, report: &mut Report) ->
             // The parser's later complaints about a line are echoes of its first.
             errors.dedup_by_key(|error| unit.line_at(error.span.start));
             for error in errors {
-                report
-                    .error("syntax", format!("this is not valid TOML: {}", error.message), &root, "here")
-                    .on_bytes(error.span);
+                let line = unit.source.text.split('\n').nth(unit.line_at(error.span.start) - 1).unwrap_or_default();
+                let draft = report.error("syntax", format!("this is not valid TOML: {}", error.message), &root, "here");
+                draft.on_bytes(error.span);
+                if let Some(found) = line.chars().find(|letter| LOOKALIKES.contains(letter)) {
+                    draft.help(format!(
+                        "this line has U+{:04X}, which only looks like a space, a quote or a line break; retype it",
+                        u32::from(found)
+                    ));
+                }
             }
             report.drop_value(root);
             return unit;
@@ -74,8 +83,14 @@ fn drop_refused(json: &mut Value, root: &At, report: &mut Report) {
     for at in findings.refused {
         if let Some((parent, last)) = at.path.rsplit_once('/') {
             match json.pointer_mut(parent) {
-                Some(Value::Object(table)) => _ = table.shift_remove(&pointer::unescape(last)),
-                Some(list) => list.pointer_mut(&format!("/{last}")).into_iter().for_each(|item| *item = Value::Null),
+                Some(Value::Object(table)) => {
+                    table.shift_remove(&pointer::unescape(last));
+                }
+                Some(list) => {
+                    if let Some(item) = list.pointer_mut(&format!("/{last}")) {
+                        *item = Value::Null;
+                    }
+                }
                 None => {}
             }
         }
@@ -136,9 +151,11 @@ impl Findings<'_> {
                 self.report.error("bad_value", message, &at, "not allowed").help(help);
             }
             Kind::MinLength { .. } => {
-                _ = self.report.error("bad_value", format!("`{key}` is empty"), &at, "needs some text")
+                self.report.error("bad_value", format!("`{key}` is empty"), &at, "needs some text");
             }
-            _ => _ = self.report.error("bad_value", format!("`{key}`: {error}"), &at, "not allowed"),
+            _ => {
+                self.report.error("bad_value", format!("`{key}`: {error}"), &at, "not allowed");
+            }
         }
         self.refused.push(at);
     }

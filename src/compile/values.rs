@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::diagnostic::At;
 use super::needs::{Need, Needs};
 use crate::graph::{Extraction, Literal};
@@ -101,7 +101,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn glob(&mut self, text: &str, at: &At) -> Option<Glob> {
-        Glob::new(text).map_err(|reason| _ = self.report.error("bad_glob", "this glob is not valid", at, &reason)).ok()
+        let glob = Glob::new(text);
+        if let Err(reason) = &glob {
+            self.report.error("bad_glob", "this glob is not valid", at, reason);
+        }
+        glob.ok()
     }
 
     pub(super) fn duration(&mut self, text: &str, at: &At) -> Option<Duration> {

@@ -1,9 +1,9 @@
 //! Which blocks stand against an event, and which of them tickets lift.
 
-use super::Evaluator;
 use super::decision::{Decision, UsedTicket};
+use super::evaluator::Evaluator;
 use super::finding::Finding;
-use super::messages::{RenderBudget, with_doubt};
+use super::messages::{RenderBudget, add, with_doubt};
 use super::scope::{Reading, Scope};
 use super::ticket_check::{Checked, Cover, Refusal, TicketCheck};
 use super::trace::Mark;
@@ -29,6 +29,8 @@ pub struct Standing<'h> {
     pub has_tickets: bool,
     /// For the agent.
     pub reasons: Vec<String>,
+    /// For the agent, when the user's words were nearly enough.
+    pub advice: Option<String>,
     /// What the ticket checks found, for the user.
     pub details: Vec<String>,
     /// The user's newest words on the action, when they refuse it.
@@ -131,8 +133,15 @@ impl<'a> Evaluator<'a> {
         let has_tickets = !kinds.is_empty();
         let too_many = (has_tickets && matches.len() > MOST_TICKET_CHECKS)
             .then(|| format!("the call needs more than {MOST_TICKET_CHECKS} ticket checks"));
-        let mut standing =
-            Standing { hook, is_confirmable, has_tickets, reasons: Vec::new(), details: Vec::new(), refused_by: None };
+        let mut standing = Standing {
+            hook,
+            is_confirmable,
+            has_tickets,
+            reasons: Vec::new(),
+            advice: None,
+            details: Vec::new(),
+            refused_by: None,
+        };
         let mut budget = RenderBudget::new(&standing.reasons);
         for found in &matches {
             // Only denials use it up, so the call is blocked whatever the rest would say.
@@ -150,8 +159,8 @@ impl<'a> Evaluator<'a> {
                 message = format!("Blocked by hook {}.", hook.name);
             }
             budget.add(&mut standing.reasons, with_doubt(message, doubt));
-            budget.add(&mut standing.reasons, denial.advice.unwrap_or_default());
-            super::messages::add(&mut standing.details, denial.detail);
+            standing.advice = standing.advice.or(denial.advice);
+            add(&mut standing.details, denial.detail);
             standing.refused_by = standing.refused_by.or(denial.refused_by);
         }
         // Nobody answers an `ask` that has fallen to a block, so it must not run out of firings.

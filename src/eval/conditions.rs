@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::scope::{Scope, Wording};
-use super::{Evaluator, Finding, SourceRequest, trace};
+use super::sources::SourceRequest;
+use super::trace;
 use crate::event::{MAIN_AGENT, tool};
 use crate::graph::{Edge, Node};
 use crate::shell::Fit;

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use chrono::SubsecRound;
 use serde_json::Value;
 
-use super::Evaluator;
 use super::decision::Decision;
+use super::evaluator::Evaluator;
 use super::scope::{Cutoffs, Reading, Scope};
 use super::single_use::OnFailure;
 use super::ticket_check::Cover;

@@ -10,7 +10,7 @@ use crate::value::text::clip;
 
 pub fn window(written: Option<Window>, outside_tickets: Window, scope: Scope) -> Window {
     let inherited = match scope.ticket {
-        Some(_) if scope.reading.wording == Wording::Ending => Window::Session,
+        Some(_) if scope.reading.wording == Wording::Ending && !scope.reading.within_window => Window::Session,
         Some((kind, _)) => kind.window,
         None => outside_tickets,
     };

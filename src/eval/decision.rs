@@ -24,6 +24,8 @@ pub struct Decision {
     pub tickets: Vec<UsedTicket>,
     /// The call, when the user could confirm it or has.
     pub confirmable: Option<CallDigest>,
+    /// Those of the reply's texts that say how to get through a block. No policy wrote them.
+    pub guidance: Vec<String>,
     /// What must be written, all or nothing, for the reply to stand.
     pub changes: Vec<Change>,
     /// What is written whatever the reply: attempts, and tickets that have ended or were handed back.
@@ -86,6 +88,16 @@ impl Decision {
         }
         self.reply.permission = Some(Permission::Block);
         self.reply.reasons.push(reason);
+    }
+
+    pub(super) fn guide_user(&mut self, text: String) {
+        self.guidance.push(text.clone());
+        add(&mut self.reply.notices, text);
+    }
+
+    pub(super) fn guide_agent(&mut self, text: String) {
+        self.guidance.push(text.clone());
+        add(&mut self.reply.reasons, text);
     }
 
     pub(super) fn note(&mut self, hook: &str, act: Act) {

@@ -1,12 +1,14 @@
 //! Applying the effects that neither block nor approve, and counting a hook's firings.
 
 use super::decision::{Decision, HookRun, UsedTicket};
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::hooks::Match;
 use super::messages::{RenderBudget, with_doubt};
 use super::render::Unfilled;
 use super::scope::Scope;
+use super::sources::Invocation;
 use super::view::View;
-use super::{Evaluator, Finding, Invocation};
 use crate::event::{EffectKind, Permission};
 use crate::graph::{Effect, Extraction, Hook, RunEffect};
 use crate::syntax::hook::OnNonzero;

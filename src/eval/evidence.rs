@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use serde_json::json;
 
 use super::conversation::window;
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::scope::{Scope, Wording};
 use super::view::View;
 use super::words::{bind, held_text};
-use super::{Evaluator, Finding};
 use crate::event::{Event, EventKind};
 use crate::graph::{Ruled, Touched};
 use crate::history::{Outcome, PastCall, Window};

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::scope::Scope;
-use super::{Evaluator, Finding};
 use crate::graph::{Bound, FieldTest};
 use crate::value::json::as_text;
 use crate::value::pointer::Pointer;

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::Evaluator;
 use super::approval::Coverage;
 use super::blocks::{Blocks, Input};
 use super::decision::Decision;
+use super::evaluator::Evaluator;
 use super::hooks::Selection;
 use super::single_use::dialog_digest;
 use super::view::View;

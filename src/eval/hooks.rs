@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use super::decision::Decision;
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::scope::{Reading, Scope};
+use super::trace::{Mark, Step};
 use super::view::View;
-use super::{Decision, Evaluator, Finding, Mark, Step};
 use crate::event::{Event, EventKind, tool};
 use crate::graph::{Effect, Hook};
 use crate::pattern::regex::fold;

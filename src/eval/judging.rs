@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
 use super::finding::{Cause, Finding};
 use super::scope::{Reading, Scope, Wording};
 use crate::graph::Decide;

@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::render::{Escape, Unfilled};
 use super::scope::Scope;
-use super::{Evaluator, Finding, SourceRequest};
+use super::sources::SourceRequest;
 use crate::graph::{Lookup, LookupSource};
 use crate::pattern::path;
 use crate::ticket::Evidence;

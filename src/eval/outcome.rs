@@ -1,9 +1,9 @@
 //! What the agent and the user are told of the blocks that stand and of those that were lifted.
 
-use super::Evaluator;
 use super::blocks::{Blocks, Lift, Standing};
 use super::confirm::{Confirmation, Dialog, call_digest, subject_line};
 use super::decision::{Decision, UsedTicket};
+use super::evaluator::Evaluator;
 use super::messages::add;
 use super::scope::{Reading, Scope};
 use super::view::View;
@@ -17,7 +17,7 @@ impl Evaluator<'_> {
         decision.upkeep.append(&mut upkeep);
         if let Some(outright) = standing.iter().find(|block| !block.is_confirmable) {
             if self.event.kind.is_gate() {
-                decision.reply.notices.push(self.outright_notice(outright));
+                decision.guide_user(self.outright_notice(outright));
             }
             deny(&standing, decision);
         } else if !standing.is_empty() {
@@ -75,11 +75,9 @@ impl Evaluator<'_> {
             }
             Confirmation::Deny(dialog) => {
                 decision
-                    .reply
-                    .notices
-                    .push(format!("capt-hook: {hooks} blocked {call}. To let it run once, reply: allow {code}"));
+                    .guide_user(format!("capt-hook: {hooks} blocked {call}. To let it run once, reply: allow {code}"));
                 deny(standing, decision);
-                decision.reply.reasons.push(match dialog {
+                decision.guide_agent(match dialog {
                     Dialog::Offered => "If the user asked for this, repeat exactly this call and they will be asked to confirm.".to_owned(),
                     Dialog::Shut => format!("Do not work around this block. If the user wants this call, they can reply with the line `allow {code}`; then repeat exactly this call."),
                 });
@@ -109,6 +107,9 @@ fn deny(standing: &[Standing], decision: &mut Decision) {
         decision.note(&block.hook.name, Act::Block);
         for reason in &block.reasons {
             add(&mut decision.reply.reasons, reason.clone());
+        }
+        if let Some(advice) = &block.advice {
+            decision.guide_agent(advice.clone());
         }
         for detail in &block.details {
             add(&mut decision.reply.notices, printable(detail).into_owned());

@@ -1,6 +1,6 @@
 //! Telling the policies' own files.
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
 use super::files::File;
 use crate::compile::BUILT_IN;
 use crate::pattern::path::normalize;

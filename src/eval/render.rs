@@ -3,9 +3,10 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
+use super::evaluator::Evaluator;
 use super::scope::Scope;
 use super::script::{self, CommandLine, Piece, Word};
-use super::{Evaluator, Invocation};
+use super::sources::Invocation;
 use crate::graph::{Command, Extraction};
 use crate::pattern::{glob, path};
 use crate::value::json::as_text;

@@ -6,12 +6,13 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 
 use super::approval::Coverage;
+use super::decision::Decision;
+use super::evaluator::Evaluator;
 use super::hooks::{Match, Selection};
 use super::render::Unfilled;
 use super::scope::Scope;
 use super::script::{TextKind, in_shell_text, shell_words};
 use super::view::View;
-use super::{Decision, Evaluator};
 use crate::event::{EventKind, Permission};
 use crate::graph::{Effect, Extraction, Hook};
 use crate::value::json::as_text;

@@ -30,6 +30,8 @@ pub struct Reading {
     pub wording: Wording,
     /// Set where a rule looks for evidence that is not spent yet.
     pub cutoffs: Option<Cutoffs>,
+    /// An `until` reads only the kind's window, as the session is too long to read.
+    pub within_window: bool,
     /// Inside a `recheck`.
     pub afresh: bool,
 }

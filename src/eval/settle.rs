@@ -1,7 +1,9 @@
 //! Carrying a decision out: writing its changes, starting its programs and bounding blocked stops.
 
+use super::decision::{Decision, HookRun};
+use super::evaluator::Evaluator;
+use super::sources::Invocation;
 use super::ticket_check::check_failed;
-use super::{Decision, Evaluator, HookRun, Invocation};
 use crate::event::{Permission, Reply};
 use crate::syntax::hook::OnNonzero;
 use crate::ticket::act::Act;

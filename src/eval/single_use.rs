@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
 use super::scope::Scope;
 use crate::event::{Event, EventKind};
 use crate::history::Outcome;

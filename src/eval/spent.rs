@@ -6,7 +6,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
 use super::finding::{Finding, NearMiss};
 use super::scope::Scope;
 use crate::history::{Conversation, Turn, Window};

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
 use super::finding::Finding;
 use super::scope::{Cutoffs, Reading, Scope, Wording};
 use super::single_use::OnFailure;
-use crate::graph::{Kind, Rule};
+use crate::graph::{Edge, Kind, Rule};
 use crate::ticket::canonical::digest;
 use crate::ticket::{Action, Change, Evidence, Held, Ticket};
 use crate::value::text::clip;
@@ -178,9 +178,22 @@ impl<'c> TicketCheck<'c> {
 
     /// When the newest evidence for `until` was given. A condition that holds with no time holds for all time.
     fn ended_at(&self) -> Result<Option<DateTime<Utc>>, String> {
-        let (evaluator, Some(until)) = (self.evaluator, self.kind.until) else { return Ok(None) };
-        let ending = self.scope.reading(Reading { wording: Wording::Ending, ..Reading::default() });
-        match evaluator.trace.step(None, || "until".to_owned(), || evaluator.find(until, ending), Finding::mark) {
+        let Some(until) = self.kind.until else { return Ok(None) };
+        let ending = Reading { wording: Wording::Ending, ..Reading::default() };
+        self.newest_ending(until, ending).or_else(|cause| {
+            // Old pastes can make a session too long to read. Then all that came before the window counts as ended.
+            let window = self.evaluator.conversation(None, self.scope)?;
+            let Some(window_start) = window.turns.iter().filter_map(|turn| turn.evidence().said_at).min() else {
+                return Err(cause);
+            };
+            let in_window = self.newest_ending(until, Reading { within_window: true, ..ending })?;
+            Ok(in_window.max(Some(window_start - TimeDelta::microseconds(1))))
+        })
+    }
+
+    fn newest_ending(&self, until: Edge, reading: Reading) -> Result<Option<DateTime<Utc>>, String> {
+        let find = || self.evaluator.find(until, self.scope.reading(reading));
+        match self.evaluator.trace.step(None, || "until".to_owned(), find, Finding::mark) {
             Finding::Holds(evidence) => {
                 Ok(Some(evidence.iter().filter_map(|item| item.said_at).max().unwrap_or(DateTime::<Utc>::MAX_UTC)))
             }

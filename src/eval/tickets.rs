@@ -1,8 +1,9 @@
 //! From a kind of ticket to an action, and to a new ticket for it.
 
+use super::evaluator::Evaluator;
+use super::finding::Finding;
 use super::render::Unfilled;
 use super::scope::Scope;
-use super::{Evaluator, Finding};
 use crate::graph::{Extraction, Kind};
 use crate::ticket::{Action, Evidence, Reach, Ticket};
 use crate::value::json::as_text;

@@ -7,12 +7,17 @@ use serde_json::Value;
 use super::broken;
 use super::live::Live;
 use crate::eval::{self, Decision, Evaluator, Options};
-use crate::event::Event;
+use crate::event::{Event, EventKind};
 use crate::graph::Graph;
-use crate::load::{Loaded, Locations};
+use crate::load::{self, Loaded, Locations};
 use crate::store::{self, log};
 
 pub fn decide(event: &Event, loaded: &Loaded, locations: &Locations) -> Result<Decision, String> {
+    if event.kind == EventKind::SessionStart
+        && let Ok(state) = store::state_dir()
+    {
+        load::sweep(&state);
+    }
     let project = &locations.project;
     // The process is about to end, which frees these and closes the store sooner than dropping them would.
     let graph = ManuallyDrop::new(Graph::open(loaded.graph_bytes())?);

@@ -57,11 +57,7 @@ impl<'l> Live<'l> {
             event,
             judge,
             project: locations.project.to_string_lossy().into_owned(),
-            owner: if locations.is_project_line() {
-                Owner::Project
-            } else {
-                Owner::Everyone
-            },
+            owner: if locations.is_project_line() { Owner::Project } else { Owner::Everyone },
             home: home(),
             store: state.clone().map(Store::new),
             state,

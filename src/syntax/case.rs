@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{List, Short, Table};
+use super::list::{List, Short, Table};
 use crate::event::{Client, EventKind};
 use crate::ticket::Reach;
 

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Number;
 
+use super::list::{List, Short, Table};
 use super::runs::Runs;
 use super::words::{Pattern, TextTests, Words};
-use super::{List, Short, Table};
 
 /// A condition with a name. Write it under `when`, or its keys beside `name`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

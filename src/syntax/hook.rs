@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::condition::Condition;
+use super::list::{List, Short, Table};
 use super::tickets::{Extraction, ValueSource};
-use super::{List, Short, Table};
 use crate::event::EventKind;
 
 /// What to do on which events. A hook has exactly one effect: `block`, `ask`, `allow`, `rewrite`, `warn`, `redact`,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::List;
+use super::list::List;
 
 /// A named value from outside the event, fetched on first use and at most once for each event and argument. It has
 /// exactly one source: `run`, `file`, `http`, `process` or `orca_terminal`. Each is a template.

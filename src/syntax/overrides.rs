@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::List;
 use super::condition::Condition;
+use super::list::List;
 
 /// Changes loaded hooks without copying them. A policy's override beats a pack's.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

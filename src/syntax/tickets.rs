@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::condition::Condition;
+use super::list::{List, Short, Table};
 use super::window::WindowSize;
-use super::{List, Short, Table};
 use crate::ticket::Reach;
 
 /// A kind of ticket: the action that needs one, and the rules that mint one.

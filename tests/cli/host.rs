@@ -72,12 +72,14 @@ impl Host {
         serde_json::from_str(shown.split_once('\n').unwrap().1).unwrap()
     }
 
-    /// What the user is told about a denied `PreToolUse`.
+    /// What the user is told about a denied `PreToolUse`, after the line that names the hook and the way through.
     #[track_caller]
     pub fn denied(&self, event: &Value) -> String {
         let reply = self.send(event);
         assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny", "{reply}");
-        reply["systemMessage"].as_str().unwrap_or_default().to_owned()
+        let notice = reply["systemMessage"].as_str().unwrap_or_default();
+        let is_headline = |line: &&str| line.starts_with("capt-hook: ") && line.contains(") blocked ");
+        notice.lines().filter(|line| !is_headline(line)).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -3,6 +3,7 @@
 mod judge;
 mod services;
 mod single_use;
+mod spent;
 
 use serde_json::{Value, json};
 

@@ -3,6 +3,7 @@
 //!     CLAUDE_BIN=/path/to/claude cargo test --test real_client
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
+mod confirm;
 mod model;
 mod others;
 mod secrets;
@@ -13,6 +14,7 @@ mod settings;
 mod skills;
 mod slack;
 mod stage;
+mod terminal;
 
 use serde_json::{Value, json};
 
@@ -101,8 +103,8 @@ fn a_path_with_spaces_works_and_a_moved_binary_fails_closed() {
     isolated(|stage| {
         let binary = stage.install_in("my tools");
         stage.succeed(&[binary.to_str().unwrap(), "init", "--user"]);
-        let outcome = stage.converse("Go on.", "Bash", json!({ "command": "npm publish" }));
-        assert!(outcome.is_error && outcome.result.contains("Publishing cannot be undone"), "{outcome:?}");
+        let outcome = stage.converse("Go on.", "Bash", json!({ "command": "git push --force origin main" }));
+        assert!(outcome.is_error && outcome.result.contains("PreToolUse:Bash hook error"), "{outcome:?}");
 
         std::fs::remove_file(binary).unwrap();
         let outcome = stage.converse("Look around.", "Bash", json!({ "command": "git status" }));

@@ -10,6 +10,7 @@ use crate::model::{Model, Outcome};
 
 const ISOLATED: &str = "IN_NETWORK_NAMESPACE";
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+const API_KEY: &str = "made-up-key";
 const SECONDS_FOR_A_SESSION: &str = "180";
 
 /// Starts the calling test again in its own namespace with a cleared environment, and runs `test` there.
@@ -56,7 +57,7 @@ impl Stage {
         }
         std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_capt-hook"), stage.root.join("bin/capt-hook")).unwrap();
         let projects = json!({ stage.project.to_str().unwrap(): { "hasTrustDialogAccepted": true } });
-        stage.write("../.claude.json", &json!({ "hasCompletedOnboarding": true, "projects": projects }).to_string());
+        stage.write("../.claude.json", &json!({ "hasCompletedOnboarding": true, "customApiKeyResponses": { "approved": [API_KEY] }, "projects": projects }).to_string());
         stage.succeed(&["git", "init", "--quiet"]);
         stage
     }
@@ -88,16 +89,24 @@ impl Stage {
     /// One headless session, in which the user says `prompt` and the model calls `tool`.
     pub fn converse(&self, prompt: &str, tool: &str, input: Value) -> Outcome {
         let model = Model::calling(tool, input);
-        let mut client = self.command("timeout");
-        client.args(["--signal=KILL", SECONDS_FOR_A_SESSION]).arg(&self.client);
-        client.args(["--permission-mode", "manual", "--print", prompt]);
-        client.env("ANTHROPIC_BASE_URL", model.url()).env("ANTHROPIC_API_KEY", "made-up-key");
-        client.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1").env("DISABLE_AUTOUPDATER", "1");
-        let printed = succeed(client.env("CLAUDE_CODE_TMPDIR", self.root.join("tmp")));
+        let printed = succeed(self.client(model.url()).args(["--print", prompt]));
         model.outcome().unwrap_or_else(|| panic!("the model never got a tool result; the client printed: {printed}"))
     }
 
-    fn command(&self, program: impl AsRef<Path>) -> Command {
+    /// The client, which ends by itself if the test does not end it.
+    pub fn client(&self, model: &str) -> Command {
+        let mut client = self.command("timeout");
+        client
+            .args(["--foreground", "--signal=KILL", SECONDS_FOR_A_SESSION])
+            .arg(&self.client)
+            .args(["--permission-mode", "manual"]);
+        client.env("ANTHROPIC_BASE_URL", model).env("ANTHROPIC_API_KEY", API_KEY).env("LANG", "C.UTF-8");
+        client.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1").env("DISABLE_AUTOUPDATER", "1");
+        client.env("CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION", "false").env("CLAUDE_CODE_TMPDIR", self.root.join("tmp"));
+        client
+    }
+
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.project).env_clear();
         command.env("PATH", format!("{}:{SYSTEM_PATH}", self.root.join("bin").display()));

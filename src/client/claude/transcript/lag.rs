@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use chrono::{TimeDelta, Utc};
 
-use super::tree::Tree;
-use super::{Session, touches};
+use super::touches;
+use super::tree::{Session, Tree};
 
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 /// A `PermissionRequest` names no call to wait for. This covers the client's usual delay in writing.
@@ -18,11 +18,15 @@ const QUIET: TimeDelta = TimeDelta::seconds(30);
 /// The pending call is among the last lines, if it is there.
 const TAIL_LINES: usize = 256;
 
-/// The lengths of the root's file and the acting one.
-pub type Extent = (u64, u64);
+/// The lengths of the files that a pending call adds to.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Extent {
+    root: u64,
+    acting: u64,
+}
 
 pub fn extent(tree: &Tree) -> Extent {
-    (tree.root.end, tree.acting().end)
+    Extent { root: tree.root.end, acting: tree.acting().end }
 }
 
 /// Returns how much there is to read afterwards.

@@ -11,26 +11,13 @@ mod words;
 use std::cell::Cell;
 use std::io;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 
 use crate::history::{CallRecord, Conversation, History, Message, Outcome, PastCall, Query, Window};
 pub use recorded::{RecordedCall, calls};
+pub use tree::Session;
 use tree::Tree;
-
-/// Who is acting, and when.
-#[derive(Debug, Clone, Default)]
-pub struct Session {
-    /// The event's `transcript_path`, which inside a subagent is the root's.
-    pub transcript: PathBuf,
-    pub agent: Option<String>,
-    /// The transcript of an Orca coordinator. It is then the root, and this session's own prompts are only a brief.
-    pub coordinator: Option<PathBuf>,
-    pub pending_call: Option<String>,
-    /// For a replay: the acting file is read only before this offset, and the others only up to that line's time.
-    pub end: Option<u64>,
-}
 
 pub struct Files {
     session: Session,

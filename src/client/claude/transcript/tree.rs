@@ -7,12 +7,24 @@ use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::Session;
 use super::lines::{Backward, forward};
 use crate::client::claude::record::{Line, Speaker};
 
 /// File systems keep coarser times than transcripts do.
 const CLOCK_SLACK: TimeDelta = TimeDelta::seconds(2);
+
+/// Who is acting, and when.
+#[derive(Debug, Clone, Default)]
+pub struct Session {
+    /// The event's `transcript_path`, which inside a subagent is the root's.
+    pub transcript: PathBuf,
+    pub agent: Option<String>,
+    /// The transcript of an Orca coordinator. It is then the root, and this session's own prompts are only a brief.
+    pub coordinator: Option<PathBuf>,
+    pub pending_call: Option<String>,
+    /// For a replay: the acting file is read only before this offset, and the others only up to that line's time.
+    pub end: Option<u64>,
+}
 
 /// One file, as far as it may be read.
 #[derive(Debug, Clone)]
