@@ -243,6 +243,7 @@ impl Compiler<'_> {
 
 fn cost_of(pointer: &Pointer) -> Cost {
     match pointer.mount() {
+        _ if graph::mounts::starts_program(pointer.as_str()) => Cost::Program,
         Some(Mount::Call) => Cost::Shell,
         Some(Mount::File | Mount::Tasks | Mount::Pending) => Cost::Disk,
         // Some of these ask git or Orca.

@@ -7,7 +7,7 @@ use super::nodes::{Cost, Lowered};
 use crate::graph::{self, Node};
 use crate::history::Window;
 use crate::syntax::Short;
-use crate::syntax::condition::{Condition, Decide, Excerpt, Lookback, Ruled, Since, Touched};
+use crate::syntax::condition::{Condition, Decide, Excerpt, Lookback, Ran, Ruled, Since, Touched};
 use crate::syntax::judge::model_mistake;
 use crate::syntax::runs::Runs;
 use crate::syntax::words::Pattern;
@@ -15,17 +15,20 @@ use crate::syntax::words::Pattern;
 const DEFAULT_EXCERPT: u16 = 20;
 const DEFAULT_DEADLINE_SECONDS: u64 = 20;
 
+/// What an earlier call must fit.
+#[derive(Default)]
+struct EarlierCall {
+    pattern: graph::Pattern,
+    /// What the pattern needs.
+    needs: Needs,
+    condition: Option<Lowered>,
+    passed: bool,
+}
+
 impl Compiler<'_> {
     pub(super) fn evidence_parts(&mut self, written: &Condition, at: &At, parts: &mut Vec<Lowered>) {
         parts.extend(self.any_of("touched", &written.touched, at, Self::touched));
-        parts.extend(self.any_of("ran", &written.ran, at, |compiler, ran, at| {
-            let (call, lookback) = match ran {
-                Short::Text(command) => (&Runs::command(command), &Lookback::default()),
-                Short::Full(ran) => (&ran.call, &ran.lookback),
-            };
-            let runs = compiler.runs(call, at);
-            compiler.earlier_call(graph::Pattern::default(), Needs::default(), Some(runs), lookback, at)
-        }));
+        parts.extend(self.any_of("ran", &written.ran, at, Self::ran));
         parts.extend(self.edited(written, at));
         self.word_parts(written, at, parts);
         parts.extend(written.user_ruled.as_ref().map(|ruled| self.ruled(ruled, &at.key("user_ruled"))));
@@ -39,12 +42,21 @@ impl Compiler<'_> {
         }));
     }
 
+    fn ran(&mut self, written: &Short<Ran>, at: &At) -> Lowered {
+        let ran = match written {
+            Short::Text(command) => &Ran { call: Runs::command(command), ..Ran::default() },
+            Short::Full(ran) => ran,
+        };
+        let condition = Some(self.runs(&ran.call, at));
+        self.earlier_call(EarlierCall { condition, passed: ran.passed, ..EarlierCall::default() }, &ran.lookback, at)
+    }
+
     fn touched(&mut self, written: &Pattern<Touched>, at: &At) -> Lowered {
         let mut needs = Needs::default();
         let (mut pattern, condition, lookback) = match written {
             Pattern::Regex(text) => {
                 let pattern = self.regex_pattern(text, at);
-                return self.earlier_call(pattern, needs, None, &Lookback::default(), at);
+                return self.earlier_call(EarlierCall { pattern, ..EarlierCall::default() }, &Lookback::default(), at);
             }
             Pattern::Anything(_) => (graph::Pattern::default(), None, &Lookback::default()),
             Pattern::Full(table) => {
@@ -61,7 +73,7 @@ impl Compiler<'_> {
             pattern.names = Some(Vec::new());
             needs.add(Need::Place(None), at);
         }
-        self.earlier_call(pattern, needs, condition, lookback, at)
+        self.earlier_call(EarlierCall { pattern, needs, condition, passed: false }, lookback, at)
     }
 
     /// Bare globs make one list, so that a `!` among them works as it does for `writes`.
@@ -81,20 +93,14 @@ impl Compiler<'_> {
             options.push((self.files(Need::Write, bare.into_iter(), &at), &anywhere));
         }
         let lower = |(writes, lookback)| {
-            self.earlier_call(graph::Pattern::default(), Needs::default(), Some(writes), lookback, &at)
+            self.earlier_call(EarlierCall { condition: Some(writes), ..EarlierCall::default() }, lookback, &at)
         };
         let options = options.into_iter().map(lower).collect();
         written.edited.is_written().then(|| self.any(options, &at))
     }
 
-    fn earlier_call(
-        &mut self,
-        pattern: graph::Pattern,
-        mut needs: Needs,
-        condition: Option<Lowered>,
-        lookback: &Lookback,
-        at: &At,
-    ) -> Lowered {
+    fn earlier_call(&mut self, call: EarlierCall, lookback: &Lookback, at: &At) -> Lowered {
+        let EarlierCall { pattern, mut needs, condition, passed } = call;
         if let Some(condition) = &condition {
             // What it reads of a call, it reads of the earlier one.
             needs.merge(&self.without_judge(condition.needs.clone()).map(|need| match need {
@@ -107,6 +113,7 @@ impl Compiler<'_> {
             pattern,
             condition: condition.as_ref().map(|condition| (condition.edge, condition.needs.grain())),
             own: lookback.own,
+            passed,
             window: lookback
                 .since
                 .map(|since| if matches!(since, Since::Turn) { Window::Turn } else { Window::Session }),

@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
             if message.trim().is_empty() {
                 message = format!("Blocked by hook {}.", hook.name);
             }
-            budget.add(&mut standing.reasons, with_doubt(message, doubt));
+            budget.add(&mut standing.reasons, found.limit_reached().unwrap_or_else(|| with_doubt(message, doubt)));
             standing.advice = standing.advice.or(denial.advice);
             add(&mut standing.details, denial.detail);
             standing.refused_by = standing.refused_by.or(denial.refused_by);

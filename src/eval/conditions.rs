@@ -9,7 +9,6 @@ use super::sources::SourceRequest;
 use super::trace;
 use crate::event::{MAIN_AGENT, tool};
 use crate::graph::{Edge, Node};
-use crate::shell::Fit;
 use crate::value::pointer::Pointer;
 use crate::value::text::clip;
 
@@ -34,6 +33,7 @@ impl Evaluator<'_> {
                 Finding::failed(cause)
             })
         };
+        let work = || scope.view.once_per_call(node, scope, work);
         self.trace.step(Some(edge.origin), || trace::describe(node), work, Finding::mark)
     }
 
@@ -72,12 +72,9 @@ impl Evaluator<'_> {
                 Finding::when((self.ask(SourceRequest::SkipPermissions)? == Some(true.into())) == *wanted)
             }
             Node::Field(pointer, tests) => self.field(pointer, tests, scope)?,
-            Node::Runs(runs) => match scope.call.map_or(Fit::No, |call| runs.test(scope.view.line(), call)) {
-                Fit::Maybe(cause) => return Err(cause),
-                fit => Finding::when(fit == Fit::Yes),
-            },
-            Node::Reads(globs) => self.file_fits(globs, true, scope)?,
-            Node::Writes(globs) => self.file_fits(globs, false, scope)?,
+            Node::Runs(runs) => scope.view.runs(runs, scope)?,
+            Node::Reads(globs) => self.reads(globs, scope)?,
+            Node::Writes(globs) => self.writes(globs, scope)?,
             Node::Content(regexes) => {
                 let new = scope.file.and_then(|file| file.new.as_deref());
                 Finding::when(new.is_some_and(|new| regexes.iter().any(|regex| regex.is_match(new))))

@@ -57,10 +57,10 @@ impl Evaluator<'_> {
                 break;
             }
             decision.reply.permission = Some(Permission::Ask);
-            budget.add(
-                &mut decision.reply.reasons,
-                with_doubt(self.message(message, found.scope()), found.doubt.as_deref()),
-            );
+            let reason = found
+                .limit_reached()
+                .unwrap_or_else(|| with_doubt(self.message(message, found.scope()), found.doubt.as_deref()));
+            budget.add(&mut decision.reply.reasons, reason);
         }
     }
 

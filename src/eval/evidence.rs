@@ -58,7 +58,10 @@ impl Evaluator<'_> {
                 _ if !touched.pattern.is_anything() && !matcher.is_match(&touch.text()) => Finding::Nothing,
                 None => Finding::when(true),
                 Some((edge, grain)) => {
-                    let subjects = view.subjects(grain, Scope { pending: Some(&scope), ..scope });
+                    let mut subjects = view.subjects(grain, Scope { pending: Some(&scope), ..scope });
+                    if touched.passed {
+                        subjects.retain(|subject| subject.shell_call().is_some_and(|call| call.passes_with_line));
+                    }
                     self.trace.muted(|| Finding::any(subjects.into_iter().map(|subject| self.find(edge, subject))))
                 }
             };

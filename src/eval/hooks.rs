@@ -44,6 +44,14 @@ pub struct Match<'s> {
 }
 
 impl Match<'_> {
+    /// Every hook is in doubt about a line that is past a limit, and their messages would only mislead.
+    pub fn limit_reached(&self) -> Option<String> {
+        self.doubt.as_ref()?;
+        self.scope.shell_call().filter(|call| call.unread)?;
+        let limit = self.scope.view.line().unparsed.as_deref().unwrap_or("it is past a limit");
+        Some(format!("This command is too large to check: {limit}. Split it into smaller commands."))
+    }
+
     pub fn scope(&self) -> Scope<'_> {
         Scope { item: self.item.as_ref(), ..self.scope }
     }
@@ -86,9 +94,8 @@ impl<'a> Evaluator<'a> {
             ids.extend(index.by_tool(event.kind, name)?);
         }
         if index.has_programs(event.kind)? {
-            let programs = view.line().calls.iter().map(|call| call.program.as_deref());
-            for program in programs.collect::<std::collections::BTreeSet<_>>() {
-                ids.extend(index.by_program(event.kind, program)?);
+            for key in view.program_keys() {
+                ids.extend(index.by_program(event.kind, key.as_deref())?);
             }
         }
         ids.extend(index.by_text(

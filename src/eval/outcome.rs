@@ -98,7 +98,10 @@ fn hook_names(standing: &[Standing]) -> String {
     for block in standing {
         add(&mut names, printable(&block.hook.name).into_owned());
     }
-    names.join(" and ")
+    match names.as_slice() {
+        [first, _, _, ..] => format!("{first} and {} more hooks", names.len() - 1),
+        _ => names.join(" and "),
+    }
 }
 
 fn deny(standing: &[Standing], decision: &mut Decision) {

@@ -87,8 +87,9 @@ impl<'s> Scope<'s> {
 
     /// Whether the call, its folder and the file are all known before the call runs.
     pub fn is_literal(&self) -> bool {
-        self.shell_call().is_none_or(|call| call.is_literal() && call.cwd.is_some() && !call.unknown_at("/env"))
-            && self.file.is_none_or(File::is_known)
+        self.shell_call().is_none_or(|call| {
+            call.is_literal() && (call.cwd.is_some() || call.is_remote()) && !call.unknown_at("/env")
+        }) && self.file.is_none_or(File::is_known)
     }
 
     pub fn action(&self) -> Option<&'s Action> {

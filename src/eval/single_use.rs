@@ -26,7 +26,7 @@ impl OnFailure {
     pub fn of(scope: Scope) -> Self {
         let decides_exit = match scope.shell_call() {
             Some(call) => call.decides_exit,
-            None => scope.view.line().calls.len() <= 1,
+            None => scope.view.line().own_calls().count() <= 1,
         };
         if decides_exit { Self::Free } else { Self::Keep }
     }

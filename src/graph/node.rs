@@ -110,6 +110,8 @@ pub struct Touched {
     pub pattern: Pattern,
     pub condition: Option<(Edge, Grain)>,
     pub own: bool,
+    /// Only shell calls that succeeded if their line did.
+    pub passed: bool,
     pub window: Option<Window>,
     pub since_last_edit: bool,
 }

@@ -173,6 +173,8 @@ pub struct Touched {
 pub struct Ran {
     #[serde(flatten)]
     pub call: Runs,
+    /// Only calls that are known to have succeeded: no pipe, `;` or `||` hid their status.
+    pub passed: bool,
     #[serde(flatten)]
     pub lookback: Lookback,
 }

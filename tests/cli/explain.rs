@@ -24,7 +24,7 @@ run = ["touch", "marked"]
 kind = "push"
 reach = "place"
 place.remote = "/call/args/1"
-rule = { name = "said", when.user_said.names = true }
+rule = { name = "said", when.user_agreed.names = true }
 
 [[test]]
 command = "ls"
@@ -71,7 +71,7 @@ fn input_that_cannot_be_explained_gets_a_plain_error() {
     let session = session();
     for (args, stdin, error) in [
         (&["explain"][..], "git push", "not a JSON event"),
-        (&["explain"], r#"{"hook_event_name":"PostCompact"}"#, "not one of the twelve"),
+        (&["explain"], r#"{"hook_event_name":"PostCompact"}"#, "not an event that policies can name"),
         (&["explain", "last"], "", "the log is empty"),
         (&["explain", "--command", "ls", "--transcript", "absent.jsonl"], "", "absent.jsonl"),
     ] {

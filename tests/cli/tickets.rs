@@ -37,13 +37,14 @@ fn replayed(session: &Host, payload: &str, folder: &str, lines: usize) -> Value 
 #[test]
 fn with_no_permission_the_agent_gets_the_sentence_and_the_user_the_detail() {
     let session = slack();
+    let headline = r#"capt-hook: slack_replies (policies/policy.toml:4) blocked mcp__slack__slack_reply `{"channel":"C0123","thread":"1712345678.000100","text":"Deploy finished."}`. No code lifts it: ask the agent for it in plain words."#;
     let expected = json!({
         "hookSpecificOutput": {
             "hookEventName": "PreToolUse",
             "permissionDecision": "deny",
             "permissionDecisionReason": "Ask the user to approve this reply, its thread, and its text.",
         },
-        "systemMessage": NOTHING,
+        "systemMessage": format!("{headline}\n{NOTHING}"),
     });
     assert_eq!(session.send(&reply(&session)), expected);
     assert_eq!(session.denied(&with(reply(&session), json!({ "transcript_path": "/absent.jsonl" }))), NOTHING);

@@ -71,8 +71,8 @@ fn a_store_cut_short_is_left_alone() {
 #[test]
 fn a_newer_format_is_left_alone() {
     let sandbox = Sandbox::new();
-    Connection::open(install(&sandbox, "python.db")).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
-    assert_refused(&sandbox, "has format 2, and this capt-hook reads up to format 1");
+    Connection::open(install(&sandbox, "python.db")).unwrap().execute_batch("PRAGMA user_version = 3").unwrap();
+    assert_refused(&sandbox, "has format 3, and this capt-hook reads up to format 2");
 }
 
 #[test]
