@@ -24,7 +24,7 @@ pub struct Listing {
     others: Vec<PathBuf>,
     /// Everything that was looked for, in order.
     sightings: Vec<Sighting>,
-    seen: HashSet<Identity>,
+    seen: HashSet<Contents>,
     depth: Depth,
 }
 
@@ -38,8 +38,15 @@ pub struct Unreadable {
 
 #[derive(Debug, Hash)]
 enum Sighting {
-    File { name: String, identity: Identity, digest: u128 },
+    File { name: String, contents: Contents },
     Failure { name: String, cause: String },
+}
+
+/// One file under any name. The digest tells files apart where a file system gives them all one identity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct Contents {
+    identity: Identity,
+    digest: u128,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -149,15 +156,17 @@ impl Listing {
 
     fn read_file(&mut self, path: &Path, name: String) -> io::Result<()> {
         let identity = Identity::of(&files::regular_file(path)?);
-        if !self.seen.insert(identity) {
+        let bytes = if self.depth == Depth::Texts { Some(files::read(path)?) } else { None };
+        let digest = match &bytes {
+            Some(bytes) => xxh3_128(bytes),
+            None => files::digest(path)?,
+        };
+        let contents = Contents { identity, digest };
+        if !self.seen.insert(contents) {
             return Ok(());
         }
-        if self.depth == Depth::DigestsOnly {
-            self.sightings.push(Sighting::File { name, identity, digest: files::digest(path)? });
-            return Ok(());
-        }
-        let bytes = files::read(path)?;
-        self.sightings.push(Sighting::File { name: name.clone(), identity, digest: xxh3_128(&bytes) });
+        self.sightings.push(Sighting::File { name: name.clone(), contents });
+        let Some(bytes) = bytes else { return Ok(()) };
         match files::text_of(bytes) {
             Ok(text) => self.sources.push(Source { name, text }),
             Err(cause) => self.unreadable.push(Unreadable { name, cause: cause.to_string(), named_by: None }),

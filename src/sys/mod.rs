@@ -3,4 +3,5 @@
 pub mod file;
 pub mod process;
 pub mod program;
+pub mod random;
 pub mod signals;

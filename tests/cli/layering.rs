@@ -41,7 +41,7 @@ fn every_module_has_a_row() {
 #[test]
 fn a_module_uses_only_those_before_it() {
     // A `crate::{…}` group would hide its modules, so it counts as an unknown one.
-    let import = Regex::new(r"\bcrate::(\w+|\{)").unwrap();
+    let import = Regex::new(r"(?-u)\bcrate::(\w+|\{)").unwrap();
     let order = ROWS.concat();
     for (position, module) in order.iter().enumerate() {
         for (path, text) in sources_of(module) {
@@ -66,7 +66,7 @@ fn the_first_rows_do_no_io() {
 #[test]
 fn only_sys_calls_the_operating_system_directly() {
     let direct =
-        Regex::new(r"\b(libc|rustix|memmap2)::|\bos::(unix|fd|linux|macos)\b|\bunsafe (\{|fn|extern)").unwrap();
+        Regex::new(r"(?-u)\b(libc|rustix|memmap2)::|\bos::(unix|fd|linux|macos)\b|\bunsafe (\{|fn|extern)").unwrap();
     let mut found = Vec::new();
     for (path, text) in ROWS.concat().into_iter().filter(|module| *module != "sys").flat_map(sources_of) {
         if let Some(call) = direct.find(imports::without_tests(&text)) {

@@ -27,8 +27,16 @@ OPTIONS = ["-max_len=4096", "-len_control=20", "-timeout=60", "-print_final_stat
 def shell_seeds() -> Iterator[bytes]:
     for row in json.loads((DATA / "vectors/shell.json").read_text()):
         yield row["line"].encode()
-    for literal in re.findall(r'^ +"(.*)",$', (ROOT / "tests/cli/shell_vectors.rs").read_text(), re.MULTILINE):
-        yield literal.encode().decode("unicode_escape").encode()
+    for path in ROOT.glob("tests/cli/shell_*.rs"):
+        for literal in re.findall(rb'^ +\(?"(.*?)",', path.read_bytes(), re.MULTILINE):
+            yield literal.replace(b"\\n", b"\n").replace(b'\\"', b'"')
+    for path in DATA.glob("language/*.toml"):
+        yield from re.findall(rb'"([^"\n]* [^"\n]*)"', path.read_bytes())
+    yield from (
+        b"ssh host 'cd /srv && docker exec -it db sh -c \"rm -r x\"'",
+        b"export A=b; cd build || cd ..; echo {} >! f",
+        b"a=(git reset); repeat 2 ${=a} $a[1]:h",
+    )
 
 
 def transcript_seeds() -> Iterator[bytes]:

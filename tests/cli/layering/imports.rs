@@ -1,15 +1,20 @@
 //! Which source files name which, read from their text.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::LazyLock;
 
 use regex::Regex;
+
+static TESTS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)#\[cfg\(test\)\]\s*mod \w+ \{").unwrap());
+static INNERMOST_GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"((?-u:\w+::)+)\{([^{}]*)\}").unwrap());
+static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(\w+::)+[\w*]+").unwrap());
 
 /// A module's path from the crate's root, such as `["load", "cache"]`.
 type Module = Vec<String>;
 
 /// Inline tests come last in a file.
 pub fn without_tests(text: &str) -> &str {
-    let start = Regex::new(r"#\[cfg\(test\)\]\s*mod \w+ \{").unwrap().find(text);
+    let start = TESTS.find(text);
     &text[..start.map_or(text.len(), |start| start.start())]
 }
 
@@ -40,8 +45,7 @@ fn module_of(path: &str) -> Module {
 fn paths_in(text: &str) -> Vec<String> {
     let code: Vec<&str> = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let mut code = code.join("\n");
-    let innermost_group = Regex::new(r"((?:\w+::)+)\{([^{}]*)\}").unwrap();
-    while innermost_group.is_match(&code) {
+    while INNERMOST_GROUP.is_match(&code) {
         let written_out = |group: &regex::Captures| {
             group[2]
                 .split(',')
@@ -49,9 +53,9 @@ fn paths_in(text: &str) -> Vec<String> {
                 .map(|item| format!("{}{},", &group[1], item.trim()))
                 .collect::<String>()
         };
-        code = innermost_group.replace_all(&code, written_out).into_owned();
+        code = INNERMOST_GROUP.replace_all(&code, written_out).into_owned();
     }
-    Regex::new(r"(\w+::)+[\w*]+").unwrap().find_iter(&code).map(|path| path.as_str().to_owned()).collect()
+    PATH.find_iter(&code).map(|path| path.as_str().to_owned()).collect()
 }
 
 /// The deepest file that the path names. `None` for another crate's path, or one through an import.

@@ -24,10 +24,10 @@ pub fn fuzz(bytes: &[u8]) {
             if let Some(span) = &call.span {
                 assert_eq!(text.get(span.clone()), Some(call.text.as_str()));
             }
-            let _ = (call.to_json(), call.unknown_at("/args/0"), call.is_plain());
+            let _ = (line.document(position), call.unknown_at("/args/0"), call.is_plain());
             for node in &nodes {
                 if let Node::Runs(runs) = node {
-                    let _ = runs.test(&line, position);
+                    let _ = runs.acts(&line, position);
                 }
             }
         }
