@@ -1,11 +1,169 @@
-//! Gathering `[[wording]]` entries.
+//! Gathering `[[wording]]` entries into a lexicon.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
 
 use super::Compiler;
-use crate::graph;
+use super::diagnostic::At;
+use crate::consent::{Class, LexiconBuilder, alternatives};
+use crate::graph::Node;
+use crate::syntax::wording::{ActionWording, Wording};
+use crate::syntax::{List, Policy};
+
+/// The first is the one language that is listed in full.
+const SHIPPED: [&str; 2] =
+    [include_str!("../../policies/wording/en.toml"), include_str!("../../policies/wording/short_answers.toml")];
+
+static SHIPPED_ONLY: LazyLock<Result<Vec<u8>, String>> = LazyLock::new(|| lexicon(&[]));
 
 impl Compiler<'_> {
+    /// Empty when nothing reads the user's words, so that such policies stay small.
     pub(super) fn wording(&mut self) -> Result<Vec<u8>, String> {
-        let entries = self.units.iter().flat_map(|unit| unit.policy.wording.iter());
-        graph::encode(&entries.map(|entry| &entry.language).collect::<Vec<_>>())
+        let mut entries = Vec::new();
+        for (file, unit) in self.units.iter().enumerate() {
+            for (at, entry) in At::root(file).items("wording", &unit.policy.wording) {
+                self.check_wording(entry, &at);
+                entries.push(entry);
+            }
+            for (at, kind) in At::root(file).items("tickets", &unit.policy.tickets) {
+                self.check_phrases("verbs", &kind.verbs, &at);
+            }
+        }
+        let reads_words = self.nodes.all().iter().any(|node| matches!(node, Node::Said(_) | Node::Answered(_)));
+        // Later words can also take back an `allow CODE`.
+        let has_codes = |policy: &Policy| {
+            policy.overrides.is_written()
+                || policy.hook.iter().any(|hook| hook.confirm == Some(true) || hook.ask.is_some())
+        };
+        if !reads_words && self.lowered_kinds.is_empty() && !self.units.iter().any(|unit| has_codes(&unit.policy)) {
+            return LexiconBuilder::default().finish().map_err(|error| error.to_string());
+        }
+        if entries.is_empty() { SHIPPED_ONLY.clone() } else { lexicon(&entries) }
     }
+
+    fn check_wording(&mut self, entry: &Wording, at: &At) {
+        for (key, _, phrases) in word_lists(entry) {
+            self.check_phrases(key, phrases, at);
+        }
+        for (key, _, phrases) in grammar_lists(entry) {
+            self.check_phrases(key, phrases, &at.key("grammar"));
+        }
+        for (at, action) in at.items("action", &entry.action) {
+            for (key, _, phrases) in action_lists(action) {
+                self.check_phrases(key, phrases, &at);
+            }
+        }
+    }
+
+    fn check_phrases(&mut self, key: &str, phrases: &List<String>, at: &At) {
+        for (at, phrase) in at.items(key, phrases) {
+            if let Err(error) = alternatives(phrase) {
+                self.report.error("bad_phrase", error.to_string(), &at, "not a usable phrase");
+            }
+        }
+    }
+}
+
+fn lexicon(added: &[&Wording]) -> Result<Vec<u8>, String> {
+    #[derive(Deserialize)]
+    struct File {
+        wording: Vec<Wording>,
+    }
+    let mut shipped = Vec::new();
+    for text in SHIPPED {
+        shipped.extend(toml::from_str::<File>(text).map_err(|error| error.to_string())?.wording);
+    }
+    let mut builder = LexiconBuilder::default();
+    for entry in shipped.iter().chain(added.iter().copied()) {
+        let is_foreign = shipped.first().is_some_and(|first| first.language != entry.language);
+        add_entry(&mut builder, entry, is_foreign.then_some(Class::Foreign));
+    }
+    builder.finish().map_err(|error| error.to_string())
+}
+
+fn add_entry(builder: &mut LexiconBuilder, entry: &Wording, mark: Option<Class>) {
+    let mut add = |phrases: &List<String>, classes: &[Class]| {
+        let classes: Vec<Class> = classes.iter().copied().chain(mark).collect();
+        for phrase in phrases.iter() {
+            builder.add(phrase, &classes);
+        }
+    };
+    for (_, class, phrases) in word_lists(entry).into_iter().chain(grammar_lists(entry)) {
+        add(phrases, &[class]);
+    }
+    for action in entry.action.iter() {
+        add(&List::Bare(Box::new(action.name.clone())), &[Class::Task, Class::Action]);
+        add(&action.verbs, &[Class::Task, Class::Action]);
+    }
+    for action in entry.action.iter() {
+        let mut phrases = vec![(action.name.clone(), Class::Verb)];
+        for (_, class, listed) in action_lists(action) {
+            phrases.extend(listed.iter().map(|phrase| (phrase.clone(), class)));
+        }
+        builder.add_action(&action.name, action.speech, phrases);
+    }
+    for (word, standard) in entry.respell.iter() {
+        builder.respell(word, standard);
+    }
+}
+
+/// A list's key, the class of its phrases, and the phrases.
+type Listed<'w> = (&'static str, Class, &'w List<String>);
+
+fn word_lists(entry: &Wording) -> [Listed<'_>; 21] {
+    [
+        ("yes", Class::Yes, &entry.yes),
+        ("nod", Class::Nod, &entry.nod),
+        ("opener", Class::Opener, &entry.opener),
+        ("polite", Class::Polite, &entry.polite),
+        ("offer", Class::Offer, &entry.offer),
+        ("filler", Class::Filler, &entry.filler),
+        ("negation", Class::Negation, &entry.negation),
+        ("delay", Class::Delay, &entry.delay),
+        ("condition", Class::Condition, &entry.condition),
+        ("supposition", Class::Supposition, &entry.supposition),
+        ("report", Class::Report, &entry.report),
+        ("take_back", Class::TakeBack, &entry.take_back),
+        ("stop", Class::Stop, &entry.stop),
+        ("change", Class::Change, &entry.change),
+        ("correction", Class::Correction, &entry.correction),
+        ("fault", Class::Fault, &entry.fault),
+        ("question", Class::Question, &entry.question),
+        ("retry", Class::Retry, &entry.retry),
+        ("aside", Class::Aside, &entry.aside),
+        ("other_work", Class::Work, &entry.other_work),
+        ("elsewhere", Class::Elsewhere, &entry.elsewhere),
+    ]
+}
+
+fn grammar_lists(entry: &Wording) -> [Listed<'_>; 16] {
+    let grammar = &entry.grammar;
+    [
+        ("subject", Class::Subject, &grammar.subject),
+        ("auxiliary", Class::Auxiliary, &grammar.auxiliary),
+        ("pronoun", Class::Pronoun, &grammar.pronoun),
+        ("article", Class::Article, &grammar.article),
+        ("direction", Class::Direction, &grammar.direction),
+        ("preposition", Class::Preposition, &grammar.preposition),
+        ("and", Class::And, &grammar.and),
+        ("then", Class::Then, &grammar.then),
+        ("but", Class::But, &grammar.but),
+        ("or", Class::Or, &grammar.or),
+        ("so", Class::So, &grammar.so),
+        ("first", Class::First, &grammar.first),
+        ("task", Class::Task, &grammar.task),
+        ("run", Class::Run, &grammar.run),
+        ("target", Class::Target, &grammar.target),
+        ("heading", Class::Heading, &grammar.heading),
+    ]
+}
+
+fn action_lists(action: &ActionWording) -> [Listed<'_>; 4] {
+    [
+        ("verbs", Class::Verb, &action.verbs),
+        ("loose_verbs", Class::Carrier, &action.loose_verbs),
+        ("things", Class::Thing, &action.things),
+        ("places", Class::Place, &action.places),
+    ]
 }

@@ -4,29 +4,34 @@ use super::Compiler;
 use super::diagnostic::At;
 use super::needs::{Need, Needs};
 use super::nodes::{Cost, Lowered};
+use crate::consent::Lifetime;
 use crate::graph::{self, Node};
 use crate::history::Window;
 use crate::pattern::regex::Mode;
 use crate::syntax::List;
 use crate::syntax::condition::Condition;
-use crate::syntax::words::{Names, Pattern, TextTests, Words};
+use crate::syntax::words::{Names, Pattern, Since, TextTests, Words};
+
+/// How many messages a request with `since = "task"` can outlast.
+const TASK_MESSAGES: u32 = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Said,
+    Answered,
+    Agreed,
+}
 
 impl Compiler<'_> {
     pub(super) fn word_parts(&mut self, written: &Condition, at: &At, parts: &mut Vec<Lowered>) {
-        parts.extend(self.words("user_said", Node::Said, &written.user_said, at));
-        parts.extend(self.words("user_answered", Node::Answered, &written.user_answered, at));
+        parts.extend(self.words("user_said", Source::Said, &written.user_said, at));
+        parts.extend(self.words("user_answered", Source::Answered, &written.user_answered, at));
+        parts.extend(self.words("user_agreed", Source::Agreed, &written.user_agreed, at));
     }
 
     /// Everything that the user said and answered.
     pub(super) fn all_words(&mut self, at: &At) -> [Lowered; 2] {
-        let everything = || graph::Words {
-            patterns: vec![graph::Pattern::default()],
-            approved: None,
-            chat: false,
-            exclusive: false,
-            window: None,
-        };
-        let nodes = [Node::Said(everything()), Node::Answered(everything())];
+        let nodes = [Node::Said(graph::Words::default()), Node::Answered(graph::Words::default())];
         nodes.map(|node| self.leaf(node, Cost::Transcript, Needs::default(), at))
     }
 
@@ -34,7 +39,9 @@ impl Compiler<'_> {
         let names = tests.names.as_ref().map(|names| {
             needs.add(Need::Place(None), &at.key("names"));
             let Names::Keys(keys) = names else { return Vec::new() };
-            at.items("names", keys).for_each(|(at, key)| needs.add(Need::Place(Some(key.clone())), &at));
+            for (at, key) in at.items("names", keys) {
+                needs.add(Need::Place(Some(key.clone())), &at);
+            }
             keys.to_vec()
         });
         if let Some(key) = &tests.holds {
@@ -51,40 +58,53 @@ impl Compiler<'_> {
         graph::Pattern { regex: self.regex(text, Mode::CaseBlind, at), ..graph::Pattern::default() }
     }
 
-    /// Patterns that read the conversation in the same way share one pass over it.
-    fn words(
-        &mut self,
-        key: &str,
-        node: fn(graph::Words) -> Node,
-        list: &List<Pattern<Words>>,
-        at: &At,
-    ) -> Option<Lowered> {
-        let mut needs = Needs::default();
-        let mut groups: Vec<graph::Words> = Vec::new();
-        for (at, written) in at.items(key, list) {
-            let (pattern, approved, chat, window) = match written {
-                Pattern::Regex(text) => (self.regex_pattern(text, &at), None, false, None),
-                Pattern::Anything(_) => (graph::Pattern::default(), None, false, None),
-                Pattern::Full(it) => {
-                    (self.pattern(&it.text, &at, &mut needs), it.approved, it.chat, it.since.map(Window::from))
-                }
+    fn words(&mut self, key: &str, source: Source, list: &List<Pattern<Words>>, at: &At) -> Option<Lowered> {
+        let mut options = Vec::new();
+        for (item, written) in at.items(key, list) {
+            let mut needs = Needs::default();
+            let words = self.one_pattern(written, source, &item, &mut needs);
+            let nodes = match source {
+                Source::Said => vec![Node::Said(words)],
+                Source::Answered => vec![Node::Answered(words)],
+                Source::Agreed => vec![Node::Said(words.clone()), Node::Answered(graph::Words { chat: true, ..words })],
             };
-            let exclusive = matches!(written, Pattern::Full(it) if it.exclusive);
-            if chat && key == "user_said" {
-                self.report
-                    .error("misplaced", "`chat` belongs to `user_answered`", &at.key("chat"), "does nothing here")
-                    .on_key();
-            }
-            match groups.iter_mut().find(|group| {
-                (group.approved, group.chat, group.exclusive, group.window) == (approved, chat, exclusive, window)
-            }) {
-                Some(group) => group.patterns.push(pattern),
-                None => groups.push(graph::Words { patterns: vec![pattern], approved, chat, exclusive, window }),
-            }
+            options
+                .extend(nodes.into_iter().map(|node| self.leaf(node, Cost::Transcript, needs.clone(), &at.key(key))));
         }
-        let at = at.key(key);
-        let options =
-            groups.into_iter().map(|group| self.leaf(node(group), Cost::Transcript, needs.clone(), &at)).collect();
-        list.is_written().then(|| self.any(options, &at))
+        list.is_written().then(|| self.any(options, &at.key(key)))
+    }
+
+    fn one_pattern(&mut self, written: &Pattern<Words>, source: Source, at: &At, needs: &mut Needs) -> graph::Words {
+        let plain = graph::Words { needs_verb: source == Source::Agreed, ..graph::Words::default() };
+        let table = match written {
+            Pattern::Regex(text) => return graph::Words { pattern: self.regex_pattern(text, at), ..plain },
+            Pattern::Anything(_) => return plain,
+            Pattern::Full(table) => table,
+        };
+        if table.chat && source != Source::Answered {
+            let label = "does nothing here";
+            self.report.error("misplaced", "`chat` belongs to `user_answered`", &at.key("chat"), label).on_key();
+        }
+        if table.standing && table.since == Some(Since::Task) {
+            let message = "a `standing` permission outlasts its task";
+            self.report.error("misplaced", message, &at.key("since"), "contradicts `standing`");
+        }
+        graph::Words {
+            pattern: self.pattern(&table.text, at, needs),
+            approved: table.approved,
+            chat: table.chat,
+            exclusive: table.exclusive,
+            window: table.since.map(|since| match since {
+                Since::Turn => Window::Turn,
+                Since::Task => Window::Messages(TASK_MESSAGES),
+                Since::Session => Window::Session,
+            }),
+            lifetime: match table.since {
+                _ if table.standing => Lifetime::Standing,
+                Some(Since::Task) => Lifetime::Task,
+                _ => Lifetime::UntilDoubted,
+            },
+            ..plain
+        }
     }
 }

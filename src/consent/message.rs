@@ -2,84 +2,120 @@
 
 use std::ops::Range;
 
-use super::idiom::without_idioms;
-use super::lexicon::*;
-use super::tokens::{Kind, Token, strip, tokenise};
-use super::topic::starts_with_verb;
-use crate::pattern::matcher::{Part, Role};
+use super::class::{Class, OPENING, OWN};
+use super::terms::{Term, Terms, terms};
+use super::topic::Topic;
+use crate::pattern::words::tokens::Kind;
 
-/// In words. Some rules cost the square of a clause's length.
-const LONGEST_CLAUSE: usize = 100;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Link {
-    /// The message's first clause, or nothing but a sentence's end.
+    /// The first clause of a sentence.
+    #[default]
     None,
     Pause,
     Colon,
     And,
-    /// Also the next item of a numbered list.
     Then,
     But,
-    /// "so", "because" and "since": what follows stands on its own.
-    So,
     Or,
+    So,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Clause {
     /// Never empty, and without punctuation.
-    pub tokens: Vec<Token>,
+    pub terms: Vec<Term>,
     pub link: Link,
     pub sentence: usize,
     /// The sentence ends in a question mark.
-    pub question: bool,
+    pub is_question: bool,
+    /// It stands in an item of a list.
+    pub is_listed: bool,
     /// The clause whose colon introduces this one, in the same sentence or an earlier one.
     pub heading: Option<usize>,
-    /// It ran past `LONGEST_CLAUSE` and has lost its end, so it neither asks for anything nor is harmless.
-    pub is_cut: bool,
 }
 
 impl Clause {
-    /// The clause from its verb on, if it is a request.
-    pub fn body(&self) -> &[Token] {
-        from_the_verb(&self.tokens)
+    pub fn has(&self, classes: &[Class]) -> bool {
+        self.terms.has(classes)
     }
 
+    /// The clause from its verb on, if it is a command.
+    pub fn body(&self) -> &[Term] {
+        let opens = |term: &&Term| term.is_any(OPENING) && !term.is_any(&[Class::Verb, Class::Wording]);
+        self.terms.rest(self.terms.iter().take_while(opens).count())
+    }
+
+    pub fn opening(&self) -> &[Term] {
+        self.terms.get(..self.terms.len() - self.body().len()).unwrap_or_default()
+    }
+
+    pub fn is_command(&self) -> bool {
+        let body = self.body();
+        // "polish the intro"
+        let takes_object = body.starts(&[Class::Unknown]) && body.rest(1).starts(&[Class::Article, Class::Pronoun]);
+        (takes_object || body.starts(&[Class::Task, Class::Run, Class::Verb])) && !self.is_statement()
+    }
+
+    /// Whether it has a subject or a finite verb of its own. What follows "that" or "what" is a clause inside it.
     pub fn is_statement(&self) -> bool {
         let body = self.body();
-        let is_past = |token: &Token| token.text.ends_with("ed") || token.is_in(&REPORTING);
-        SUBJECTS.starts(strip(body, &[&DELAY, &SUPPOSING]))
-            || FINITE.within(body)
-            || (!starts_with_verb(body) && body.get(1..3).is_some_and(|verb| SEEMING.starts(verb)))
-            || (!starts_with_verb(body) && body.iter().skip(1).any(is_past))
+        if body.starts(&[Class::Subject, Class::Auxiliary]) {
+            return true;
+        }
+        let rest = body.rest(1).until(&[Class::Subject, Class::Question, Class::Pronoun, Class::Payload]);
+        let is_finite = |pair: &[Term]| match pair {
+            [before, term] if term.is(Class::Inflected) => {
+                !before.is_any(&[Class::Article, Class::Direction, Class::Preposition, Class::Filler])
+                    && !term.is_any(&[Class::Work, Class::Thing, Class::Target, Class::Heading, Class::Wording])
+            }
+            other => other.ends(&[Class::Auxiliary]),
+        };
+        body.windows(2).take(rest.len()).any(is_finite)
+    }
+
+    /// Whether it holds plain words of which no list knows any, short ones apart, which languages share by chance.
+    pub fn is_unread(&self) -> bool {
+        let is_known = |term: &Term| !term.is(Class::Unknown) && (term.range.len() > 2 || term.is_any(OWN));
+        self.has(&[Class::Unknown]) && !self.terms.iter().any(is_known)
     }
 }
 
-pub fn from_the_verb(words: &[Token]) -> &[Token] {
-    strip(words, &[&OPENERS, &POLITE, &ASSENT, &NODS])
-}
-
-#[derive(Debug, Default)]
-pub struct Message {
+pub struct Message<'t> {
+    pub text: &'t str,
     pub clauses: Vec<Clause>,
-    /// Pastes, fences and `>` lines.
+    /// Pastes, fences and quoted lines.
     pub borrowed: Vec<Range<usize>>,
 }
 
-impl Message {
-    pub fn parse(text: &str, parts: &[Part], is_speech: bool) -> Self {
-        let tokens = without_idioms(&tokenise(text, parts), is_speech);
-        let mut builder = Builder::default();
-        for (index, token) in tokens.iter().enumerate() {
-            let previous = index.checked_sub(1).and_then(|previous| tokens.get(previous));
-            builder.take(text, token, previous, tokens.get(index + 1));
+impl<'t> Message<'t> {
+    /// The user's words, in which "should I" and "I can" open no request.
+    pub fn read(text: &'t str, topic: &Topic) -> Self {
+        let mut terms = terms(text, topic);
+        for term in terms.iter_mut().filter(|term| term.is(Class::Offer)) {
+            term.classes = term.classes.without(&[Class::Offer]);
+            if !term.is_any(OPENING) {
+                term.classes = term.classes.with(Class::Subject).with(Class::Auxiliary);
+            }
         }
-        builder.end_sentence(false);
-        builder.message
+        Self::cut(text, &terms)
     }
 
-    /// The indexes of the clauses that share a sentence with this one.
+    pub fn of_agent(text: &'t str, topic: &Topic) -> Self {
+        Self::cut(text, &terms(text, topic))
+    }
+
+    fn cut(text: &'t str, terms: &[Term]) -> Self {
+        let message = Message { text, clauses: Vec::new(), borrowed: Vec::new() };
+        let mut cutter = Cutter { message, open: Clause::default(), heading_reach: Reach::Line };
+        for (index, term) in terms.iter().enumerate() {
+            cutter.take(term, terms.rest(index + 1));
+        }
+        cutter.end_sentence();
+        cutter.message
+    }
+
+    /// The positions of the clauses that share a sentence with this one.
     pub fn sentence_of(&self, index: usize) -> Range<usize> {
         let sentence = self.clauses.get(index).map_or(usize::MAX, |clause| clause.sentence);
         let start = self.clauses.partition_point(|clause| clause.sentence < sentence);
@@ -90,35 +126,26 @@ impl Message {
         self.clauses.get(range).unwrap_or_default()
     }
 
-    /// The clause and the token where a match starts.
-    pub fn locate(&self, range: &Range<usize>) -> Option<(usize, usize)> {
-        let ends_before = |clause: &Clause| clause.tokens.last().is_some_and(|last| last.range.end <= range.start);
-        let index = self.clauses.partition_point(ends_before);
-        Some((index, self.clauses.get(index)?.tokens.iter().position(|token| token.overlaps(range))?))
+    pub fn before(&self, index: usize) -> Option<&Clause> {
+        self.clauses.get(index.checked_sub(1)?)
     }
 
-    /// The bytes of the sentence around a clause.
-    pub fn span(&self, index: usize) -> Option<Range<usize>> {
-        let clauses = self.slice(self.sentence_of(index));
-        Some(clauses.first()?.tokens.first()?.range.start..clauses.last()?.tokens.last()?.range.end)
+    pub fn has(&self, classes: &[Class]) -> bool {
+        self.clauses.iter().any(|clause| clause.has(classes))
+    }
+
+    pub fn text_of(&self, terms: &[Term]) -> &'t str {
+        let (Some(first), Some(last)) = (terms.first(), terms.last()) else { return "" };
+        self.text.get(first.range.start..last.range.end).unwrap_or_default()
+    }
+
+    pub fn sentence_text(&self, index: usize) -> &'t str {
+        let terms = self.slice(self.sentence_of(index)).iter().flat_map(|clause| &clause.terms);
+        self.text_of(&terms.cloned().collect::<Vec<_>>())
     }
 }
 
-#[derive(Default)]
-struct Builder {
-    message: Message,
-    open: Vec<Token>,
-    link: Option<Link>,
-    sentence: usize,
-    heading: Option<Heading>,
-}
-
-#[derive(Clone, Copy)]
-struct Heading {
-    clause: usize,
-    reach: Reach,
-}
-
+/// How far a heading governs what follows it.
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
     Line,
@@ -127,151 +154,116 @@ enum Reach {
     Message,
 }
 
-impl Builder {
-    fn take(&mut self, text: &str, token: &Token, previous: Option<&Token>, next: Option<&Token>) {
-        let next_is = |kind| next.is_some_and(|next| next.kind == kind);
-        let starts_line = previous.is_none_or(|previous| previous.kind == Kind::Newline);
-        match token.kind {
-            Kind::Word
-                if starts_line
-                    && token.text.parse::<u8>().is_ok()
-                    && (next_is(Kind::Stop) || next_is(Kind::Pause))
-                    && token.role.is_none() =>
-            {
-                self.link = Some(Link::Then);
-            }
-            Kind::Word => match conjunction(token, next) {
-                Some(link) => self.end_clause(link),
-                None => {
-                    if self.lacks_comma_before(token) {
-                        self.end_clause(Link::Pause);
-                    }
-                    self.open.push(token.clone());
-                }
-            },
-            Kind::Payload { .. } | Kind::Quote => {
-                self.open.push(token.clone());
-                let inside =
-                    text.get(token.range.clone()).unwrap_or_default().trim_end_matches(['"', '”', '\'', '’', '`']);
-                if inside.ends_with(['.', '!', '?']) && next.is_some_and(|next| next.capitalised && next.role.is_none())
-                {
-                    self.end_sentence(false);
-                }
-            }
+struct Cutter<'t> {
+    message: Message<'t>,
+    open: Clause,
+    heading_reach: Reach,
+}
+
+impl Cutter<'_> {
+    fn take(&mut self, term: &Term, following: &[Term]) {
+        let ends_line = following.first().is_none_or(|next| next.kind == Kind::Newline);
+        match term.kind {
+            Kind::Word | Kind::Kept | Kind::Quote => self.take_word(term, following),
             Kind::Borrowed => {
-                self.end_sentence(false);
-                self.heading = None;
-                self.message.borrowed.push(token.range.clone());
+                self.end_sentence();
+                self.open.heading = None;
+                self.message.borrowed.push(term.range.clone());
             }
+            Kind::Item => (self.open.link, self.open.is_listed) = (Link::Then, true),
             Kind::Pause => self.end_clause(Link::Pause),
-            Kind::Colon => self.start_heading(if next_is(Kind::Newline) { Reach::Paragraph } else { Reach::Line }),
-            Kind::Stop => self.end_sentence(false),
-            Kind::QuestionMark => self.end_sentence(true),
-            Kind::Newline => self.end_line(previous, starts_line),
+            Kind::Colon => self.start_heading(if ends_line { Reach::Paragraph } else { Reach::Line }),
+            Kind::Stop => self.end_sentence(),
+            Kind::QuestionMark => {
+                self.end_clause(Link::Pause);
+                let sentence = self.open.sentence;
+                for clause in self.message.clauses.iter_mut().rev().take_while(|clause| clause.sentence == sentence) {
+                    clause.is_question = true;
+                }
+                self.end_sentence();
+            }
+            Kind::Newline => self.end_line(ends_line),
         }
     }
 
-    /// "no just the reply", and the "no wait" that runs on from a quotation.
-    fn lacks_comma_before(&self, word: &Token) -> bool {
-        match self.open.as_slice() {
-            [no] if no.is("no") => ["just", "leave", "skip", "forget"].iter().any(|verb| word.is(verb)),
-            [text] if text.kind == (Kind::Payload { quoted: true }) && !word.is_in(&FINITE) => {
-                [&SPEAK, &OPENERS].iter().any(|list| word.is_in(list))
-            }
-            [.., last] if last.role == Some(Role::Payload) => {
-                last.kind == (Kind::Payload { quoted: true }) && word.is_in(&ADDING)
-            }
-            [.., last] => last.kind == Kind::Quote && word.is_in(&CORRECTING),
-            [] => false,
+    fn take_word(&mut self, term: &Term, following: &[Term]) {
+        let links =
+            [(Class::And, Link::And), (Class::Then, Link::Then), (Class::But, Link::But), (Class::Or, Link::Or)];
+        let link = links.iter().chain(&[(Class::So, Link::So)]).find(|(class, _)| term.is(*class));
+        if let Some((_, link)) = link {
+            return self.end_clause(*link);
+        }
+        if self.lacks_comma_before(term, following) {
+            self.end_clause(Link::Pause);
+        }
+        self.open.terms.push(term.clone());
+
+        let quoted = self.message.text_of(std::slice::from_ref(term)).trim_end_matches(['"', '”', '\'', '’', '`']);
+        let next = self.message.text_of(following.get(..1).unwrap_or_default());
+        if term.is(Class::Quote) && quoted.ends_with(['.', '!', '?']) && next.starts_with(char::is_uppercase) {
+            self.end_sentence();
         }
     }
 
-    fn end_line(&mut self, last: Option<&Token>, blank: bool) {
-        let dangles = |last: &Token| last.kind == Kind::Pause || last.is_in(&DANGLING);
-        if last.is_some_and(dangles) {
-            return;
-        }
-        if CORRESPONDENCE.within(&self.open)
-            && self.open.iter().any(|token| token.is("from"))
-            && !starts_with_verb(&self.open)
-        {
-            self.start_heading(Reach::Message);
-        } else if POINTERS.ends(&self.open) && (REPORTING.within(&self.open) || NEGATION.within(&self.open)) {
-            self.start_heading(Reach::Paragraph);
-        }
-        self.end_sentence(false);
-        let clauses = self.message.clauses.len();
-        self.heading = self.heading.filter(|heading| match heading.reach {
-            Reach::Line => false,
-            Reach::Paragraph => !blank || heading.clause + 1 == clauses,
-            Reach::Message => true,
-        });
+    /// "that works now please push", `"Done." send that`, "lint/commit/push".
+    fn lacks_comma_before(&self, term: &Term, following: &[Term]) -> bool {
+        let open = self.open.body();
+        let Some(last) = open.last() else { return false };
+        let starts_request = term.is(Class::Polite) && following.after(OPENING).starts(&[Class::Verb, Class::Task]);
+        let is_slashed = self.message.text.get(last.range.end..term.range.start) == Some("/");
+        (starts_request && open.len() > 1)
+            || (open.len() == 1 && last.is(Class::Quote) && (term.is(Class::Verb) || term.is(Class::Opener)))
+            || (open.len() == 1 && is_slashed && last.is(Class::Task) && term.is(Class::Task))
     }
 
     fn start_heading(&mut self, reach: Reach) {
-        let reported = reach == Reach::Message || (reach == Reach::Paragraph && REPORTING.within(&self.open));
-        // In "next steps (after review):" the bracket has already ended the clause.
-        let had_words = !self.open.is_empty()
-            || self
-                .message
-                .clauses
-                .last()
-                .is_some_and(|last| last.sentence == self.sentence && self.link == Some(Link::Pause));
+        let reports = reach == Reach::Paragraph && self.open.has(&[Class::Report]);
         self.end_clause(Link::Colon);
-        if had_words {
-            let clause = self.message.clauses.len() - 1;
-            let outer = self.heading.map(|heading| heading.reach).filter(|&outer| outer != Reach::Line);
-            self.heading =
-                Some(Heading { clause, reach: if reported { Reach::Message } else { outer.unwrap_or(reach) } });
+        let last = self.message.clauses.len().checked_sub(1);
+        let is_in_reach = self.open.heading.is_some() && self.heading_reach != Reach::Line;
+        if self.message.clauses.last().is_some_and(|clause| clause.sentence == self.open.sentence) {
+            self.open.heading = last;
+            if reports || !is_in_reach {
+                self.heading_reach = if reports { Reach::Message } else { reach };
+            }
+        }
+    }
+
+    fn end_line(&mut self, ends_paragraph: bool) {
+        // A line that was wrapped goes on in the next.
+        let dangles = self.open.terms.ends(&[Class::Negation, Class::Direction, Class::Auxiliary, Class::Condition]);
+        if self.open.terms.len() > 1 && dangles && !ends_paragraph {
+            return;
+        }
+        let is_joined = self.open.terms.is_empty() && matches!(self.open.link, Link::And | Link::Or);
+        if !is_joined {
+            self.end_sentence();
+        }
+        self.open.is_listed = false;
+        let has_content = self.open.heading.is_some_and(|heading| heading + 1 < self.message.clauses.len());
+        if self.heading_reach == Reach::Line
+            || (self.heading_reach == Reach::Paragraph && ends_paragraph && has_content)
+        {
+            self.open.heading = None;
         }
     }
 
     fn end_clause(&mut self, next: Link) {
-        if self.open.is_empty() {
-            // In ", and then" the last word counts, but no punctuation hides a word.
-            if self.link.is_none_or(|link| link != Link::Or) && !matches!(next, Link::Pause | Link::Colon) {
-                self.link = Some(next);
-            }
-            return;
+        if !self.open.terms.is_empty() {
+            let terms = std::mem::take(&mut self.open.terms);
+            self.message.clauses.push(Clause { terms, ..self.open.clone() });
+            self.open.link = next;
+        } else if self.open.link != Link::Or && !matches!(next, Link::Pause | Link::Colon) {
+            // In ", and then" the last word counts.
+            self.open.link = next;
         }
-        let is_cut = self.open.len() > LONGEST_CLAUSE;
-        self.open.truncate(LONGEST_CLAUSE);
-        self.message.clauses.push(Clause {
-            is_cut,
-            tokens: std::mem::take(&mut self.open),
-            link: self.link.replace(next).unwrap_or(Link::None),
-            sentence: self.sentence,
-            question: false,
-            heading: self.heading.map(|heading| heading.clause),
-        });
     }
 
-    fn end_sentence(&mut self, question: bool) {
+    fn end_sentence(&mut self) {
         self.end_clause(Link::Pause);
-        let sentence = self.sentence;
-        if self.message.clauses.last().is_some_and(|clause| clause.sentence == sentence) {
-            let own = self.message.clauses.iter_mut().rev().take_while(|clause| clause.sentence == sentence);
-            own.for_each(|clause| clause.question = question);
-            self.sentence += 1;
-            self.link = None;
+        if self.message.clauses.last().is_some_and(|clause| clause.sentence == self.open.sentence) {
+            self.open.sentence += 1;
+            self.open.link = Link::None;
         }
-    }
-}
-
-fn conjunction(token: &Token, next: Option<&Token>) -> Option<Link> {
-    // "Dana and Tom" and "main and dev" are one thing.
-    let joins_names = || next.is_some_and(|next| next.role == Some(Role::Name) || (next.capitalised && !next.is("i")));
-    match token.text.as_str() {
-        _ if token.role.is_some() => None,
-        "and" | "plus" if !joins_names() => Some(Link::And),
-        "then" => Some(Link::Then),
-        "but" | "although" | "however" => Some(Link::But),
-        "so" if next.is_some_and(|next| next.kind == Kind::Word && !next.is("fast") && !next.is("long")) => {
-            Some(Link::So)
-        }
-        "since" if next.is_some_and(|next| next.is_in(&DELAY)) => None,
-        "because" | "since" => Some(Link::So),
-        "or" => Some(Link::Or),
-        _ => None,
     }
 }

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::conversation::window;
+use super::evaluator::Evaluator;
+use super::finding::{Finding, NearMiss};
 use super::scope::{Scope, Wording};
-use super::{Evaluator, Finding};
-use crate::consent::{self, Found, Request};
+use crate::consent::{self, Found, Lexicon, Lifetime, Request, Skipped, Vocabulary};
+use crate::event::tool::ToolInput;
 use crate::graph::{Pattern, Words};
-use crate::history::{Conversation, Turn, Window};
+use crate::history::{Conversation, Said, Turn, Window};
 use crate::pattern::matcher::Matcher;
+use crate::pattern::words::pastes::{Segment, segments};
 use crate::ticket::{Action, Evidence};
 use crate::value::json::as_text;
 
@@ -32,6 +35,7 @@ pub fn bind<'p>(pattern: &'p Pattern, held: &'p str, action: Option<&'p Action>)
         names: pattern.names.as_ref().map(named),
         holds: pattern.holds.as_ref().map(|_| held),
         clause: pattern.clause.as_ref(),
+        needs_verb: false,
     }
 }
 
@@ -45,13 +49,13 @@ impl Evaluator<'_> {
         };
         if strict && is_wide && scope.reading.wording == Wording::Strict {
             let recent = self.conversation(Some(Window::Messages(GLANCE)), scope)?;
-            if let found @ Finding::Holds(_) =
-                self.trace.muted(|| self.consult(consent::said, &recent, words, strict, scope))?
-            {
-                return Ok(found);
+            let found = self.consult(consent::said, &recent, words, strict, scope)?;
+            if !found.evidence.is_empty() {
+                return Ok(Finding::Holds(found.evidence));
             }
         }
-        self.consult(consent::said, &*self.conversation(words.window, scope)?, words, strict, scope)
+        let conversation = self.conversation(words.window, scope)?;
+        Ok(self.finding(self.consult(consent::said, &conversation, words, strict, scope)?, scope))
     }
 
     pub(super) fn answered(&self, words: &Words, scope: Scope) -> Result<Finding, String> {
@@ -66,14 +70,38 @@ impl Evaluator<'_> {
             // A board records no time, so it goes first, where anything said can take it back.
             Rc::make_mut(&mut conversation).turns.splice(..0, boards.iter().cloned().map(Turn::Answer));
         }
-        self.consult(consent::answered, &conversation, words, strict, scope)
+        Ok(self.finding(self.consult(consent::answered, &conversation, words, strict, scope)?, scope))
     }
 
     /// The user's words, if any, that take back a permission after it was given.
     pub(super) fn taken_back_by(&self, permission: &Evidence, scope: Scope) -> Result<Option<String>, String> {
-        let (conversation, blank) = (self.conversation(None, scope)?, Action::default());
-        let words = consent::taken_back(&conversation, permission, scope.action().unwrap_or(&blank));
+        let (conversation, lexicon) = (self.conversation(None, scope)?, self.lexicon()?);
+        let words = consent::taken_back(&conversation, permission, vocabulary(&lexicon, scope));
         Ok(words.map(|words| words.quote.clone()))
+    }
+
+    /// The user's newest words on the scope's action, when they plainly refuse it.
+    pub(super) fn newest_words_refuse(&self, scope: Scope) -> Result<Option<String>, String> {
+        if scope.ticket.is_none() {
+            return Ok(None);
+        }
+        let (conversation, lexicon) = (self.conversation(None, scope)?, self.lexicon()?);
+        Ok(consent::refusal(&conversation, vocabulary(&lexicon, scope)).map(str::to_owned))
+    }
+
+    /// The lines of a message that are outside marked pastes.
+    pub(super) fn typed_lines(&self, said: &Said) -> Vec<String> {
+        let mut lines = Vec::new();
+        for segment in segments(&said.evidence.quote) {
+            if let Segment::Typed(text) = segment {
+                lines.extend(text.lines().map(str::to_owned));
+            }
+        }
+        lines
+    }
+
+    fn lexicon(&self) -> Result<Lexicon<'_>, String> {
+        Lexicon::open(self.graph.wording).map_err(|error| format!("the compiled wording is damaged ({error})"))
     }
 
     fn consult(
@@ -83,33 +111,82 @@ impl Evaluator<'_> {
         words: &Words,
         strict: bool,
         scope: Scope,
-    ) -> Result<Finding, String> {
+    ) -> Result<Found, String> {
+        let lexicon = self.lexicon()?;
+        let spent = self.spent_ids(conversation, words.lifetime, scope)?;
+        let search = |action: Option<&Action>| {
+            let held = held_text(&words.pattern, action);
+            let request = Request {
+                vocabulary: Vocabulary { action, ..vocabulary(&lexicon, scope) },
+                pattern: &Matcher { needs_verb: words.needs_verb, ..bind(&words.pattern, &held, action) },
+                strict,
+                chat: words.chat,
+                exclusive: words.exclusive,
+                lifetime: words.lifetime,
+                spent: &spent,
+            };
+            read(conversation, &request)
+        };
+        let found = search(scope.action());
+        let Some(action) = scope.action().filter(|_| found.evidence.is_empty() && words.needs_verb) else {
+            return Ok(found);
+        };
+        let shorter = [(scope.view.cwd(), ""), (self.sources.home(), "~/")];
+        let respelled = shorter.into_iter().filter_map(|(folder, start)| with_paths_from(action, folder, start));
+        Ok(respelled.map(|action| search(Some(&action))).find(|found| !found.evidence.is_empty()).unwrap_or(found))
+    }
+
+    fn spent_ids(&self, conversation: &Conversation, lifetime: Lifetime, scope: Scope) -> Result<Vec<String>, String> {
         let spent = self.spent_turns(conversation, scope)?;
-        let spent = [spent.ended, spent.used_here].concat();
-        let action = scope.action();
-        let held: Vec<Cow<str>> = words.patterns.iter().map(|pattern| held_text(pattern, action)).collect();
-        let patterns: Vec<Matcher> =
-            words.patterns.iter().zip(&held).map(|(pattern, held)| bind(pattern, held, action)).collect();
-        let found = read(
-            conversation,
-            &Request { patterns: &patterns, strict, chat: words.chat, exclusive: words.exclusive, after: None, action },
-        );
-        let mut near_misses = Vec::new();
-        let (used, fresh): (Vec<_>, Vec<_>) = found.evidence.into_iter().partition(|item| spent.contains(&item.id));
-        if scope.reading.wording != Wording::ForJudge {
-            near_misses.extend(found.skipped.iter().map(|skipped| self.near_miss(&skipped.quote, &skipped.why)));
-            near_misses.extend(used.iter().map(|item| self.spent_miss(item)));
+        Ok(match lifetime {
+            Lifetime::Standing => spent.ended,
+            Lifetime::UntilDoubted => [spent.ended, spent.used_here].concat(),
+            // Words that name no target are met by a use at any.
+            Lifetime::Task => [spent.ended, spent.used_here, spent.used_elsewhere].concat(),
+        })
+    }
+
+    fn finding(&self, found: Found, scope: Scope) -> Finding {
+        if scope.reading.wording == Wording::ForJudge {
+            return Finding::found(found.evidence, Vec::new());
         }
-        Ok(Finding::found(fresh, near_misses))
+        let near_misses = found.skipped.iter().map(|skipped| NearMiss {
+            advice: scope.action().filter(|_| skipped.is_near_miss).map(|action| advice(skipped, action)),
+            ..self.near_miss(&skipped.quote, &skipped.why)
+        });
+        Finding::found(found.evidence, near_misses.collect())
     }
+}
 
-    /// The lines of a message that has no marked paste.
-    pub(super) fn typed_lines(&self, said: &crate::history::Said) -> Vec<String> {
-        let text = &said.evidence.quote;
-        if text.contains("<pasted_content") { Vec::new() } else { text.lines().map(str::to_owned).collect() }
-    }
+fn advice(skipped: &Skipped, action: &Action) -> String {
+    format!(
+        "The user said {:?}, but {}. To settle it, end your message with one yes-or-no question that offers exactly this: {}.",
+        skipped.quote,
+        skipped.why,
+        action.summary.trim()
+    )
+}
 
-    pub(super) fn newest_words_refuse(&self, _scope: Scope) -> Result<Option<String>, String> {
-        Ok(None)
+fn vocabulary<'a>(lexicon: &'a Lexicon, scope: Scope<'a>) -> Vocabulary<'a> {
+    let event = &scope.view.event;
+    Vocabulary {
+        lexicon,
+        action: scope.action(),
+        verbs: scope.ticket.map_or(&[], |(kind, _)| &kind.verbs),
+        call: match event.input() {
+            ToolInput::Shell { command, .. } => command,
+            _ => event.tool().unwrap_or_default(),
+        },
     }
+}
+
+/// The action with each path under `folder` spelled as people type it, if it has any such path.
+fn with_paths_from(action: &Action, folder: &str, start: &str) -> Option<Action> {
+    let mut respelled = action.clone();
+    for (_, value) in &mut respelled.place.0 {
+        if let Some(rest) = value.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
+            *value = format!("{start}{rest}");
+        }
+    }
+    (folder.len() > 1 && respelled.place != action.place).then_some(respelled)
 }

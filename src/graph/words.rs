@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::consent::Lifetime;
 use crate::history::Window;
 use crate::pattern::clause::Clause;
 use crate::pattern::regex::Regex;
 
 /// A pattern before it is bound to an action. With no part given, it matches anything.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Pattern {
     pub regex: Option<Regex>,
     /// Place keys; none means all of them.
@@ -23,9 +24,12 @@ impl Pattern {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Words {
-    pub patterns: Vec<Pattern>,
+    pub pattern: Pattern,
+    /// Where a match grants, even a pattern with no parts wants the action asked for.
+    pub needs_verb: bool,
+    pub lifetime: Lifetime,
     pub approved: Option<bool>,
     pub chat: bool,
     pub exclusive: bool,

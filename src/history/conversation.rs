@@ -6,10 +6,9 @@ use sha2::{Digest, Sha256};
 use crate::ticket::Evidence;
 use crate::value::text::clip;
 
-/// How much of the agent's message is kept beside the words that answer it, in characters.
+/// How much of the agent's message is kept beside the words that answer it, in characters. It must reach back to
+/// the options behind an answer such as "2".
 const AGENT_TAIL: usize = 2000;
-/// How much of that goes into a ticket.
-const DETAIL_TAIL: usize = 600;
 const PASSED_OVER_ITEMS: usize = 24;
 const PASSED_OVER_LENGTH: usize = 4000;
 
@@ -90,7 +89,7 @@ impl Said {
     /// Records the agent's message that these words reply to.
     pub fn answers(&mut self, message: &str) {
         let message = message.trim();
-        self.evidence.detail = format!("the agent's message it answers ends: {}", tail(message, DETAIL_TAIL));
+        self.evidence.detail = format!("the agent's message it answers ends: {}", tail(message, AGENT_TAIL));
         self.after_agent = Some(tail(message, AGENT_TAIL).to_owned());
     }
 }
@@ -153,7 +152,17 @@ impl Answer {
 
     /// Fills in the evidence's detail: `context`, then the question, the options and what was typed.
     pub fn described(mut self, context: &str) -> Self {
-        let mut lines = vec![context.to_owned(), format!("question: {}", self.question)];
+        self.evidence.detail = join_lines([context, &self.description()]);
+        self
+    }
+
+    /// What the question stands on, such as a board's card.
+    pub fn context(&self) -> &str {
+        self.evidence.detail.strip_suffix(&self.description()).unwrap_or_default()
+    }
+
+    fn description(&self) -> String {
+        let mut lines = vec![format!("question: {}", self.question)];
         for Choice { label, description } in &self.options {
             let state = if self.chosen.contains(label) { "chosen" } else { "shown" };
             let colon = if description.is_empty() { "" } else { ": " };
@@ -162,8 +171,7 @@ impl Answer {
         if !self.typed.is_empty() {
             lines.push(format!("typed: {}", self.typed));
         }
-        self.evidence.detail = join_lines(lines.iter().map(String::as_str));
-        self
+        lines.join("\n")
     }
 }
 

@@ -4,42 +4,53 @@
 //! no match.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::inflection::{Form, form_of};
-use super::words::is_word_character;
-use crate::value::many::Many;
+use super::words::tokens::{Kind, words_and_marks};
+use crate::value::list::List;
 
 /// How many words apart two parts may stand.
 const NEAR: usize = 8;
 
-const DETERMINERS: &[&str] = &["a", "an", "the", "my", "your", "our", "their", "his", "its", "every", "each", "any"];
-const PRONOUNS: &[&str] = &["i", "you", "we", "they", "he", "she", "it", "this", "that", "let's", "us", "me"];
-const BE: &[&str] = &["is", "are", "am", "was", "were", "be", "been", "being", "get", "gets", "got"];
-const PRESENT: &[&str] = &["is", "are", "am", "be", "being", "get", "gets"];
-const MODALS: &[&str] = &["will", "would", "shall", "should", "can", "could", "may", "might", "must"];
-const HELPERS: &[&str] = &["have", "has", "had", "do", "does", "did", "to", "just", "already", "also", "please", "now"];
-const JOINERS: &[&str] = &["and", "then", "but", "so", "or", "yes", "ok", "okay", "ahead"];
-const PREPOSITIONS: &[&str] = &["to", "in", "on", "at", "by", "for", "from", "with", "after", "before", "again"];
+/// The lists of `clause.toml`.
+#[derive(Default, Deserialize)]
+struct Grammar {
+    determiners: Vec<String>,
+    pronouns: Vec<String>,
+    be: Vec<String>,
+    present: Vec<String>,
+    modals: Vec<String>,
+    helpers: Vec<String>,
+    joiners: Vec<String>,
+    prepositions: Vec<String>,
+    past_helpers: Vec<String>,
+    perfect: Vec<String>,
+    negations: Vec<String>,
+    negative_ending: String,
+}
+
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| toml::from_str(include_str!("clause.toml")).unwrap_or_default());
 
 /// Words in any inflection, near each other in one English sentence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Clause {
     /// Nouns in dictionary form, any of which will do: `"tab"` also matches "tabs". A term may have several words.
-    pub noun: Many<String>,
+    pub noun: List<String>,
     /// Verbs in dictionary form, any of which will do: `"close"` also matches "closed" and "closing".
-    pub verb: Many<String>,
+    pub verb: List<String>,
     /// Adjectives, adverbs or particles, any of which will do.
-    pub adj: Many<String>,
+    pub adj: List<String>,
     /// `true` demands "not", "n't" or "never" nearby. `false` does not rule one out.
     pub negated: bool,
     /// Whether the verb tells of something done or still to do.
     pub tense: Tense,
     /// The shapes that the verb's subject may take; any when left out.
-    pub subject: Many<Subject>,
+    pub subject: List<Subject>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -73,11 +84,11 @@ impl Clause {
         let terms = || nouns.iter().chain(verbs.iter()).chain(adjectives.iter());
         let fault = if nouns.is_empty() && verbs.is_empty() {
             "a clause needs a `noun` or a `verb`"
-        } else if terms().any(|term| split(term, 0).is_empty()) {
+        } else if terms().any(|term| words_of(term).is_empty()) {
             "every term of a clause needs at least one word"
         } else if shapes_verb && verbs.is_empty() {
             "`tense` and `subject` describe a verb, and this clause has no `verb`"
-        } else if given.iter().filter(|&&is_given| is_given).count() == 1 && !terms().any(|t| split(t, 0).len() > 1) {
+        } else if given.iter().filter(|&&is_given| is_given).count() == 1 && !terms().any(|t| words_of(t).len() > 1) {
             "a clause of one word matches too much: add another key, or use `matches`"
         } else {
             return Ok(());
@@ -91,7 +102,7 @@ impl Clause {
 
     /// The byte range of each match's verb, or of its noun when the clause has no verb.
     pub fn find_all(&self, text: &str) -> Vec<Range<usize>> {
-        sentences(text).flat_map(|words| self.find_in(&words)).collect()
+        sentences(text).iter().flat_map(|words| self.find_in(words)).collect()
     }
 
     fn find_in(&self, words: &[Word]) -> Vec<Range<usize>> {
@@ -100,7 +111,7 @@ impl Clause {
         let mut verbs = occurrences(words, &self.verb, true);
         verbs.retain(|(verb, form)| self.fits_verb(words, verb, *form));
         let adjectives = occurrences(words, &self.adj, false);
-        let has_near = |terms: &Many<String>, found: &[(Range<usize>, Form)], head: &Range<usize>| {
+        let has_near = |terms: &List<String>, found: &[(Range<usize>, Form)], head: &Range<usize>| {
             terms.is_empty() || found.iter().any(|(at, _)| at != head && at.start.abs_diff(head.start) <= NEAR)
         };
         let heads = if self.verb.is_empty() { &nouns } else { &verbs };
@@ -115,29 +126,37 @@ impl Clause {
     fn fits_verb(&self, words: &[Word], verb: &Range<usize>, form: Form) -> bool {
         let mut before = words.iter().take(verb.start).rev().peekable();
         // "the push" and "a closed tab" use the word as a noun and as an adjective.
-        if before.peek().is_some_and(|word| word.is_in(DETERMINERS)) {
+        if before.peek().is_some_and(|word| word.is_in(&GRAMMAR.determiners)) {
             return false;
         }
-        let is_helper = |word: &&Word| word.is_negation() || [BE, MODALS, HELPERS].iter().any(|list| word.is_in(list));
+        let is_helper = |word: &&Word| {
+            word.is_negation() || [&GRAMMAR.be, &GRAMMAR.modals, &GRAMMAR.helpers].iter().any(|list| word.is_in(list))
+        };
         let helpers: Vec<&Word> = std::iter::from_fn(|| before.next_if(is_helper)).collect();
-        let helped_by = |list: &[&str]| helpers.iter().any(|word| word.is_in(list));
-        let past = form == Form::Past || helped_by(&["did", "didn't"]);
-        let completed = past && !helped_by(MODALS) && !helped_by(PRESENT);
+        let helped_by = |list: &[String]| helpers.iter().any(|word| word.is_in(list));
+        let past = form == Form::Past || helped_by(&GRAMMAR.past_helpers);
+        let completed = past && !helped_by(&GRAMMAR.modals) && !helped_by(&GRAMMAR.present);
         let fits_tense = match self.tense {
             Tense::Any => true,
             Tense::Completed => completed,
             Tense::Prospective => {
-                let missed = past && helped_by(&["have"]);
+                let missed = past && helped_by(&GRAMMAR.perfect);
                 !completed && !missed && (self.negated || !has_negation_near(words, verb.start))
             }
         };
         let named = before.next().is_some_and(|word| {
             let bare = word.text.split('\'').next().unwrap_or_default();
-            !word.ends_phrase && !word.is_in(JOINERS) && !word.is_in(PRONOUNS) && !PRONOUNS.contains(&bare)
+            !word.ends_phrase
+                && !word.is_in(&GRAMMAR.joiners)
+                && !word.is_in(&GRAMMAR.pronouns)
+                && !GRAMMAR.pronouns.iter().any(|pronoun| pronoun == bare)
         });
-        let subject = if !named || (form == Form::Past && helped_by(BE)) {
+        let subject = if !named || (form == Form::Past && helped_by(&GRAMMAR.be)) {
             Subject::Unnamed
-        } else if words.get(verb.end).is_some_and(|next| !next.is_in(PREPOSITIONS) && !next.is_in(JOINERS)) {
+        } else if words
+            .get(verb.end)
+            .is_some_and(|next| !next.is_in(&GRAMMAR.prepositions) && !next.is_in(&GRAMMAR.joiners))
+        {
             Subject::Actor
         } else {
             Subject::Passive
@@ -154,12 +173,12 @@ struct Word {
 }
 
 impl Word {
-    fn is_in(&self, list: &[&str]) -> bool {
-        list.contains(&self.text.as_str())
+    fn is_in(&self, list: &[String]) -> bool {
+        list.contains(&self.text)
     }
 
     fn is_negation(&self) -> bool {
-        self.is_in(&["not", "never", "cannot", "dont"]) || self.text.ends_with("n't")
+        self.is_in(&GRAMMAR.negations) || self.text.ends_with(&GRAMMAR.negative_ending)
     }
 }
 
@@ -167,38 +186,38 @@ fn has_negation_near(words: &[Word], at: usize) -> bool {
     words.iter().take(at + NEAR + 1).skip(at.saturating_sub(NEAR)).any(Word::is_negation)
 }
 
-fn sentences(text: &str) -> impl Iterator<Item = Vec<Word>> {
-    let ends = text.match_indices(['.', '!', '?', ';', '\n']).filter_map(|(at, mark)| {
-        // The dot in `v1.2` or `main.rs` ends nothing.
-        (mark != "." || !text.get(at + 1..)?.starts_with(is_word_character)).then_some(at)
-    });
-    ends.chain([text.len()]).scan(0, |from, end| {
-        let start = std::mem::replace(from, end);
-        Some(split(text.get(start..end)?, start))
-    })
+/// A clause is also found inside quotations and pastes, as any other pattern is.
+fn sentences(text: &str) -> Vec<Vec<Word>> {
+    let mut sentences = vec![Vec::new()];
+    for token in words_and_marks(text) {
+        let written = token.text(text);
+        match token.kind {
+            Kind::Stop | Kind::QuestionMark | Kind::Newline => sentences.push(Vec::new()),
+            Kind::Pause if written == ";" => sentences.push(Vec::new()),
+            Kind::Word if written.contains(char::is_alphanumeric) => {
+                let Some(sentence) = sentences.last_mut() else { continue };
+                let mut start = token.range.start;
+                for part in written.split(['-', '.']) {
+                    let range = start..start + part.len();
+                    start = range.end + 1;
+                    let ends_phrase = text.get(range.end..).is_some_and(|rest| rest.starts_with([',', ':']));
+                    sentence.push(Word { text: part.to_lowercase().replace('’', "'"), range, ends_phrase });
+                }
+            }
+            _ => {}
+        }
+    }
+    sentences
 }
 
-fn split(text: &str, offset: usize) -> Vec<Word> {
-    let is_apostrophe = |character| matches!(character, '\'' | '’');
-    let mut words = Vec::new();
-    let mut rest = text.trim_start_matches(|character| !is_word_character(character));
-    while let Some(run) = rest.split(|character| !is_word_character(character) && !is_apostrophe(character)).next()
-        && !run.is_empty()
-    {
-        let word = run.trim_end_matches(is_apostrophe);
-        let start = offset + text.len() - rest.len();
-        rest = rest.get(run.len()..).unwrap_or_default();
-        let (text, ends_phrase) = (word.to_lowercase().replace('’', "'"), rest.starts_with([',', ':']));
-        words.push(Word { text, range: start..start + word.len(), ends_phrase });
-        rest = rest.trim_start_matches(|character| !is_word_character(character));
-    }
-    words
+fn words_of(term: &str) -> Vec<Word> {
+    sentences(term).into_iter().flatten().collect()
 }
 
 /// The word ranges where a term stands. A verb inflects its first word ("shut down"), anything else its last.
 fn occurrences(words: &[Word], terms: &[String], is_verb: bool) -> Vec<(Range<usize>, Form)> {
     let mut found = Vec::new();
-    for term in terms.iter().map(|term| split(term, 0)).filter(|term| !term.is_empty()) {
+    for term in terms.iter().map(|term| words_of(term)).filter(|term| !term.is_empty()) {
         let inflected = if is_verb { 0 } else { term.len() - 1 };
         found.extend(words.windows(term.len()).enumerate().filter_map(|(start, window)| {
             let form = form_of(&window.get(inflected)?.text, &term.get(inflected)?.text)?;

@@ -1,6 +1,12 @@
-//! English word endings.
+//! Word endings, as `inflection.toml` lists them.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Form {
     Base,
     /// A plural, or a verb's third person.
@@ -9,40 +15,49 @@ pub enum Form {
     Past,
 }
 
-/// A dictionary form, then its past forms.
-const IRREGULAR: &str = "be was were been,begin began begun,break broke broken,bring brought,build built,buy bought,\
-    choose chose chosen,do did done,find found,forget forgot forgotten,freeze froze frozen,get got gotten,\
-    give gave given,go went gone,have had,hide hid hidden,hold held,keep kept,leave left,lose lost,make made,\
-    overwrite overwrote overwritten,pay paid,rebuild rebuilt,rerun reran,rewrite rewrote rewritten,run ran,say said,\
-    see saw seen,sell sold,send sent,take took taken,tear tore torn,tell told,throw threw thrown,undo undid undone,\
-    write wrote written";
+#[derive(Default, Deserialize)]
+struct Inflections {
+    endings: Vec<Ending>,
+    /// Each form with its dictionary word.
+    irregular_present: BTreeMap<String, String>,
+    irregular_past: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Ending {
+    ending: String,
+    /// The letters of the dictionary word that the ending takes the place of.
+    #[serde(default)]
+    replaces: String,
+    form: Form,
+}
+
+static INFLECTIONS: LazyLock<Inflections> =
+    LazyLock::new(|| toml::from_str(include_str!("inflection.toml")).unwrap_or_default());
+
+/// Every dictionary word of which this lower-case word could be an inflected form.
+pub fn stems(word: &str) -> Vec<(String, Form)> {
+    let mut stems = Vec::new();
+    stems.extend(INFLECTIONS.irregular_present.get(word).map(|base| (base.clone(), Form::S)));
+    stems.extend(INFLECTIONS.irregular_past.get(word).map(|base| (base.clone(), Form::Past)));
+    for Ending { ending, replaces, form } in &INFLECTIONS.endings {
+        let Some(stem) = word.strip_suffix(ending.as_str()).filter(|stem| !stem.is_empty()) else { continue };
+        stems.push((format!("{stem}{replaces}"), *form));
+        // "stopped"
+        let mut letters = stem.chars();
+        if *form != Form::S && replaces.is_empty() && letters.next_back() == letters.clone().next_back() {
+            stems.push((letters.as_str().to_owned(), *form));
+        }
+    }
+    stems
+}
 
 /// Which form of the dictionary word this is, if any. Both are in lower case.
 pub fn form_of(word: &str, base: &str) -> Option<Form> {
     if word == base {
         return Some(Form::Base);
     }
-    let last = base.chars().next_back()?;
-    let ending = word.strip_prefix(base).map(|ending| (ending, ending.strip_prefix(last)));
-    let shortened = base.strip_suffix(['e', 'y']).and_then(|stem| word.strip_prefix(stem));
-    match (ending, last, shortened) {
-        (Some(("s" | "es", _)), ..) | (_, 'y', Some("ies")) => Some(Form::S),
-        (Some(("ing", _) | (_, Some("ing"))), ..) | (_, 'e', Some("ing")) => Some(Form::Ing),
-        (Some(("ed", _) | (_, Some("ed"))), ..) | (_, 'e', Some("ed")) | (_, 'y', Some("ied")) => Some(Form::Past),
-        _ => irregular(word, base),
-    }
-}
-
-fn irregular(word: &str, base: &str) -> Option<Form> {
-    if matches!((base, word), ("be", "is" | "are" | "am") | ("have", "has")) {
-        return Some(Form::S);
-    }
-    // "go" and "be" apart, a past form keeps its first letter, which spares most words the search.
-    if !matches!(base, "go" | "be") && word.chars().next() != base.chars().next() {
-        return None;
-    }
-    let forms = IRREGULAR.split(',').find_map(|entry| entry.strip_prefix(base)?.strip_prefix(' '))?;
-    forms.split(' ').any(|form| form == word).then_some(Form::Past)
+    stems(word).into_iter().find(|(stem, _)| stem == base).map(|(_, form)| form)
 }
 
 #[cfg(test)]

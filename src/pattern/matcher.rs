@@ -14,24 +14,8 @@ pub struct Matcher<'a> {
     pub names: Option<Vec<&'a str>>,
     pub holds: Option<&'a str>,
     pub clause: Option<&'a Clause>,
-}
-
-/// What a part of a pattern stands for in a sentence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// Wording that the policy looks for, usually the verb.
-    Wording,
-    /// A place value.
-    Name,
-    /// Payload text, whose own words say nothing about what the writer wants.
-    Payload,
-}
-
-/// Everywhere that one part of a pattern matches.
-#[derive(Debug, Clone)]
-pub struct Part {
-    pub role: Role,
-    pub ranges: Vec<Range<usize>>,
+    /// Where a match grants, the action must be asked for even if no part is given.
+    pub needs_verb: bool,
 }
 
 impl Matcher<'_> {
@@ -44,16 +28,21 @@ impl Matcher<'_> {
             && self.regex.is_none_or(|regex| regex.is_match(text))
     }
 
-    /// Where each part matches, whether or not the others do.
-    pub fn parts(&self, text: &str) -> Vec<Part> {
-        let wording = self.regex.map(|regex| regex.find_all(text)).into_iter();
-        let wording = wording.chain(self.clause.map(|clause| clause.find_all(text)));
-        let payload = self.holds.map(|term| words::find_held(text, term).collect());
-        let names = self.names.iter().flatten().map(|name| words::find_names(text, name).collect());
-        (wording.map(|ranges| Part { role: Role::Wording, ranges }))
-            .chain(payload.map(|ranges| Part { role: Role::Payload, ranges }))
-            .chain(names.map(|ranges| Part { role: Role::Name, ranges }))
-            .collect()
+    /// Where the regex and the clause match, whether or not the other parts do, in the order of their ends.
+    pub fn wording_in(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found = self.regex.map(|regex| regex.find_all(text)).unwrap_or_default();
+        found.extend(self.clause.map(|clause| clause.find_all(text)).unwrap_or_default());
+        found.sort_by_key(|range| range.end);
+        found
+    }
+
+    /// Where the text that must be held stands.
+    pub fn held_in(&self, text: &str) -> Vec<Range<usize>> {
+        self.holds.map(|term| words::find_held(text, term).collect()).unwrap_or_default()
+    }
+
+    pub fn has_wording(&self) -> bool {
+        self.regex.is_some() || self.clause.is_some()
     }
 
     pub fn matches_anything(&self) -> bool {

@@ -1,8 +1,11 @@
 //! Whole names and verbatim text. Both are case-sensitive, and an empty term matches nothing.
 
+pub mod pastes;
+pub mod tokens;
+
 use std::ops::Range;
 
-use unicode_general_category::{GeneralCategory, get_general_category};
+use self::tokens::is_word_character;
 
 /// Whether the text has the term as a whole name: `com.x` is not named by `com.x.helper` or `old-com.x`.
 pub fn names(text: &str, term: &str) -> bool {
@@ -38,17 +41,6 @@ pub fn find_held<'a>(text: &'a str, term: &'a str) -> impl Iterator<Item = Range
         }
         (!rest.starts_with(is_word_character)).then(|| start..text.len() - rest.len())
     })
-}
-
-/// `_`, or a Unicode letter or number. Combining marks are not, although `char::is_alphanumeric` takes some.
-pub fn is_word_character(character: char) -> bool {
-    use GeneralCategory::*;
-    if character.is_ascii() {
-        return character.is_ascii_alphanumeric() || character == '_';
-    }
-    let category = get_general_category(character);
-    matches!(category, UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter)
-        || matches!(category, DecimalNumber | LetterNumber | OtherNumber)
 }
 
 fn is_space(character: char) -> bool {

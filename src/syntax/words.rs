@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::list::List;
-use super::window::Span;
 use crate::pattern::clause::Clause;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -50,8 +49,20 @@ pub struct Words {
     /// For `user_answered`: a short reply to the question that ended the agent's last message is an answer too.
     pub chat: bool,
     /// Where a match grants, its request must name no other target: after the verb come only the action's own values,
-    /// the matched words, fillers such as "it", and the object in "push the typo fix to main".
+    /// the matched words, fillers such as "it", and the action's usual things and places.
     pub exclusive: bool,
-    /// How far back to read. The declaration's `window` in a ticket rule, and `"turn"` elsewhere.
-    pub since: Option<Span>,
+    /// How far back to read. The declaration's `window` in a ticket rule, and `"turn"` elsewhere. `"task"` is the turn,
+    /// and reaches back past nods, retries and answers to the agent's questions.
+    pub since: Option<Since>,
+    /// The words give leave for every later call, so no use spends them, and only words against the action end them.
+    pub standing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum Since {
+    Turn,
+    Task,
+    Session,
 }

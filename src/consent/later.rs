@@ -1,0 +1,125 @@
+//! Whether a later message leaves a request standing. There are too many ways to say "don't" to list them, so it does
+//! only when each of its clauses is plainly harmless.
+
+use super::class::{Class, OBJECTION, OWN};
+use super::doubt::Doubt;
+use super::message::{Clause, Message};
+use super::offer::closing_question;
+use super::stance::{Stance, points_back, stances};
+use super::terms::Terms;
+use super::topic::Topic;
+use crate::history::Said;
+
+/// What the agent's message ends by offering, besides the action as it stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Offer {
+    None,
+    /// "Shall I also open a ticket?"
+    Extra,
+    /// "Shall I shorten it?", "shall I wait?"
+    Change,
+}
+
+/// A later message, and the agent's message that it replies to.
+pub struct Later<'t> {
+    message: Message<'t>,
+    agent: Message<'t>,
+    stances: Vec<Stance>,
+}
+
+impl<'t> Later<'t> {
+    pub fn read(said: &'t Said, topic: &Topic) -> Self {
+        let message = Message::read(&said.evidence.quote, topic);
+        let agent = Message::of_agent(said.after_agent.as_deref().unwrap_or_default(), topic);
+        let stances = stances(&message, 0, topic);
+        Self { message, agent, stances }
+    }
+
+    fn clauses(&self) -> impl Iterator<Item = (&Clause, Stance)> {
+        self.message.clauses.iter().zip(self.stances.iter().copied())
+    }
+
+    fn question(&self) -> &[Clause] {
+        self.agent.slice(closing_question(&self.agent).unwrap_or_default())
+    }
+
+    fn offer(&self) -> Offer {
+        let question = self.question();
+        let has = |classes: &[Class]| question.iter().any(|clause| clause.body().has(classes));
+        let mut terms = question.iter().flat_map(|clause| &clause.terms);
+        let is_additional = terms.any(|term| term.is(Class::Aside) && term.is(Class::Filler));
+        let is_other_work = has(&[Class::Work, Class::Target, Class::Code, Class::Action]) && !has(OWN);
+        let is_as_asked = |clause: &Clause| {
+            let body = clause.body();
+            body.is_empty() || body.has(&[Class::Retry]) || body.starts(&[Class::Verb, Class::Run, Class::Question])
+        };
+        if question.is_empty() {
+            Offer::None
+        } else if is_additional || (is_other_work && !has(&[Class::Change, Class::First, Class::Delay])) {
+            Offer::Extra
+        } else if question.iter().all(is_as_asked) && !has(OBJECTION) {
+            Offer::None
+        } else {
+            Offer::Change
+        }
+    }
+
+    /// `is_next` says that the user has said nothing else since the request.
+    pub fn leaves_standing(&self, is_next: bool) -> Result<(), Doubt> {
+        let offer = self.offer();
+        let is_no = |clause: &Clause| {
+            let body = clause.body();
+            body.starts(&[Class::Negation])
+                && body.len() <= 2
+                && !body.rest(1).has(OWN)
+                && !body.has(&[Class::Delay, Class::Stop])
+        };
+        let declines = self.message.clauses.first().is_some_and(is_no);
+        let urged = self.stances.last() == Some(&Stance::Urges);
+        let is_answered = declines || urged || self.message.has(&[Class::Place]);
+        Doubt::Overtaken.when(offer == Offer::Change && is_next && !is_answered)?;
+
+        // In "no, just send it" and "no, skip the docs" the "no" is to whatever the agent proposed.
+        let skips_no =
+            declines && (offer != Offer::None || matches!(self.stances.get(1), Some(Stance::Urges | Stance::Aside)));
+        for (clause, stance) in self.clauses().skip(usize::from(skips_no)) {
+            let is_calm = !clause.has(OBJECTION) && !clause.has(OWN);
+            // Once the talk has moved on, a plain sentence is taken to be about that.
+            let is_plain = is_calm && (offer == Offer::Extra || (!is_next && !points_back(&clause.terms)));
+            // "The VPN was down, try again" explains itself.
+            let explains = urged && !clause.has(&[Class::Stop, Class::Delay, Class::TakeBack, Class::First]);
+            match stance {
+                Stance::Against if explains && !clause.has(&[Class::Fault]) => {}
+                Stance::Against => return Err(Doubt::TakenBack),
+                Stance::Unread if explains => {}
+                Stance::Unread => return Err(Doubt::Overtaken),
+                Stance::Unclear => Doubt::Overtaken
+                    .when(!explains && !is_plain && !(is_calm && self.stances.contains(&Stance::Urges)))?,
+                Stance::Filler | Stance::Urges | Stance::Aside => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn objects(&self) -> bool {
+        self.stances.contains(&Stance::Against)
+    }
+
+    /// Whether it sets no new task: it only nods, asks for another try, or answers a question of the agent's.
+    pub fn stays_on_task(&self) -> bool {
+        let reports_it_done = self.agent.has(&[Class::Mention]) && !self.agent.has(&[Class::Fault, Class::Negation]);
+        let only_nods = self.stances.iter().all(|stance| *stance == Stance::Filler);
+        let answers = !self.question().is_empty()
+            && self.message.clauses.first().is_some_and(|it| it.terms.starts(&[Class::Yes]));
+        !reports_it_done && (only_nods || answers || self.stances.contains(&Stance::Urges))
+    }
+
+    /// Whether it ends a permission that was given for the whole session, which talk of other work does not.
+    pub fn ends_leave(&self) -> bool {
+        self.clauses().any(|(clause, stance)| {
+            let is_about_it = clause.has(&[Class::Verb, Class::Mention])
+                || clause.body().starts(&[Class::Condition, Class::TakeBack]);
+            stance == Stance::Against && is_about_it
+        })
+    }
+}

@@ -1,4 +1,0 @@
-mod everyday;
-mod lines;
-mod pushing;
-mod sets;
