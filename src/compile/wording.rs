@@ -93,7 +93,7 @@ fn add_entry(builder: &mut LexiconBuilder, entry: &Wording, mark: Option<Class>)
         add(phrases, &[class]);
     }
     for action in entry.action.iter() {
-        add(&List::Bare(Box::new(action.name.clone())), &[Class::Task, Class::Action]);
+        add(&List::one(action.name.clone()), &[Class::Task, Class::Action]);
         add(&action.verbs, &[Class::Task, Class::Action]);
     }
     for action in entry.action.iter() {
