@@ -98,6 +98,6 @@ impl JsonSchema for PackName {
 
     /// Any text passes, since it may be a path, and the compiler says better what is wrong with a name.
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": "string", "anyOf": [{ "enum": PACKS }, {}] })
+        schemars::json_schema!({ "type": "string", "anyOf": [{ "enum": PACKS }, { "type": "string" }] })
     }
 }

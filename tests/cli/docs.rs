@@ -105,8 +105,9 @@ fn the_readmes_command_prints_what_the_readme_shows() {
 }
 
 #[test]
-fn the_readmes_policy_does_what_its_table_says() {
-    let policy = Page::read(&repository("README.md")).blocks().remove(0).text;
+fn the_readmes_policy_does_what_it_says() {
+    let blocks = Page::read(&repository("README.md")).blocks();
+    let policy = blocks.into_iter().find(|block| block.label == "toml").unwrap().text;
     let cases = r#"
         [[test]]
         command = "git push origin main"
@@ -114,8 +115,11 @@ fn the_readmes_policy_does_what_its_table_says() {
         expect = "block"
         then = [
             { said = "Do not push to main yet.", expect = "block" },
-            { said = "Looks good, push to main.", expect = "warn", rule = "asked" },
+            { said = "Looks good, push to main.", command = "git push --force origin main", expect = "block" },
+            { command = "git push origin :main", expect = "block" },
+            { command = "git push origin main", expect = "warn", rule = "asked" },
             { expect = "block" },
+            { said = { agent = "Shall I push to main?", user = "yes" }, expect = "warn", rule = "asked" },
             { command = "cd app && git -C . push", expect = "block" },
             { command = "sh -c 'git push'", expect = "block" },
             { command = 'rg "git push"', expect = "pass" },
