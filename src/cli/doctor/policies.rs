@@ -21,6 +21,7 @@ pub struct Summary {
     pub events: Vec<EventKind>,
     /// Set when some rule asks the judge.
     pub judge: Option<JudgeSettings>,
+    hooks: usize,
     shown: String,
     covers_every_project: bool,
     has_safety: bool,
@@ -59,15 +60,15 @@ pub fn check(lines: &[Wired], setup: &Setup, report: &mut Report) -> Summary {
 
     let shown = locations.paths.iter().map(|path| setup.places.show(path)).collect::<Vec<_>>().join(", ");
     match summarize(bytes) {
-        Ok((0, _)) => {
+        Ok(Summary { hooks: 0, .. }) => {
             let fix = "Add a policy, such as a .toml file with: use = \"recommended\"";
             report.add(
                 Finding::failure(Area::Policies, "There are no hooks here, so nothing is guarded.", fix).in_file(shown),
             );
             broken
         }
-        Ok((hooks, summary)) => {
-            let message = format!("{} from {}.", count(hooks, "hook"), count(listing.sources.len(), "file"));
+        Ok(summary) => {
+            let message = format!("{} from {}.", count(summary.hooks, "hook"), count(listing.sources.len(), "file"));
             report.add(Finding::ok(Area::Policies, message).in_file(&shown));
             Summary { shown, covers_every_project: wired.location.scope.covers_every_project(), ..summary }
         }
@@ -78,20 +79,19 @@ pub fn check(lines: &[Wired], setup: &Setup, report: &mut Report) -> Summary {
     }
 }
 
-/// With the number of hooks.
-fn summarize(bytes: &[u8]) -> Result<(usize, Summary), String> {
+fn summarize(bytes: &[u8]) -> Result<Summary, String> {
     let graph = Graph::open(bytes)?;
     let hooks = graph.hooks.all()?;
     let asks_judge = graph.kinds.all()?.iter().flat_map(|kind| &kind.rules).any(|rule| rule.asks_judge);
     let has_pack = |name: &str| graph.files.contains(&format!("{BUILT_IN}{name}.toml").as_str());
-    let summary = Summary {
+    Ok(Summary {
+        hooks: hooks.len(),
         events: hooks.iter().flat_map(|hook| hook.on.clone()).collect(),
         judge: asks_judge.then(|| graph.settings.judge.clone()),
         has_safety: has_pack("safety"),
         has_recommended: has_pack("recommended"),
         ..Summary::default()
-    };
-    Ok((hooks.len(), summary))
+    })
 }
 
 /// Nothing lifts the blocks of `safety` by itself, and of several lines the strictest wins.

@@ -149,7 +149,7 @@ impl Report {
         }
         let verdict = match (self.count(Status::Error), self.count(Status::Warning)) {
             (0, _) if self.findings.iter().any(|finding| finding.area == Area::Trust) => {
-                "The guard is off until the client trusts it.".into()
+                "The guard is on only once the client trusts it.".into()
             }
             (0, 0) => "The guard is on.".into(),
             (0, warnings) => format!("The guard is on, with {}.", output::count(warnings, "warning")),

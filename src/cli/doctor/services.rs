@@ -5,16 +5,20 @@ use std::path::{Path, PathBuf};
 use super::policies::Summary;
 use super::report::{Area, Finding, Report, sentence};
 use super::setup::Setup;
-use crate::judge;
+use crate::judge::{self, JudgeError, NoVerdict, Service};
 use crate::store::{Store, state_dir};
 use crate::syntax::judge::JudgeSettings;
 use crate::sys::file::{is_on_network, is_writable};
 
 const STATE_VARIABLE: &str = "CAPTAIN_HOOK_STATE_DIR";
+const TOKEN_VARIABLE: &str = "CLAUDE_CODE_OAUTH_TOKEN";
+
+/// On Linux, `orca` is GNOME's screen reader.
+const ORCA: &str = if cfg!(target_os = "linux") { "orca-ide" } else { "orca" };
 
 /// Each program, and what needs it.
 const OPTIONAL_PROGRAMS: [(&str, &str); 4] =
-    [("git", "/git/dirty"), ("ccn", "user_ruled"), ("cc-present", "answers on boards"), ("orca", "Orca lookups")];
+    [("git", "the /git facts"), ("ccn", "user_ruled"), ("cc-present", "answers on boards"), (ORCA, "Orca lookups")];
 
 pub fn check(setup: &Setup, policies: &[Summary], report: &mut Report) {
     let judges: Vec<_> = policies.iter().filter_map(|summary| summary.judge.as_ref()).collect();
@@ -65,26 +69,41 @@ fn check_judge(settings: &JudgeSettings, setup: &Setup) -> Finding {
     let unusable = |cause: &str, fix: &str| {
         Finding::warning(Area::Judge, format!("{} No `decide` rule can lift a block.", sentence(cause)), fix)
     };
-    let claude = settings.claude.program.as_deref().unwrap_or("claude");
-    match judge::services(settings, &|name| setup.variable(name)) {
-        Ok(services) if services.is_empty() => {
-            unusable("the judge is turned off", "Choose a back end in CAPT_HOOK_JUDGE or [settings.judge].")
+    match judge::route(settings, &|name| setup.variable(name)) {
+        Ok(services) if services.contains(&Service::Claude) && setup.variable(TOKEN_VARIABLE).is_some() => {
+            let message = format!("Hooks are not given {TOKEN_VARIABLE}, so it does not sign the judge in.");
+            Finding::warning(Area::Judge, message, "Sign in with `claude /login`, or set ANTHROPIC_API_KEY.")
         }
-        Ok(services) if services.iter().any(|name| name == "claude -p") && !setup.is_installed(claude) => {
+        Ok(services) => {
+            let names: Vec<_> = services.iter().map(|service| service.name()).collect();
+            Finding::ok(Area::Judge, format!("Set to ask {}; not called.", names.join(", then ")))
+        }
+        Err(cause @ NoVerdict::TurnedOff) => {
+            unusable(&cause.to_string(), "Choose a back end in CAPT_HOOK_JUDGE or [settings.judge].")
+        }
+        Err(NoVerdict::Failed { error: JudgeError::NotInstalled, .. }) => {
+            let claude = settings.claude.program.as_deref().unwrap_or("claude");
             let fix = "Put it on PATH, set `program` in [settings.judge.claude], or set ANTHROPIC_API_KEY.";
             unusable(&format!("the program {claude} was not found"), fix)
         }
-        Ok(services) => Finding::ok(Area::Judge, format!("Set to ask {}; not called.", services.join(", then "))),
-        Err(cause) => unusable(&cause, "Correct [settings.judge], or the variables that Claude Code starts with."),
+        Err(cause) => {
+            unusable(&cause.to_string(), "Correct [settings.judge], or the variables that the client starts with.")
+        }
     }
 }
 
 fn list_optional_programs(setup: &Setup) -> Finding {
-    let (found, absent): (Vec<_>, Vec<_>) = OPTIONAL_PROGRAMS.iter().partition(|(name, _)| setup.is_installed(name));
-    let list = |title: &str, programs: Vec<&(&str, &str)>| {
-        let names: Vec<_> = programs.iter().map(|(name, purpose)| format!("{name} (for {purpose})")).collect();
-        (!names.is_empty()).then(|| format!("{title}: {}.", names.join(", ")))
-    };
-    let lists: Vec<_> = list("Found", found).into_iter().chain(list("Optional, and not on PATH", absent)).collect();
-    Finding::ok(Area::Services, lists.join(" "))
+    let mut found = Vec::new();
+    let mut absent = Vec::new();
+    for (name, purpose) in OPTIONAL_PROGRAMS {
+        let list = if setup.is_installed(name) { &mut found } else { &mut absent };
+        list.push(format!("{name} (for {purpose})"));
+    }
+    let mut sentences = Vec::new();
+    for (title, programs) in [("Found", found), ("Optional, and not on PATH", absent)] {
+        if !programs.is_empty() {
+            sentences.push(format!("{title}: {}.", programs.join(", ")));
+        }
+    }
+    Finding::ok(Area::Services, sentences.join(" "))
 }

@@ -53,6 +53,7 @@ impl<'a> Target<'a> {
         self.spare_an_older_claude_code();
         self.keep_out_of_git();
         self.note_obstacles();
+        self.note_twin_lines();
         match &self.survey.layout.format {
             Format::Hooks(format) => {
                 let mut keys = self.settings.keys.clone();
@@ -178,6 +179,15 @@ impl<'a> Target<'a> {
                 self.plan.changes.push(Change::Write { path, text: format!("{old}{line_end}/{file}\n") });
             }
             None => self.plan.notes.push(format!("Keep {file} out of version control.")),
+        }
+    }
+
+    fn note_twin_lines(&mut self) {
+        let has_shared_lines = self.survey.lines.iter().any(|wired| wired.location.scope == Scope::Project);
+        if self.location.scope == Scope::Local && has_shared_lines {
+            let note = "The project's shared settings run capt-hook too, so hooks will fire twice. \
+                        `capt-hook init --remove` takes those lines out.";
+            self.plan.notes.push(note.into());
         }
     }
 

@@ -37,12 +37,16 @@ fn already_wired(location: &Location, places: &Places) -> Option<Vec<String>> {
     let mut lines: Vec<_> = clients::survey_all(places).into_iter().flat_map(|survey| survey.lines).collect();
     lines.retain(|wired| wired.location.scope != Scope::Managed && (wired.location.scope == Scope::User) == is_users);
     lines.retain(|wired| !wired.has_unknown_policies());
-    if lines.iter().any(|wired| wired.location.path == location.path) {
+    let has_own_lines = lines.iter().any(|wired| wired.location.path == location.path);
+    if has_own_lines {
         lines.retain(|wired| wired.location.path == location.path);
     }
     // Where a project's line reads the default folder, that is the main set and the others are additions.
     let paths = lines.into_iter().map(|wired| wired.line.arguments.policies);
-    paths.min_by_key(|paths| paths.is_empty() == is_users)
+    let paths = paths.min_by_key(|paths| paths.is_empty() == is_users)?;
+    // A variable in another client's line has become this machine's path, which must not be committed.
+    let portable = |path: &String| if path.starts_with('/') { places.show(Path::new(path)) } else { path.clone() };
+    Some(if has_own_lines || is_users { paths } else { paths.iter().map(portable).collect() })
 }
 
 /// Whether the folder has files, and no policy of ours among them.

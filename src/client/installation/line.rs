@@ -136,7 +136,7 @@ impl RunArguments {
         let mut read = Self { has_run: true, ..Self::default() };
         let mut words = words.iter().copied();
         while let Some(word) = words.next() {
-            if !word.starts_with('-') && read.event.is_none() {
+            if !word.is_empty() && !word.starts_with('-') && read.event.is_none() {
                 read.event = Some(word.to_owned());
                 continue;
             }

@@ -1,4 +1,4 @@
-//! A change of Claude Code's settings in the middle of a session.
+//! A change of Claude Code's settings, or of a policy, in the middle of a session.
 
 use super::*;
 
@@ -87,4 +87,24 @@ fn the_user_is_told_once_how_to_make_their_own_edit_count() {
     let told: Value = send(&sandbox, "Stop", &[]).parse().unwrap();
     assert!(told["systemMessage"].as_str().unwrap().contains("start a new session"), "{told}");
     assert_eq!(send(&sandbox, "Stop", &[]), "");
+}
+
+#[test]
+fn every_loaded_policy_is_guarded_wherever_it_is() {
+    let sandbox = protected();
+    let linked = sandbox.write("../team/rules.txt", POLICY);
+    std::os::unix::fs::symlink(linked, sandbox.project.join("policies/team.toml")).unwrap();
+    sandbox.write("policies/more.toml", "use = '../shared/base.toml'");
+    sandbox.write("shared/base.toml", "");
+    for (command, decision) in [
+        ("echo > ~/team/rules.txt", "ask"),
+        ("echo > shared/base.toml", "ask"),
+        ("rm -r shared", "ask"),
+        ("cat shared/base.toml", "pass"),
+        ("echo > shared/notes.md", "pass"),
+        ("find . -name '*.pyc' -delete", "pass"),
+    ] {
+        let explained: Value = succeeded(sandbox.cli(&["explain", "--json", "--command", command])).parse().unwrap();
+        assert_eq!(explained["decision"], decision, "{command}");
+    }
 }

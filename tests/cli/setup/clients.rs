@@ -95,12 +95,22 @@ fn a_second_client_loads_the_policies_of_the_first_and_a_shell_reads_them_as_one
 }
 
 #[test]
+fn a_second_client_does_not_get_this_machines_path_for_a_variable() {
+    let sandbox = installed();
+    let args = ["run", "--policies", "${CLAUDE_PROJECT_DIR}/rules"];
+    let line = json!({ "type": "command", "command": "capt-hook", "args": args });
+    sandbox.write(SETTINGS, json!({ "hooks": { "PreToolUse": [{ "hooks": [line] }] } }).to_string());
+    succeeded(sandbox.cli(&["init", "--client", "codex"]));
+    assert_eq!(gate(&mut json(&sandbox, CODEX))["command"], "capt-hook run PreToolUse --client codex --policies rules");
+}
+
+#[test]
 fn doctor_names_the_trust_step_until_it_is_taken() {
     let is_on = |sandbox: &Sandbox| succeeded(doctor(sandbox, &[])).ends_with("The guard is on.\n");
     for (client, file) in [("gemini", "../.gemini/trustedFolders.json"), ("copilot", "../.copilot/config.json")] {
         let sandbox = wired(client);
         assert_eq!(finds(&sandbox, "warning", "does not trust")["area"], "trust");
-        assert!(succeeded(doctor(&sandbox, &[])).ends_with("off until the client trusts it.\n"));
+        assert!(succeeded(doctor(&sandbox, &[])).ends_with("only once the client trusts it.\n"));
         let project = sandbox.project.to_str().unwrap();
         let trusted = if client == "gemini" {
             json!({ project: "TRUST_FOLDER" })

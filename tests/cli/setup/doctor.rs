@@ -185,6 +185,10 @@ fn the_store_and_the_judge_are_seen_with_the_settings_variables() {
     sandbox.write("policies/slack.toml", include_str!("../../../policies/slack_replies.toml"));
     edit(&sandbox, SETTINGS, |settings| settings["env"] = json!({ "PATH": sandbox.bin }));
     finds(&sandbox, "warning", "claude was not found");
+    sandbox.stand_in("claude", "exit 1");
+    edit(&sandbox, SETTINGS, |settings| settings["env"]["CLAUDE_CODE_OAUTH_TOKEN"] = json!("made-up-token"));
+    finds(&sandbox, "warning", "not given CLAUDE_CODE_OAUTH_TOKEN");
+    edit(&sandbox, SETTINGS, |settings| settings["env"] = json!({ "PATH": sandbox.bin }));
     edit(&sandbox, SETTINGS, |settings| settings["env"]["ANTHROPIC_API_KEY"] = json!("made-up-key"));
     finds(&sandbox, "ok", "the Messages API");
 

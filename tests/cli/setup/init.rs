@@ -72,6 +72,7 @@ fn refuses_a_file_that_it_cannot_keep_whole() {
         (&utf16[2..], "UTF-16"),
         (b"{\"a\": \"caf\xe9\"}", "Save it as UTF-8"),
         (b"[]", "JSON object"),
+        (br#"{"a": "\ud83d"}"#, "surrogate"),
         (br#"{"hooks": []}"#, "`hooks` must be an object"),
         (br#"{"hooks": {"Stop": {"command": "x"}}}"#, "`hooks.Stop` must be a list"),
         (br#"{"env": {"A": "1"}, "env": {}}"#, "\"env\" twice"),
@@ -215,7 +216,7 @@ fn a_line_that_also_runs_something_else_is_never_changed() {
 #[test]
 fn values_that_it_does_not_change_keep_their_spelling() {
     let sandbox = installed();
-    let odd = r#"[ 1.50,1E3 , "\u00e9\/\ud83d",{"a":1,"a":2} ]"#;
+    let odd = r#"[ 1.50,1E3 , "\u00e9\/\ud83d\ude80",{"a":1,"a":2} ]"#;
     sandbox.write(SETTINGS, format!("{{\n  \"z\": {odd}\n}}"));
     succeeded(sandbox.cli(&["init"]));
     assert!(text(&sandbox, SETTINGS).contains(odd));
