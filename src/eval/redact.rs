@@ -56,7 +56,7 @@ impl Evaluator<'_> {
         let names = match (file.access, &file.new) {
             (Access::Read, _) => self.secrets_read(file, scope)?,
             (Access::Write, Some(new)) => self.secrets_added(file, new, scope),
-            (Access::Write, None) => self.secrets_copied(scope)?,
+            (Access::Write, None) => self.secrets_copied(file, scope)?,
             (Access::Remove, _) => BTreeSet::new(),
         };
         Ok((!names.is_empty()).then(|| Value::from_iter(names)))
@@ -96,11 +96,18 @@ impl Evaluator<'_> {
         env_files::redactor(&paths, disk).added(new, |value| on_disk.contains(value))
     }
 
-    /// The line does not show what is written, so it may be whatever the same call reads from env files.
-    fn secrets_copied(&self, scope: Scope) -> Result<BTreeSet<String>, String> {
+    /// The line does not show what is written, so it may be whatever the same call reads from env files, or, for an
+    /// edit in place, whatever its own words hold.
+    fn secrets_copied(&self, file: &File, scope: Scope) -> Result<BTreeSet<String>, String> {
         let mut names = BTreeSet::new();
         for source in scope.view.files(scope.call) {
-            if source.access == Access::Read && source.is_known() && env_file::is_env_file(&source.resolved) {
+            if source.access != Access::Read || !source.is_known() {
+                continue;
+            }
+            if source.resolved == file.resolved {
+                let words = scope.shell_call().map(|call| call.text.as_str()).unwrap_or_default();
+                names.extend(self.secrets_added(file, words, scope));
+            } else if env_file::is_env_file(&source.resolved) {
                 names.extend(self.secrets_read(source, scope)?);
             }
         }
