@@ -83,16 +83,6 @@ pub fn route(settings: &JudgeSettings, variable: &dyn Fn(&str) -> Option<String>
     Ok(if jev::key(&environment).is_ok() { vec![Service::Jev, service] } else { vec![service] })
 }
 
-/// The names of [`route`]'s services. Empty when the judge is off.
-pub fn services(settings: &JudgeSettings, variable: &dyn Fn(&str) -> Option<String>) -> Result<Vec<String>, String> {
-    match route(settings, variable) {
-        Ok(services) => Ok(services.iter().map(|service| service.name().to_owned()).collect()),
-        Err(NoVerdict::TurnedOff) => Ok(Vec::new()),
-        Err(NoVerdict::Failed { service, error: JudgeError::NotInstalled }) => Ok(vec![service.name().to_owned()]),
-        Err(other) => Err(other.to_string()),
-    }
-}
-
 fn ask(request: &JudgeRequest, environment: &Environment) -> Result<Verdict, NoVerdict> {
     let deadline = Deadline::starting_now(request.deadline);
     let service = chosen_llm(environment)?;

@@ -26,6 +26,9 @@ const SETTERS: &[&str] = &["set", "config", "setenv", "setx", "ENV", "--global",
 /// What reads a password from its input: `echo … | docker login --password-stdin`.
 const READS_A_PASSWORD: &[&str] = &["--password-stdin", "--with-token", "--passphrase-fd", "sudo -S", "chpasswd"];
 
+/// How far after a word it is decided whether it announces anything, so that the time is linear.
+const LOOK_AHEAD: usize = 1024;
+
 pub fn find(text: &str) -> Vec<Announced> {
     let mut found = Vec::new();
     let mut command = Command::default();
@@ -39,7 +42,10 @@ pub fn find(text: &str) -> Vec<Announced> {
         }
         let value = match command.password_at(word, from_word) {
             Some(password) => Some(Value::Certain(password)),
-            None => value_after(previous, word, after),
+            None => {
+                let near = after.get(..after.floor_char_boundary(LOOK_AHEAD)).unwrap_or_default();
+                value_after(previous, word, near).map(|cut| value_after(previous, word, after).unwrap_or(cut))
+            }
         };
         previous = word;
         rest = after;
@@ -160,11 +166,9 @@ fn password_of_login<'t>(option: &str, after: &'t str) -> Option<&'t str> {
 }
 
 fn piped_password(arguments: &str) -> Option<&str> {
-    /// Bounds the work for each `echo`.
-    const LONGEST_READER: usize = 200;
     let arguments = ["-n ", "'%s' ", "%s "].iter().find_map(|it| arguments.strip_prefix(it)).unwrap_or(arguments);
     let value = value_at(arguments)?;
     let after = arguments.get(range_in(arguments, value).end..)?.trim_start_matches(['"', '\'', ' ']);
-    let reader: String = after.strip_prefix('|')?.chars().take_while(|it| *it != '\n').take(LONGEST_READER).collect();
+    let (reader, _) = split_where(after.strip_prefix('|')?, |it| matches!(it, '\n' | '|' | ';'));
     READS_A_PASSWORD.iter().any(|mark| reader.contains(mark)).then_some(value)
 }

@@ -1,5 +1,7 @@
 //! Secrets that are known by their look alone: issuers' tokens and private keys.
 
+use std::sync::LazyLock;
+
 use memchr::memmem;
 
 use super::found::{Named, range_in, split_where};
@@ -70,32 +72,64 @@ const UNBROKEN_RUN: usize = 16;
 /// Keys are written 64 or 70 characters to a line.
 const SHORTEST_KEY_LINE: usize = 32;
 
+/// For each byte, the bytes that follow it at the start of some prefix, as bits. One pass then serves every shape.
+static SECOND_BYTES: LazyLock<[u128; 256]> = LazyLock::new(|| {
+    let mut table = [0; 256];
+    for shape in SHAPES {
+        if let [first, second, ..] = *shape.prefix.as_bytes()
+            && let Some(bits) = table.get_mut(usize::from(first))
+        {
+            *bits |= 1 << second;
+        }
+    }
+    table
+});
+
 pub fn find(text: &str) -> Vec<Named<'static>> {
     let mut found = Vec::new();
     if text.len() >= SHORTEST_TOKEN {
-        for shape in SHAPES {
-            find_tokens(text, shape, &mut found);
-        }
+        find_tokens(text, &mut found);
         find_private_keys(text, &mut found);
     }
     found
 }
 
-fn find_tokens(text: &str, shape: &Shape, found: &mut Vec<Named>) {
-    let mut read_to = 0;
-    for start in memmem::find_iter(text.as_bytes(), shape.prefix) {
-        let Some((before, token)) = text.split_at_checked(start) else { continue };
-        if start < read_to || continues_a_word(before) {
+fn find_tokens(text: &str, found: &mut Vec<Named>) {
+    let second_bytes = &*SECOND_BYTES;
+    // No text is read twice for one shape, so the time is linear.
+    let mut read_to = [0; SHAPES.len()];
+    for (start, &[first, second]) in text.as_bytes().array_windows().enumerate() {
+        let may_start = second_bytes.get(usize::from(first)).is_some_and(|bits| bits >> (second & 127) & 1 == 1);
+        if !may_start {
             continue;
         }
-        let after_prefix = token.get(shape.prefix.len()..).unwrap_or_default();
-        let (body, _) = split_where(after_prefix, |it| !it.is_ascii_alphanumeric() && !shape.punctuation.contains(it));
-        let body = body.trim_end_matches('.');
-        read_to = range_in(text, body).end;
-        // Any JSON in base64 starts as a JWT does, a source map for one.
-        if body.len() >= shape.shortest && looks_random(body) && (shape.name != JWT || body.contains('.')) {
-            found.push(Named { range: start..read_to, name: shape.name });
+        let Some((before, token)) = text.split_at_checked(start) else { continue };
+        if continues_a_word(before) {
+            continue;
         }
+        for (shape, read_to) in SHAPES.iter().zip(&mut read_to) {
+            if start >= *read_to
+                && let Some(body) = shape.body(token)
+            {
+                *read_to = range_in(text, body).end;
+                if shape.fits(body) {
+                    found.push(Named { range: start..*read_to, name: shape.name });
+                }
+            }
+        }
+    }
+}
+
+impl Shape {
+    /// What follows the prefix, when the text starts with it.
+    fn body<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let is_end = |it: char| !it.is_ascii_alphanumeric() && !self.punctuation.contains(it);
+        Some(split_where(text.strip_prefix(self.prefix)?, is_end).0.trim_end_matches('.'))
+    }
+
+    fn fits(&self, body: &str) -> bool {
+        // Any JSON in base64 starts as a JWT does, a source map for one.
+        body.len() >= self.shortest && looks_random(body) && (self.name != JWT || body.contains('.'))
     }
 }
 

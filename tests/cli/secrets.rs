@@ -1,4 +1,5 @@
 //! The masker, and the `redact` effect.
 
+mod env_files;
 mod masking;
 mod redact;

@@ -72,6 +72,11 @@ fn an_announced_secret_is_hidden_and_the_rest_kept() {
 }
 
 #[test]
+fn a_long_value_is_hidden_to_its_end() {
+    assert_eq!(mask(&format!("TLS_KEY={} make", "Ab1+".repeat(2000))), "TLS_KEY=MASKED make");
+}
+
+#[test]
 fn a_token_is_hidden_wherever_it_stands() {
     let jwt = format!("eyJ{0}.eyJ{0}.{0}", "hbG1".repeat(5));
     for token in [github_token(), format!("sk-ant-api03-{}", "a-B_3".repeat(9)), format!("AKIA{}", "Q7".repeat(8)), jwt]
