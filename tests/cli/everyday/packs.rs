@@ -1,4 +1,4 @@
-//! The `safety` and `protect` packs on a real disk. Their own examples cover each hook.
+//! The packs on a real disk. Their own examples cover each hook.
 
 use serde_json::json;
 
@@ -13,11 +13,12 @@ fn lines(text: &str) -> Vec<&str> {
 
 #[test]
 fn they_pass_their_own_examples_and_every_hook_is_documented() {
-    for pack in ["safety", "protect"] {
+    for pack in ["safety", "protect", "data", "infra", "outbound", "recommended"] {
         let path = repository(&format!("policies/{pack}.toml"));
         let finished = Sandbox::new().cli(&["test", path.to_str().unwrap()]);
         assert_eq!(finished.code, Some(0), "{}{}", finished.stdout, finished.stderr);
-        let page = std::fs::read_to_string(repository(&format!("docs/packs/{pack}.md"))).unwrap();
+        let page = if pack == "recommended" { "README" } else { pack };
+        let page = std::fs::read_to_string(repository(&format!("docs/packs/{page}.md"))).unwrap();
         for hook in std::fs::read_to_string(path).unwrap().split("[[hook]]\nname = \"").skip(1) {
             let name = hook.split('"').next().unwrap();
             assert!(page.contains(&format!("`{name}`")), "{name}");
@@ -33,6 +34,13 @@ fn ordinary_work_is_met_with_silence() {
 #[test]
 fn destructive_commands_are_denied() {
     expect(&project("use = 'safety'"), "deny", &lines(include_str!("../../data/commands/destructive.txt")));
+}
+
+#[test]
+fn data_and_infra_know_each_familys_common_tools() {
+    let sandbox = project("use = ['data', 'infra']");
+    expect(&sandbox, "deny", &lines(include_str!("../../data/commands/at_stake.txt")));
+    expect(&sandbox, "silence", &lines(include_str!("../../data/commands/nothing_at_stake.txt")));
 }
 
 #[test]
