@@ -188,7 +188,9 @@ impl<'a, 'p> Sorter<'a, 'p> {
             let has_equals = text.get(end..).is_some_and(|rest| rest.starts_with('='));
             let takes_value = self.declaration(&name).is_some_and(|(_, takes)| takes != Takes::Nothing);
             if takes_value || has_equals {
-                let rest = word.after(end + usize::from(has_equals));
+                // In `cut -d=`, the sign is the value.
+                let is_value = takes_value && word.literal().is_some() && text.get(end..) == Some("=");
+                let rest = word.after(end + usize::from(has_equals && !is_value));
                 return self.option(
                     &name,
                     Some(rest).filter(|rest| has_equals || rest.literal() != Some("")),

@@ -154,6 +154,8 @@ pub struct Variable {
     pub fallback: Option<Vec<Part>>,
     /// The shell stops if it is empty.
     pub required: bool,
+    /// Text is trimmed or replaced in it, as in `${name%/}`, which leaves an empty one empty.
+    pub edited: bool,
     /// The letters of zsh's path modifiers.
     pub modifiers: String,
     pub shown: String,

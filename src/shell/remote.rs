@@ -2,7 +2,7 @@
 
 use super::arguments::{self, Arguments};
 use super::program::{Program, Remote, Wraps};
-use super::word::{Gap, Word};
+use super::word::Word;
 
 /// Stands for the home folder of another machine, where its commands are taken to start.
 pub const REMOTE_HOME: &str = "/~";
@@ -24,13 +24,13 @@ pub struct RemoteCommand {
 impl RemoteCommand {
     /// `words` start at the last word of the subcommand. They are sorted afresh, so that the options declared for this
     /// purpose leave the local call's operands as they are.
-    pub fn find(remote: &Remote, words: &[Word]) -> Option<RemoteCommand> {
+    pub fn find(remote: &Remote, program: &str, words: &[Word]) -> Option<RemoteCommand> {
         let named_by_option = arguments::sort_as(&grammar(remote, 0), words);
         let skip = usize::from(!remote.no_operand && named_by_option.values(&remote.name).next().is_none());
         let sorted = if skip == 0 { named_by_option } else { arguments::sort_as(&grammar(remote, skip), words) };
         let machine = match sorted.values(&remote.name).last() {
             Some(name) => name.clone(),
-            None if remote.no_operand => Word::gap("${MACHINE}", Gap::Operand),
+            None if remote.no_operand => Word::text(program),
             None => without_user(words.get(*sorted.operands.first()?)?),
         };
         let text = sorted.values(&remote.script).last();

@@ -3,7 +3,6 @@
 pub mod duration;
 pub mod json;
 pub mod list;
-pub mod many;
 pub mod pointer;
 pub mod template;
 pub mod text;

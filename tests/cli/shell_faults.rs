@@ -19,16 +19,19 @@ fn blocking(condition: &str) -> String {
     format!("[[hook]]\nname = 'h'\non = 'PreToolUse'\nonly_if = {condition}\nblock = 'No.'\n")
 }
 
-/// The permission decision, or `silent`.
-fn decide(sandbox: &Sandbox, tool: &str, input: Value) -> String {
+fn reply(sandbox: &Sandbox, tool: &str, input: Value) -> Value {
     let event = json!({
         "hook_event_name": "PreToolUse", "session_id": "s", "cwd": sandbox.project, "tool_name": tool, "tool_input": input,
     });
     let finished = finish(&mut sandbox.command(&["run"]), event.to_string());
     assert_eq!(finished.code, Some(0), "{finished:?}");
     assert!(!finished.stdout.contains("capt-hook check"), "the policy does not load: {finished:?}");
-    let reply: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
-    reply["hookSpecificOutput"]["permissionDecision"].as_str().unwrap_or("silent").to_owned()
+    serde_json::from_str::<Value>(&finished.stdout).unwrap_or_default()["hookSpecificOutput"].clone()
+}
+
+/// The permission decision, or `silent`.
+fn decide(sandbox: &Sandbox, tool: &str, input: Value) -> String {
+    reply(sandbox, tool, input)["permissionDecision"].as_str().unwrap_or("silent").to_owned()
 }
 
 #[track_caller]
@@ -46,6 +49,8 @@ fn a_cd_that_may_fail_leaves_the_old_folder_possible() {
         "deny",
         &[
             "cd build; rm -rf *",
+            "cd build-*; rm -rf *",
+            "cd \"$OUT/\" && rm -rf *",
             "cd build\nrm -rf ./*",
             "[ -d build ] && cd build; rm -rf *",
             "make && cd src; rm -rf *",
@@ -100,6 +105,7 @@ fn dots_after_a_link_lead_where_the_system_goes() {
             "env -C pkg/.. rm -rf other",
             "rm -rf \"pkg/../other/$(date)\"",
             "rm -rf pkg/",
+            "cd -P pkg/.. && rm -rf other",
         ],
     );
     assert_lines(&sandbox, "ask", &["echo {} > src/commands/../settings.json"]);
@@ -134,6 +140,7 @@ fn a_delete_through_a_variable_that_nothing_sets_is_stopped() {
         &[
             "rm -rf \"$OUT_DIR\"/*",
             "rm -rf ${DATA}/",
+            "rm -rf \"${OUT%/}\"/*",
             "rm -rf \"$ROOT/usr\"",
             "d=$OUT; rm -rf \"$d\"/*",
             "rm -rf \"./$NAME\"",
@@ -258,4 +265,18 @@ fn a_test_expands_wildcards_as_the_real_disk_does() {
                  then = [{ command = 'cat .e*', expect = 'block' }, { command = 'cat a/../.[[:alpha:]]nv', expect = 'block' }]";
     let finished = project(&(blocking("{ reads = '.env' }") + tests)).cli(&["test"]);
     assert_eq!(finished.code, Some(0), "{finished:?}");
+}
+
+#[test]
+fn a_glob_for_a_program_is_found_through_the_index() {
+    let sandbox = project(&blocking("{ runs = ['mkfs*', 'lerna'] }"));
+    assert_lines(&sandbox, "deny", &["mkfs.ext4 a", "sudo mkfs", "npx lerna@8"]);
+    assert_lines(&sandbox, "silent", &["mkfifo a", "mk"]);
+}
+
+#[test]
+fn a_line_past_the_limits_gets_one_reason() {
+    let denial = reply(&project(GUARDS), "Bash", json!({ "command": format!("echo {}", "a".repeat(3 << 20)) }));
+    let reason = denial["permissionDecisionReason"].as_str().unwrap();
+    assert!(reason.contains("more than 2 MB") && !reason.contains("push"), "{reason}");
 }

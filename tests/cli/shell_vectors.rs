@@ -251,7 +251,8 @@ fn flags_args_and_feeders() {
 #[test]
 fn runs_names_its_programs_and_refuses_nonsense() {
     assert_eq!(runs(["Git push,git pull", "", "", "", ""]).programs(), Some(vec!["git".to_owned()]));
-    assert_eq!(runs(["mkfs*,dd", "", "", "", ""]).programs(), None);
+    assert_eq!(runs(["mkfs*,dd", "", "", "", ""]).programs().unwrap(), ["dd", "mkf*"]);
+    assert_eq!(runs(["*fs,dd", "", "", "", ""]).programs(), None);
     for command in ["", "/bin/rm", "curl | sh", "A=1 make"] {
         assert!(Runs::new(WrittenRuns { command: &[command.into()], ..WrittenRuns::default() }).is_err(), "{command}");
     }
@@ -303,6 +304,7 @@ fn calls_name_their_files() {
         ("fd -x rm -rf", "Remove glob:/p/./* -r"),
         ("fd -e log . ~ -X rm", "Remove /home/u/…"),
         ("echo {} >! a; ls &>! b; ls >>! c", "Write /p/a, Write /p/b, Write /p/c"),
+        ("rm -r *(N) a/*(.)", "Remove glob:/p/* -r, Remove glob:/p/a/* -r"),
         ("chdir /a; cat b", "Read /a/b"),
         (
             "d=/a/b/c.txt; cat $d:h/x ${d:h:h}/$d:t $d:r $d:top",
@@ -560,6 +562,7 @@ fn output_is_followed_to_its_end() {
         let programs: Vec<&Value> = readers.as_array().unwrap().iter().map(|reader| &reader["program"]).collect();
         assert_eq!(programs, ["cut", "wc"], "{text}");
         assert_eq!(readers[0]["options"]["--fields"], "1");
+        assert_eq!(readers[0]["options"]["--delimiter"], "=");
     }
 }
 

@@ -29,6 +29,8 @@ pub struct File {
     /// The call uses it only if the variable of this name is empty.
     pub if_empty: Option<String>,
     pub(super) roots: OnceCell<Roots>,
+    /// Whether it is a folder or is not there, so that nothing rules out files below it.
+    pub(super) may_be_folder: OnceCell<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -80,6 +82,7 @@ impl File {
             declared: false,
             if_empty: None,
             roots: OnceCell::new(),
+            may_be_folder: OnceCell::new(),
         }
     }
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::file::{Certainty, File};
-use crate::eval::scope::Scope;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::finding::Finding;
+use crate::eval::scope::Scope;
 use crate::pattern::path::{self, Below, PathGlobs, Roots};
 use crate::shell::Access;
 
@@ -43,10 +43,6 @@ impl Evaluator<'_> {
     /// The path from the project, by the file's real place when that is inside it.
     pub(in crate::eval) fn relative(&self, file: &File) -> Option<String> {
         path::relative(&file.resolved, self.roots_of(file))
-    }
-
-    pub(in crate::eval) fn file_fits(&self, globs: &PathGlobs, reads: bool, scope: Scope) -> Result<Finding, String> {
-        if reads { self.reads(globs, scope) } else { self.writes(globs, scope) }
     }
 
     pub(in crate::eval) fn reads(&self, globs: &PathGlobs, scope: Scope) -> Result<Finding, String> {
@@ -88,8 +84,9 @@ impl Evaluator<'_> {
     }
 
     fn reaches_below(&self, file: &File) -> bool {
-        file.recursive
-            && (file.certainty == Certainty::Remote || self.sources.disk().is_folder(&file.resolved) != Some(false))
+        let look =
+            || file.certainty == Certainty::Remote || self.sources.disk().is_folder(&file.resolved) != Some(false);
+        file.recursive && *file.may_be_folder.get_or_init(look)
     }
 
     fn fits_whole(&self, globs: &PathGlobs, file: &File, roots: &Roots) -> Result<bool, String> {

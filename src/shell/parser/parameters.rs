@@ -35,15 +35,16 @@ impl Parser<'_> {
         let modifiers = self.path_modifiers();
         let has_fallback = [":-", ":=", "-", "="].iter().any(|operator| self.eat(operator));
         let required = !has_fallback && (self.eat(":?") || self.eat("?"));
+        let edited = !has_fallback && !required && is_name(&name) && self.rest().starts_with(['%', '#', '/', '^', ',']);
         let inner = self.parts(Quoting::Parameter { quoted: quoting.is_quoted() })?;
         self.expect("}")?;
         let shown = self.since(start).to_owned();
         let only_text = inner.iter().all(|part| matches!(part, Part::Bare(_) | Part::Quoted(_)));
-        if name.is_empty() || !(has_fallback || inner.is_empty() || required && only_text) {
+        if name.is_empty() || !(has_fallback || inner.is_empty() || (required || edited) && only_text) {
             return Ok(Part::Computed { inner, shown });
         }
         let (quoted, fallback) = (quoting.is_quoted() && !splits, has_fallback.then_some(inner));
-        Ok(Part::Variable(Variable { name, subscript, quoted, fallback, required, modifiers, shown }))
+        Ok(Part::Variable(Variable { name, subscript, quoted, fallback, required, edited, modifiers, shown }))
     }
 
     fn parameter_name(&mut self) -> String {
@@ -62,9 +63,17 @@ impl Parser<'_> {
         after.is_some_and(|name| name.starts_with(|first: char| first.is_ascii_alphabetic())) && self.next().is_some()
     }
 
-    /// The flags with which zsh splits a value into words.
+    /// The `(z)` of zsh's `${(z)name}`. Most such flags split the value into words, and the rest are read so too.
     fn eat_zsh_flags(&mut self) -> bool {
-        ["(z)", "(f)", "(@)", "(@f)", "(s: :)", "(s/ /)"].iter().any(|flags| self.eat(flags))
+        let start = self.at;
+        if self.eat("(") {
+            self.take_while(|letter| !matches!(letter, '(' | ')' | '}' | '$' | '`'));
+            if self.eat(")") {
+                return true;
+            }
+        }
+        self.at = start;
+        false
     }
 
     fn subscript(&mut self, is_inside: impl Fn(char) -> bool) -> Option<String> {

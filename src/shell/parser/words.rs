@@ -40,6 +40,7 @@ impl Parser<'_> {
                     parts.push(self.nested(Self::process)?);
                 }
                 ('(', Quoting::None) if self.follows(&['=']) => parts.push(Part::Array(self.nested(Self::array)?)),
+                ('(', Quoting::None) if self.eat_glob_qualifiers() => {}
                 ('(', Quoting::None) if self.at_extended_glob(&parts) => parts.push(self.nested(Self::extended_glob)?),
                 (_, Quoting::None) if ends_word(character) => break,
                 ('"', Quoting::Double) | ('}', Quoting::Parameter { .. }) => break,
@@ -75,6 +76,19 @@ impl Parser<'_> {
 
     fn at_extended_glob(&self, parts: &[Part]) -> bool {
         matches!(parts.last(), Some(Part::Bare(_))) && self.follows(&['?', '*', '+', '@', '!'])
+    }
+
+    /// The `(.)` or `(N)` that ends a zsh glob. It only narrows the matches, so the glob stands without it.
+    fn eat_glob_qualifiers(&mut self) -> bool {
+        let start = self.at;
+        if self.follows(&['*']) && self.eat("(") {
+            self.take_while(|letter| matches!(letter, '.' | '/' | '@' | '^' | '-' | 'N' | 'D' | 'F' | 'U'));
+            if self.eat(")") && self.peek().is_none_or(ends_word) {
+                return true;
+            }
+        }
+        self.at = start;
+        false
     }
 
     fn double_quotes(&mut self, parts: &mut Vec<Part>) -> Parsed<()> {

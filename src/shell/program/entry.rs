@@ -131,7 +131,7 @@ pub struct Remote {
     pub values: List<String>,
     /// Options whose value is the name, in place of the first operand.
     pub name: List<String>,
-    /// No operand is ever the name.
+    /// No operand is ever the name. Without an option for it, the program's own name stands in.
     pub no_operand: bool,
     /// The words are joined and read as shell text, and with none, standard input is, as with `ssh`.
     pub joined: bool,

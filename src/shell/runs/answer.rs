@@ -26,13 +26,6 @@ impl Doubt {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fit {
-    Yes,
-    No,
-    Maybe(String),
-}
-
 /// A no outweighs a doubt, and the first doubt is kept.
 pub fn both(first: Answer, second: impl FnOnce() -> Answer) -> Answer {
     if first == Ok(false) {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Doubt, both};
 use super::word_glob::{Flag, WordGlob};
+use crate::pattern::glob::Wildcard;
 use crate::shell::call::Call;
 use crate::shell::program::program_name;
 use crate::shell::word::{Gap, Word};
@@ -51,10 +52,14 @@ impl Command {
     /// The programs and families of programs that can match, or `None` for any.
     pub fn index_keys(&self) -> Option<Vec<String>> {
         let glob = match &self.program {
-            WordGlob::Text(name) => return Some(vec![program_name(name), name.clone()]),
+            WordGlob::Text(name) => return Some(vec![program_name(name)]),
             WordGlob::Glob(glob) => glob,
         };
-        glob.alternatives().iter().map(|it| it.literal().map(program_name)).collect()
+        let key = |alternative: &Wildcard| match alternative.literal() {
+            Some(name) => Some(program_name(name)),
+            None => program_family(alternative.head()),
+        };
+        glob.alternatives().iter().map(key).collect()
     }
 
     pub fn test(&self, call: &Call) -> Tested {

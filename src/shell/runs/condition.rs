@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::answer::{Answer, Doubt, Fit, any, both};
+use super::answer::{Answer, Doubt, any, both};
 use super::command::{Command, Tested, unless_hidden};
 use super::word_glob::{Flag, WordGlob};
 use crate::shell::call::Call;
@@ -60,14 +60,6 @@ impl Runs {
         keys.sort();
         keys.dedup();
         Some(keys)
-    }
-
-    pub fn test(&self, line: &Line, call: usize) -> Fit {
-        match self.acts(line, call) {
-            Ok(true) => Fit::Yes,
-            Ok(false) => Fit::No,
-            Err(doubt) => Fit::Maybe(doubt.to_string()),
-        }
     }
 
     /// As [`Runs::describes`], but an inert call fits only a condition that asks for the option that makes it so.

@@ -5,6 +5,6 @@ mod command;
 mod condition;
 mod word_glob;
 
-pub use answer::{Doubt, Fit};
+pub use answer::Doubt;
 pub use command::program_family;
 pub use condition::{Runs, WrittenRuns};

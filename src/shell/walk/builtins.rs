@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::context::Context;
+use super::directory::Dots;
 use super::scope::Value;
 use super::variables::unknown;
 use super::walker::{Output, Walker};
@@ -34,7 +35,8 @@ impl Walker<'_> {
     pub(super) fn builtin(&mut self, name: &str, words: &[Word], context: &Context) -> Output {
         let first = operands(words).next();
         match name {
-            "cd" | "chdir" => self.change_folder(first, context),
+            "cd" | "chdir" if has_option(words, 'P') => self.change_folder(first, Dots::Followed, context),
+            "cd" | "chdir" => self.change_folder(first, Dots::Folded, context),
             "pushd" => self.push_folder(first, context),
             "popd" => self.pop_folder(),
             "[" | "test" => self.test(words),

@@ -21,8 +21,17 @@ enum Presence {
     Doubtful,
 }
 
+/// Who says where `..` leads.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dots {
+    /// The shell, by the path's text.
+    Folded,
+    /// The system, as with `cd -P`.
+    Followed,
+}
+
 impl Walker<'_> {
-    pub(super) fn change_folder(&mut self, target: Option<&Word>, context: &Context) {
+    pub(super) fn change_folder(&mut self, target: Option<&Word>, dots: Dots, context: &Context) {
         let before = self.scope.folders.clone();
         let target = match target {
             Some(target) if target.literal() == Some("-") => {
@@ -33,14 +42,19 @@ impl Walker<'_> {
             Some(target) => target.clone(),
             None => self.lookup("HOME").map_or_else(|| unknown("HOME"), |home| Word::join(&home, " ")),
         };
-        // The shell folds `..` by its text before it asks the system.
-        let reach = |from: &Word| folded(enter(from, &target));
+        let reach_by = |from: &Word, target: &Word| match dots {
+            Dots::Folded => folded(enter(from, target)),
+            Dots::Followed => enter(from, target),
+        };
+        let reach = |from: &Word| reach_by(from, &target);
         let presences: Vec<Presence> =
             before.paths().iter().map(|from| self.presence(&target, from, &reach(from), context)).collect();
         let mut reached = before.map(reach);
-        // `cd ""` succeeds and goes nowhere.
-        if target.unset_variables().next().is_some() && target.without_unset().literal() == Some("") {
-            reached = reached.union(&before);
+        // With an empty variable, `cd "$DIR"` goes nowhere and `cd "$DIR/"` to the root, and both succeed.
+        let if_empty = target.without_unset();
+        let is_there = |from: &Word| reach_by(from, &if_empty).literal().is_some_and(self.is_folder);
+        if target.unset_variables().next().is_some() && before.paths().iter().any(is_there) {
+            reached = reached.union(&before.map(|from| reach_by(from, &if_empty)));
         }
         self.limit_folders(&reached);
         self.scope.in_new_folder = presences.iter().all(|presence| *presence == Presence::MadeByLine);
@@ -53,7 +67,7 @@ impl Walker<'_> {
         self.spend(self.scope.pushed.len() * 24);
         Rc::make_mut(&mut self.scope.pushed).push(self.scope.folders.clone());
         match target.filter(|word| !word.prefix().starts_with('+')) {
-            Some(folder) => self.change_folder(Some(folder), context),
+            Some(folder) => self.change_folder(Some(folder), Dots::Folded, context),
             None => self.scope.folders = Folders::unknown(),
         }
     }
@@ -105,12 +119,14 @@ impl Walker<'_> {
         self.spend(self.tested_folders.len());
         let only_climbs =
             target.literal().is_some_and(|text| text.split('/').all(|name| matches!(name, ".." | "." | "")));
-        // A wildcard's matches come from a listing.
+        // A loop over a wildcard gets its folders from a listing.
         let is_there = only_climbs
-            || target.has_wildcards()
+            || target.has_wildcards() && target.respelled
             || from.has_wildcards()
             || context.conditional && self.tested_folders.contains(&path)
-            || reached.literal().is_some_and(|path| path == self.start.home || (self.is_folder)(path));
+            || reached
+                .literal()
+                .is_some_and(|path| path == self.start.home || path == self.start.cwd || (self.is_folder)(path));
         // A disk that lacks even the starting folder, as in a replay, is not the one that the line runs on.
         let cannot_look = || self.scope.is_remote || context.guessed || !(self.is_folder)(self.start.cwd);
         if is_there || cannot_look() { Presence::There } else { Presence::Doubtful }

@@ -16,7 +16,8 @@ impl Walker<'_> {
     pub(super) fn remote(&mut self, position: usize, remote: &Remote, call: &CallWords, site: Site, context: &Context) {
         let subcommand = call.arguments.operands.get(..call.arguments.subcommand_words).and_then(<[usize]>::last);
         let words = call.words.get(subcommand.copied().unwrap_or(0)..).unwrap_or_default();
-        let Some(command) = RemoteCommand::find(remote, words).filter(|_| !self.stopped) else { return };
+        let program = call.words.first().and_then(Word::basename).unwrap_or_default();
+        let Some(command) = RemoteCommand::find(remote, program, words).filter(|_| !self.stopped) else { return };
         // A `--help` among the words may be the remote command's.
         if let Some(recorded) = self.line.calls.get_mut(position).filter(|_| !command.words.is_empty()) {
             recorded.arguments.inert = None;

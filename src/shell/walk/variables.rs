@@ -132,7 +132,7 @@ impl Walker<'_> {
     pub(super) fn variable(&mut self, variable: &Variable, context: &Context) -> Value {
         let fallback = variable.fallback.as_ref().map(|parts| self.expand_text(parts, context));
         // A fallback may assign, and a subscript may run what it holds.
-        self.tainted |= fallback.is_some() || variable.subscript.is_some();
+        self.tainted |= fallback.is_some() || variable.subscript.is_some() || variable.edited;
         let value = match (&variable.subscript, self.readings(variable).as_deref()) {
             (None, _) => self.lookup(&variable.name),
             (Some(_), Some([only])) => Some(Rc::clone(only)),
@@ -145,6 +145,9 @@ impl Walker<'_> {
         let value = value.unwrap_or_else(|| Value::from([self.absent(variable)]));
         if variable.required {
             self.mark_checked(&value);
+        }
+        if variable.edited {
+            return Value::from([self.without_checked(&edited(&value, variable))]);
         }
         if variable.modifiers.is_empty() && value.iter().all(|word| word.unset_variables().next().is_none()) {
             return value;
@@ -248,6 +251,18 @@ fn is_same(first: &Value, second: &Value) -> bool {
 /// A table is copied before a change only while a subshell or a call shares it.
 fn copy_cost<T>(table: &Rc<T>, entries: usize) -> usize {
     if Rc::strong_count(table) > 1 { entries * 16 } else { 64 }
+}
+
+/// The result is not worked out, but a value that is empty, or may be, stays so.
+fn edited(value: &[Word], variable: &Variable) -> Word {
+    let whole = Word::join(value, " ");
+    let mut result = match whole.without_unset().literal() {
+        Some("") if whole.has_gap() => Word::new(&variable.shown, Nature::Unset(Gap::Operand)),
+        Some("") => Word::text(""),
+        _ => Word::gap(&variable.shown, if whole.holds(Gap::Unlisted) { Gap::Unlisted } else { Gap::Operand }),
+    };
+    result.sources = whole.sources;
+    result
 }
 
 /// Applies zsh's path modifiers.

@@ -83,7 +83,8 @@ fn a_command_past_a_limit_keeps_the_block_on_calls_and_on_files() {
         let sandbox = guarded_by(policy);
         for command in &commands {
             let reply = reply_to(&mut capped(&sandbox, &["-v 600000", "-t 30"]), &bash(command));
-            assert!(reply.reason().starts_with("No"), "{reply:?} for {}", &command[..20]);
+            let names_the_limit = reply.reason().starts_with("This command is too large to check");
+            assert!(reply.reason().starts_with("No") || names_the_limit, "{reply:?} for {}", &command[..20]);
         }
     }
 }
