@@ -8,5 +8,5 @@ macro_rules! packs {
 
 pub const LIBRARY: Library = Library {
     programs: include_str!("../../policies/programs.toml"),
-    packs: packs!["safety", "protect", "approvals", "general", "data", "infra", "outbound", "recommended"],
+    packs: packs!["safety", "protect", "approvals", "general", "data", "infra", "secrets", "outbound", "recommended"],
 };

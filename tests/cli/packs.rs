@@ -20,7 +20,8 @@ impl Project {
         project.0.write("b.txt", "b\n");
         project.git(&["init -q -b main", "add .", "commit -q -m first"]);
         let began = chrono::Utc::now() - chrono::TimeDelta::hours(1);
-        let line = json!({"type": "user", "uuid": "u1", "timestamp": began.to_rfc3339(), "message": {"content": "Hello."}});
+        let line =
+            json!({"type": "user", "uuid": "u1", "timestamp": began.to_rfc3339(), "message": {"content": "Hello."}});
         project.0.write(project.0.home.join("session.jsonl"), format!("{line}\n"));
         project
     }
@@ -79,10 +80,17 @@ impl Project {
 #[test]
 fn a_discard_is_stopped_only_where_it_would_lose_something() {
     let project = Project::new();
-    project.passes(&["git reset --hard", "git checkout .", "git restore a.txt", "git clean -fdx", "git checkout -f main"]);
+    project.passes(&[
+        "git reset --hard",
+        "git checkout .",
+        "git restore a.txt",
+        "git clean -fdx",
+        "git checkout -f main",
+    ]);
     project.0.write("a.txt", "changed\n");
     project.passes(&["git restore b.txt", "git checkout main -- b.txt", "git checkout main b.txt", "git clean -f"]);
-    let discards = ["git reset --hard", "git checkout a.txt", "git restore .", "git switch -f main", "git restore '*.txt'"];
+    let discards =
+        ["git reset --hard", "git checkout a.txt", "git restore .", "git switch -f main", "git restore '*.txt'"];
     project.denies("uncommitted work in a.txt", &discards);
 
     project.git(&["add a.txt"]);
@@ -160,13 +168,18 @@ fn a_scratch_repository_is_free_unless_it_is_a_worktree_of_another() {
         project.0.write(format!("{temp}/{folder}/a.txt"), "changed\n");
     }
     project.passes(&[&format!("cd {temp}/clone && git reset --hard && git stash clear")]);
-    project.denies("a.txt", &[&format!("git -C {temp}/linked reset --hard"), &format!("git worktree remove -f {temp}/linked")]);
+    project.denies(
+        "a.txt",
+        &[&format!("git -C {temp}/linked reset --hard"), &format!("git worktree remove -f {temp}/linked")],
+    );
 }
 
 #[test]
 fn a_delete_is_stopped_where_no_other_copy_exists() {
     let project = Project::new();
-    for path in ["scans/a.pdf", "ignored/a.js", "data/app.db", "dist/a.js", ".env", "../notes.txt", "clone/c.txt", "b.txt"] {
+    for path in
+        ["scans/a.pdf", "ignored/a.js", "data/app.db", "dist/a.js", ".env", "../notes.txt", "clone/c.txt", "b.txt"]
+    {
         project.write_before_the_session(path);
     }
     project.git(&["commit -q -m older b.txt", "-C clone init -q", "-C clone add .", "-C clone commit -q -m only"]);
@@ -185,7 +198,10 @@ fn a_delete_is_stopped_where_no_other_copy_exists() {
 #[test]
 fn settings_and_the_default_branch_decide_what_a_push_risks() {
     let project = Project::new();
-    project.git(&["update-ref refs/remotes/origin/live HEAD", "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/live"]);
+    project.git(&[
+        "update-ref refs/remotes/origin/live HEAD",
+        "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/live",
+    ]);
     project.passes(&["git push backup", "git push --force-with-lease origin topic"]);
     project.denies("default branch", &["git push --force-with-lease origin live", "git push --force-with-lease"]);
     project.git(&["config remote.backup.mirror true"]);
@@ -198,7 +214,8 @@ fn ordinary_calls_start_no_program() {
     project.write_before_the_session("node_modules/a/index.js");
     project.0.write("mine.txt", "");
     project.0.stand_in("git", r#"touch "$HOME/started""#);
-    let ordinary = ["git commit -am x && git push", "git checkout topic", "rm -rf node_modules mine.txt", "npm test > out.txt"];
+    let ordinary =
+        ["git commit -am x && git push", "git checkout topic", "rm -rf node_modules mine.txt", "npm test > out.txt"];
     project.passes(&ordinary);
     assert!(!project.0.home.join("started").exists());
 }
@@ -209,7 +226,10 @@ fn a_push_pointed_elsewhere_is_could_not_tell() {
     let policy = "[[hook]]\nname = 'main'\non = 'PreToolUse'\nonly_if.field.'/git/push/branch' = 'live'\nblock = 'No.'";
     project.0.write("policies/main.toml", policy);
     project.passes(&["git push", "git -c color.ui=never push"]);
-    project.denies("another repository", &["git --git-dir=../x push", "GIT_DIR=../x git push", "export GIT_DIR=x; git push"]);
+    project.denies(
+        "another repository",
+        &["git --git-dir=../x push", "GIT_DIR=../x git push", "export GIT_DIR=x; git push"],
+    );
     project.denies("settings of its own", &["GIT_CONFIG_COUNT=1 git push", "git -c remote.origin.push=HEAD:live push"]);
 }
 
