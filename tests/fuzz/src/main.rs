@@ -4,6 +4,7 @@
 
 mod clients;
 mod graph;
+mod policy;
 mod shell;
 mod template;
 mod transcript;

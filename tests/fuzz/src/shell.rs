@@ -1,23 +1,16 @@
 //! A command line to its calls, their documents, and whether they are the calls that a policy means.
 
-use capt_hook::compile::{self, Source};
-use capt_hook::graph::{Graph, Node};
-use capt_hook::load::LIBRARY;
+use capt_hook::graph::Node;
 use capt_hook::shell::{self, Start};
 
-thread_local! {
-    static GRAPH: Graph<'static> = {
-        let source = Source { name: "policy.toml".into(), text: include_str!("../policy.toml").into() };
-        Graph::open(compile::compile(vec![source], LIBRARY).graph.unwrap().leak()).unwrap()
-    };
-}
+use crate::policy::GRAPH;
 
 pub fn fuzz(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let variable = |name: &str| (name == "HOME").then(|| "/home/user".to_owned());
     let start = Start { cwd: "/project", home: "/home/user", background: false, variable: &variable };
     GRAPH.with(|graph| {
-        let line = shell::read(&text, &start, graph);
+        let line = shell::read(&text, &start, &graph.catalog);
         let nodes = graph.nodes.all().unwrap();
         for (position, call) in line.calls.iter().enumerate() {
             // A rewrite replaces these bytes, so they must be the call and nothing else.
@@ -34,7 +27,7 @@ pub fn fuzz(bytes: &[u8]) {
 
         // Quoted text is one literal word, whatever it holds.
         if !text.contains('\0') {
-            let line = shell::read(&format!("true {}", shell::quote(&text)), &start, graph);
+            let line = shell::read(&format!("true {}", shell::quote(&text)), &start, &graph.catalog);
             assert_eq!(line.calls.iter().map(|call| call.words()).collect::<Vec<_>>(), [[Some("true"), Some(&*text)]]);
         }
     });

@@ -1,9 +1,11 @@
 //! Transcript lines to words, answers and touches, and those to consent.
 
 use capt_hook::client::claude::record::{Line, Listener, Pairing, Speaker, Speech, is_bookkeeping};
-use capt_hook::consent::{self, Request};
+use capt_hook::consent::{self, Lexicon, Lifetime, Request, Vocabulary};
 use capt_hook::history::{Conversation, Query, Window};
 use capt_hook::pattern::matcher::Matcher;
+
+use crate::policy::GRAPH;
 
 pub fn fuzz(bytes: &[u8]) {
     let query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
@@ -13,7 +15,9 @@ pub fn fuzz(bytes: &[u8]) {
     for line in bytes.rsplit(|byte| *byte == b'\n').filter(|line| !is_bookkeeping(line)) {
         Line::with(line, |line| {
             let _ = (line.at(), line.parent(), Speech::of(line, Speaker::Parent));
-            pairing.read(line, None).iter().for_each(|touch| drop(touch.evidence()));
+            for call in pairing.read(line, None) {
+                let _ = call.evidence();
+            }
             listener.hear(line, Speech::of(line, Speaker::User));
         });
     }
@@ -24,6 +28,15 @@ pub fn fuzz(bytes: &[u8]) {
         Matcher { names: Some(vec!["main"]), ..Matcher::default() },
         Matcher::default(),
     ];
-    let request = Request { patterns: &patterns, strict: true, chat: true, ..Request::default() };
-    let _ = (consent::said(&conversation, &request), consent::answered(&conversation, &request));
+    GRAPH.with(|graph| {
+        let lexicon = Lexicon::open(graph.wording).unwrap();
+        let vocabulary = Vocabulary { lexicon: &lexicon, action: None, verbs: &["push".to_owned()], call: "git push" };
+        for pattern in &patterns {
+            let lifetime = Lifetime::Task;
+            let request =
+                Request { vocabulary, pattern, strict: true, chat: true, exclusive: true, lifetime, spent: &[] };
+            let _ = (consent::said(&conversation, &request), consent::answered(&conversation, &request));
+        }
+        let _ = consent::refusal(&conversation, vocabulary);
+    });
 }
