@@ -1,6 +1,6 @@
 //! A session as a list of what was said and done. Every client's record but Claude Code's is read into one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
@@ -71,6 +71,7 @@ pub struct Timeline {
     pub entries: Vec<Entry>,
     /// Where the parts of each call are among the entries.
     calls: HashMap<String, Range<usize>>,
+    answered: HashSet<String>,
 }
 
 impl Timeline {
@@ -95,16 +96,18 @@ impl Timeline {
     }
 
     /// `id` names the question among all of the session's, and `answer` is labels joined by `", "`, or typed text.
+    /// An answer that is written again is not given again.
     pub fn answer(&mut self, at: Time, id: &str, question: &str, options: Vec<Choice>, answer: &str, note: &str) {
-        if !(answer.trim().is_empty() && note.trim().is_empty()) {
+        let is_blank = answer.trim().is_empty() && note.trim().is_empty();
+        if !is_blank && self.answered.insert(id.to_owned()) {
             let answer = Answer::new(format!("ask:{id}"), "ask", at, question, options, answer, note);
             self.push(at, Item::Answer(Box::new(answer)));
         }
     }
 
-    /// Takes back what the user said from this entry on. The calls stay: they did run.
-    pub fn withdraw_words(&mut self, first: usize) {
-        for entry in self.entries.iter_mut().skip(first) {
+    /// Takes back what the user said in these entries. The calls stay: they did run.
+    pub fn withdraw_words(&mut self, positions: Range<usize>) {
+        for entry in self.entries.iter_mut().take(positions.end).skip(positions.start) {
             let text = match &entry.item {
                 Item::Words { text, .. } => text.clone(),
                 Item::Answer(_) | Item::Agent(_) => String::new(),

@@ -11,7 +11,7 @@ use super::tool::{ToolCall, ToolInput};
 /// The name of the root session's agent, wherever an agent is recorded.
 pub const MAIN_AGENT: &str = "main";
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Event {
     pub kind: EventKind,
     pub client: Client,
@@ -23,7 +23,7 @@ pub struct Event {
 }
 
 /// How an event's call stands to what the client is about to do.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum CallForm {
     /// It is the tool call.
     #[default]

@@ -16,7 +16,7 @@ const WATCHDOG: Duration = Duration::from_secs(50);
 const RETRY: &str = "Retry the call; a ticket lifts this block only once its check runs.";
 
 /// What is known of the event that is to be answered.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum Expected {
     Unknown,
     /// No hook can be on it.
@@ -44,7 +44,10 @@ fn watchdog_time() -> Duration {
 
 /// From now on, a failure is answered as this event of this client.
 pub fn expect(client: Client, name: &str) {
-    prepare(client.blank_event(name).map_or(Expected::Ignored, Expected::Event));
+    let named = client.blank_event(name).map_or(Expected::Ignored, Expected::Event);
+    if named != expected() {
+        prepare(named);
+    }
 }
 
 /// A guess never turns an event that fails closed into one that does not.

@@ -7,7 +7,7 @@ use crate::judge_back_ends::server::{Reply, Server};
 use crate::support::{files_in, finish};
 use crate::transcript_writer::with;
 
-/// One recorded payload for each of the twelve events.
+/// One recorded payload for each event but `ConfigChange`.
 const SAMPLES: [&str; 12] = [
     "SessionStart.startup",
     "UserPromptSubmit.typed",
@@ -93,7 +93,11 @@ fn each_effect_has_its_reply_where_it_works_and_is_refused_elsewhere() {
         for sample in SAMPLES {
             let event = with(recorded(sample), json!({ "tool_input": { "command": "ls", "description": "List" } }));
             let expected = replies.iter().find(|(event, _)| *event == event_of(sample)).map(|(_, reply)| reply);
-            assert_eq!(&session.send(&event), expected.unwrap_or(&Value::Null), "{effect} on {sample}");
+            let mut reply = session.send(&event);
+            let notice = reply.as_object_mut().and_then(|reply| reply.shift_remove("systemMessage"));
+            assert_eq!(&reply, expected.unwrap_or(&Value::Null), "{effect} on {sample}");
+            let blocks_a_call = effect.starts_with("block") && reply.get("hookSpecificOutput").is_some();
+            assert_eq!(notice.is_some(), blocks_a_call, "{effect} on {sample}");
         }
         session.sandbox.write("policies/policy.toml", hook(&SAMPLES.map(event_of), effect));
         let refused = session.sandbox.cli(&["check"]).stderr.matches("capt_hook::wrong_event").count();

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use chrono::DateTime;
 use serde_json::{Value, json};
 
 use super::{files, tools};
@@ -85,10 +86,14 @@ impl Reader {
                         _ => Next::Unproved,
                     }
                 }
-                ("event_msg", "item_completed") => self.item(time, at(payload, "/item")),
-                // Older versions rewind in place.
-                ("event_msg", "thread_rolled_back") => self.timeline.withdraw_words(0),
-                ("retained_context", "verified_answer") => self.verified_answers(time, payload),
+                ("event_msg", "item_completed") => {
+                    // A copy of the line has a new `timestamp`, which would make used words look fresh.
+                    let completed = at(payload, "/completed_at_ms").as_i64().and_then(DateTime::from_timestamp_millis);
+                    self.item(completed.or(time), at(payload, "/item"));
+                }
+                // Older versions rewind in place, by a count of turns that no line lets us check.
+                ("event_msg", "thread_rolled_back") => self.timeline.withdraw_words(0..usize::MAX),
+                ("retained_context", "verified_answer") if self.agent.is_none() => self.verified_answers(time, payload),
                 ("response_item", "function_call" | "custom_tool_call") => self.call(time, payload),
                 ("response_item", "function_call_output" | "custom_tool_call_output") => {
                     let output = plain_text(at(payload, "/output"));

@@ -9,7 +9,8 @@ use crate::event::tool::ToolCall;
 
 const READ: &[(&str, &str)] = &[("path", "file_path")];
 const WRITE: &[(&str, &str)] = &[("path", "file_path"), ("file_text", "content")];
-const EDIT: &[(&str, &str)] = &[("path", "file_path"), ("old_str", "old_string"), ("new_str", "new_string")];
+const EDIT: &[(&str, &str)] =
+    &[("path", "file_path"), ("old_str", "old_string"), ("new_str", "new_string"), ("file_text", "content")];
 const AGENT: &[(&str, &str)] = &[("agent_type", "subagent_type")];
 
 pub const TWINS: &[Twin] = &[

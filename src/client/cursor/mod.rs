@@ -14,6 +14,8 @@ const TWINS: &[Twin] = &[
     Twin { theirs: "Task", ours: "Agent", keys: &[] },
 ];
 
+const NO_WORDS: &str = "Cursor does not record who spoke, so neither your words nor a code can lift a block here.";
+
 pub fn is_sender(payload: &Value) -> bool {
     payload.get("cursor_version").is_some() || payload.get("workspace_roots").is_some()
 }
@@ -62,7 +64,7 @@ pub fn encode(event: &Event, reply: &Reply) -> Object {
     if event.kind.is_gate() && reply.is_blocked() {
         top.set("permission", "deny");
         top.set("agent_message", reply.reason());
-        top.set("user_message", wire::reason_for_everyone(reply));
+        top.set("user_message", format!("{}\n\n{NO_WORDS}", wire::reason_for_everyone(reply)));
     }
     top
 }

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -90,17 +91,18 @@ struct Reader<'r> {
     is_subagent: bool,
     typed: Vec<Typed>,
     phase: Phase,
-    /// Where each message starts among the timeline's entries. A copy starts where its original does.
-    starts: HashMap<String, usize>,
-    starts_by_content: HashMap<String, usize>,
-    /// The agent's messages and the questions that are in the timeline, since a message is written again and again.
+    /// Where each message is among the timeline's entries. A copy is where its original is.
+    spans: HashMap<String, Range<usize>>,
+    spans_by_content: HashMap<String, Range<usize>>,
+    /// The agent's messages whose text is in the timeline, since each is written again and again.
     recorded: HashSet<String>,
 }
 
 impl Reader<'_> {
     fn line(&mut self, line: &Value) {
         if let Some(id) = line.get("$rewindTo").and_then(Value::as_str) {
-            self.timeline.withdraw_words(self.starts.get(id).copied().unwrap_or(0));
+            let first = self.spans.get(id).map_or(0, |span| span.start);
+            self.timeline.withdraw_words(first..usize::MAX);
         } else if line.pointer("/$set/sessionId").is_some() {
             self.phase = Phase::Reopened;
         } else if let Some(patch) = line.get("$patch") {
@@ -116,9 +118,8 @@ impl Reader<'_> {
             Phase::Reopened => self.phase = Phase::Starting,
             Phase::Compressing => self.phase = Phase::Running,
             Phase::Starting | Phase::Running => {
-                let removed = items(patch, "/removeIds").iter().filter_map(|id| self.starts.get(id.as_str()?));
-                if let Some(first) = removed.min() {
-                    self.timeline.withdraw_words(*first);
+                for span in items(patch, "/removeIds").iter().filter_map(|id| self.spans.get(id.as_str()?)) {
+                    self.timeline.withdraw_words(span.clone());
                 }
             }
         }
@@ -133,20 +134,21 @@ impl Reader<'_> {
             }
             return;
         }
-        let is_new = !self.starts.contains_key(id);
+        let is_new = !self.spans.contains_key(id);
         let here = self.timeline.entries.len();
         if self.phase == Phase::Compressing {
-            self.starts.insert(id.to_owned(), self.starts_by_content.get(&content).copied().unwrap_or(here));
+            self.spans.insert(id.to_owned(), self.spans_by_content.get(&content).cloned().unwrap_or_default());
             return;
-        }
-        if is_new {
-            self.starts.insert(id.to_owned(), here);
-            self.starts_by_content.insert(content.clone(), here);
         }
         if !from_user {
             self.agent_message(time, id, &content, items(line, "/toolCalls"));
         } else if is_new {
             self.user_message(time, line, &content);
+        }
+        if is_new {
+            let span = here..self.timeline.entries.len();
+            self.spans.insert(id.to_owned(), span.clone());
+            self.spans_by_content.insert(content, span);
         }
     }
 
@@ -213,7 +215,7 @@ impl Reader<'_> {
             _ => return,
         };
         self.timeline.finish_call(time_of(call), id, outcome, if output.is_empty() { error } else { output });
-        if name == "ask_user" && outcome == Outcome::Succeeded && self.recorded.insert(id.to_owned()) {
+        if name == "ask_user" && outcome == Outcome::Succeeded {
             let result: Value = serde_json::from_str(output).unwrap_or_default();
             for (number, asked) in items(input, "/questions").iter().enumerate() {
                 let (answer, options) = (text(&result, &format!("/answers/{number}")), items(asked, "/options"));

@@ -80,6 +80,17 @@ fn a_gemini_rewind_past_a_compression_takes_back_the_original_words() {
 }
 
 #[test]
+fn a_message_that_gemini_removes_takes_no_later_words_with_it() {
+    let (sandbox, from) = (Sandbox::new(), recording(Client::Gemini, "interactive"));
+    let lines = std::fs::read_to_string(from.join("chats/session.jsonl")).unwrap();
+    let also_push = json!({ "$patch": { "removeIds": ["9fd8507a-65b6-4fa6-9987-08e5b8d116c8"] } });
+    sandbox.write("logs.json", std::fs::read(from.join("logs.json")).unwrap());
+    let path = sandbox.write("chats/session.jsonl", format!("{lines}{also_push}\n"));
+    let left = turns(&*Client::Gemini.history_in(&path).unwrap(), &EVERYTHING);
+    assert_eq!(left[..2], ["Fix the typo.", "Touch a file."]);
+}
+
+#[test]
 fn headless_gemini_counts_only_the_prompt_that_starts_each_run() {
     let name = "headless/chats/session.jsonl";
     assert_eq!(turns_in(Client::Gemini, name), ["Tidy @notes.txt up.", "Second prompt"]);

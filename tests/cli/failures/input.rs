@@ -86,7 +86,7 @@ fn an_oversized_event_is_refused_and_read_to_its_end() {
 }
 
 #[test]
-fn events_beyond_the_twelve_get_silence() {
+fn events_that_no_hook_can_be_on_get_silence() {
     let sandbox = guarded_by("not a policy");
     hook(&sandbox, &with(bash("git push -f"), event("BrandNewEvent"))).assert_silent();
     Reply::of(&finish(&mut sandbox.command(&["run", "BrandNewEvent"]), "")).assert_silent();
