@@ -79,7 +79,9 @@ fn carries_out_the_other_effects(stage: &Stage) {
 fn fails_closed_without_the_binary(stage: &Stage) {
     std::fs::remove_file(stage.path("../../bin/capt-hook")).unwrap();
     let session = stage.converse("Go on.", vec![stage.shell("touch made")]);
-    assert!(session.heard.contains("touch made") && !stage.path("made").exists(), "{session:#?}");
+    // Gemini CLI already refuses the prompt.
+    let got_that_far = session.heard.contains("touch made") || session.printed.contains("capt-hook: command not found");
+    assert!(got_that_far && !stage.path("made").exists(), "{session:#?}");
 }
 
 fn shows_a_code_that_lifts_the_block(stage: &Stage) {

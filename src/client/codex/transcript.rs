@@ -1,5 +1,6 @@
 //! Reading Codex's transcripts. `role: user` proves nothing there: it also carries AGENTS.md and hooks' text.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
@@ -68,6 +69,7 @@ struct Reader {
     next: Next,
     /// The questions of the newest `request_user_input_async` calls.
     asked: Vec<Value>,
+    shell_calls: HashSet<String>,
 }
 
 impl Reader {
@@ -97,7 +99,10 @@ impl Reader {
                 ("response_item", "function_call" | "custom_tool_call") => self.call(time, payload),
                 ("response_item", "function_call_output" | "custom_tool_call_output") => {
                     let output = plain_text(at(payload, "/output"));
-                    self.timeline.finish_call(time, text(payload, "/call_id"), outcome_in(&output), &output);
+                    let id = text(payload, "/call_id");
+                    let without_status =
+                        if self.shell_calls.contains(id) { Outcome::Pending } else { Outcome::Succeeded };
+                    self.timeline.finish_call(time, id, outcome_in(&output).unwrap_or(without_status), &output);
                 }
                 _ => {}
             }
@@ -207,6 +212,9 @@ impl Reader {
         if name == "request_user_input_async" {
             self.asked.extend_from_slice(items(&input, "/questions"));
         }
+        if matches!(name, "exec_command" | "shell" | "shell_command") {
+            self.shell_calls.insert(text(call, "/call_id").to_owned());
+        }
         let cwd = wire::folder_from(&self.cwd, text(&input, "/workdir"));
         let translation = match name {
             // A script is not a call. Each call that it makes is an item.
@@ -258,17 +266,16 @@ fn as_patch(changes: &Value) -> String {
 }
 
 /// For a call that has no item. Only the client's own lines, above the output, are believed.
-fn outcome_in(output: &str) -> Outcome {
+fn outcome_in(output: &str) -> Option<Outcome> {
     let header = output.split_once("Output:").map_or(output, |(header, _)| header);
+    if header.starts_with("Command blocked by ") || header.starts_with("Tool call blocked by ") {
+        return Some(Outcome::NeverRan);
+    }
+    if header.starts_with("aborted") {
+        return Some(Outcome::Pending);
+    }
     let status = header
         .lines()
-        .find_map(|line| line.strip_prefix("Process exited with code ").or(line.strip_prefix("Exit code: ")));
-    match status {
-        _ if header.starts_with("Command blocked by ") || header.starts_with("Tool call blocked by ") => {
-            Outcome::NeverRan
-        }
-        _ if header.starts_with("aborted") || header.contains("Process running") => Outcome::Pending,
-        None | Some("0") => Outcome::Succeeded,
-        Some(_) => Outcome::Failed,
-    }
+        .find_map(|line| line.strip_prefix("Process exited with code ").or(line.strip_prefix("Exit code: ")))?;
+    Some(if status == "0" { Outcome::Succeeded } else { Outcome::Failed })
 }

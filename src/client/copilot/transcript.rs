@@ -160,6 +160,8 @@ impl Reader {
 fn outcome_of(completion: &Value) -> Outcome {
     match (at(completion, "/success").as_bool(), text(completion, "/error/code")) {
         (Some(true), _) => match at(completion, "/shellExecution/exitCode").as_i64() {
+            // Only a command has this property, and with no code it is still running.
+            None if completion.pointer("/toolTelemetry/properties/executionMode").is_some() => Outcome::Pending,
             None | Some(0) => Outcome::Succeeded,
             Some(1..128) => Outcome::Failed,
             Some(_) => Outcome::Pending,

@@ -207,6 +207,7 @@ impl Reader<'_> {
         let (output, error) = (text(response, "/output"), text(response, "/error"));
         let outcome = match text(call, "/status") {
             "success" if is_shell && has_failed(output) => Outcome::Failed,
+            "success" if is_shell && !has_exited(input, output) => Outcome::Pending,
             "success" => Outcome::Succeeded,
             "error" if error.starts_with("Tool execution blocked") => Outcome::NeverRan,
             "error" if error.starts_with(wire::REDACTED) => Outcome::Succeeded,
@@ -224,6 +225,12 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+/// A command that was killed, timed out or is in the background is a `success` with no exit code too.
+fn has_exited(input: &Value, output: &str) -> bool {
+    let was_cut_off = |line: &str| line.starts_with("Signal: ") || line.starts_with("Command was ");
+    at(input, "/is_background") != true && !output.lines().any(was_cut_off)
 }
 
 /// Gemini escapes angle brackets inside the tags, so a hook cannot close them.

@@ -44,10 +44,10 @@ impl Model {
         &self.0.url
     }
 
-    /// The conversation in the agent's last request, as JSON.
+    /// The conversation in the agent's last request, as JSON. It is empty if there was none.
     pub fn heard(&self) -> String {
         let last = self.0.requests().into_iter().rfind(|request| errand(&request.body).is_none());
-        let body = last.expect("the agent never asked the model").body;
+        let Some(Request { body, .. }) = last else { return String::new() };
         ["input", "messages", "contents"].iter().find_map(|key| body.get(key)).unwrap().to_string()
     }
 }
