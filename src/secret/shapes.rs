@@ -99,7 +99,7 @@ fn find_tokens(text: &str, found: &mut Vec<Named>) {
     // No text is read twice for one shape, so the time is linear.
     let mut read_to = [0; SHAPES.len()];
     for (start, &[first, second]) in text.as_bytes().array_windows().enumerate() {
-        let may_start = second_bytes.get(usize::from(first)).is_some_and(|bits| bits >> (second & 127) & 1 == 1);
+        let may_start = second_bytes.get(usize::from(first)).is_some_and(|bits| (bits >> (second & 127)) & 1 == 1);
         if !may_start {
             continue;
         }

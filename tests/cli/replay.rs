@@ -217,3 +217,17 @@ fn reads_codexs_sessions_of_this_project() {
     let seen: Vec<_> = listed.iter().map(|line| json!([line["call"], line["subject"], line["hooks"]])).collect();
     assert_eq!(json!(seen), json!([["c1", "terraform destroy", ["idle"]]]));
 }
+
+#[test]
+fn approvals_wants_only_the_judge_for_a_push() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/p.toml", "use = 'approvals'");
+    let mut transcript = Transcript::new(&sandbox, "s1");
+    for (id, said) in [("unasked", "fix the typo"), ("asked", "commit and push")] {
+        transcript.prompt(said);
+        transcript.line("assistant", bash_call(id, "git push"), json!({"gitBranch": "topic"}));
+    }
+    let (listed, _) = replay(&sandbox, &[]);
+    assert_eq!(listed.iter().map(|line| &line["decision"]).collect::<Vec<_>>(), ["block", "lift"]);
+    assert!(!json!(listed).to_string().contains("the state of git"), "{listed:?}");
+}

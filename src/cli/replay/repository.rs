@@ -22,6 +22,9 @@ impl Repository<'_> {
             GitRequest::Field { folder, field } if field == "branch" => Some(Ok(Some(self.branch_in(folder)?.into()))),
             GitRequest::Field { folder, field } if field == "root" => Some(Ok(Some(self.root_of(folder)?.into()))),
             GitRequest::Push { folder, .. } => git::answer_from_words(request, self.branch_in(folder)),
+            // A push is judged as if nothing were set, or every rule that reads one of these would go untold.
+            GitRequest::Field { field, .. } if field == "default_branch" => Some(Ok(None)),
+            GitRequest::PushDetail { .. } => Some(Ok(None)),
             _ => git::answer_from_words(request, None),
         }
     }
