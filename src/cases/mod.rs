@@ -104,7 +104,9 @@ impl Runner<'_> {
                 let (matched, trace) = Evaluator::new(self.graph, &event, &world, TRACED).hook_matches(hook);
                 let origin = self.origin(&item_path(&format!("{path}/examples/{key}"), position));
                 let words = |matches: bool| if matches { "a match" } else { "no match" }.to_owned();
-                self.results.hooks.extend(matched.then(|| hook.name.clone()));
+                if matched {
+                    self.results.hooks.insert(hook.name.clone());
+                }
                 self.results.cases.push(CaseResult {
                     name: format!("{} must {key} {}", hook.name, event.subject()),
                     failure: (matched != wanted).then(|| Failure {

@@ -43,10 +43,16 @@ pub fn prepare(world: &mut World, step: &Case, event: &Event, folder: &Path) -> 
             Short::Full(line) => (line.agent.as_ref(), line.user.as_ref()),
         };
         let at = world.tick();
-        agent.into_iter().for_each(|text| world.script.push_agent(text, at));
-        user.into_iter().for_each(|text| world.script.push_said(text, at));
+        if let Some(text) = agent {
+            world.script.push_agent(text, at);
+        }
+        if let Some(text) = user {
+            world.script.push_said(text, at);
+        }
     }
-    step.answers.iter().for_each(|given| add_answer(world, given));
+    for given in step.answers.iter() {
+        add_answer(world, given);
+    }
     for call in step.touches.iter() {
         match call {
             Short::Text(command) => {
@@ -58,7 +64,9 @@ pub fn prepare(world: &mut World, step: &Case, event: &Event, folder: &Path) -> 
     if step.rulings.is_written() {
         world.rulings = (1..).zip(step.rulings.iter()).map(|(number, given)| ruling(number, given, began)).collect();
     }
-    step.tickets.iter().for_each(|seeded| add_ticket(world, seeded, event, began));
+    for seeded in step.tickets.iter() {
+        add_ticket(world, seeded, event, began);
+    }
     add_stubs(world, step);
     world.clock = now.unwrap_or_else(|| world.tick());
     Ok(())

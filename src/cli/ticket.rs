@@ -74,6 +74,9 @@ enum Command {
         /// List what would be deleted, and delete nothing
         #[arg(long)]
         dry_run: bool,
+        /// Print those tickets as a JSON array
+        #[arg(long)]
+        json: bool,
     },
 }
 
@@ -135,7 +138,7 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
             let (ticket, released) = found(store.release(&id, &call), &id)?;
             print_for_downstream(&json!({ "ticket": ticket, "released": released }))
         }
-        Command::Prune { older_than, dry_run } => prune(&store, older_than, dry_run),
+        Command::Prune { older_than, dry_run, json } => prune(&store, older_than, dry_run, json),
     }?;
     Ok(ExitCode::SUCCESS)
 }
@@ -188,10 +191,13 @@ fn spend(store: &Store, request: Spend) -> miette::Result<()> {
     Err(miette!("Ticket {id} {reason}."))
 }
 
-fn prune(store: &Store, older_than: Duration, dry_run: bool) -> miette::Result<()> {
+fn prune(store: &Store, older_than: Duration, dry_run: bool, json: bool) -> miette::Result<()> {
     let before = TimeDelta::from_std(older_than).ok().and_then(|age| Utc::now().checked_sub_signed(age));
     let before = before.unwrap_or(DateTime::<Utc>::MIN_UTC);
     let tickets = readable(if dry_run { store.prunable(before) } else { store.prune(before) })?;
+    if json {
+        return output::line(&output::json(&tickets.iter().map(describe).collect::<Vec<_>>())?);
+    }
     if dry_run {
         print_table(&tickets)?;
     }

@@ -14,7 +14,9 @@ impl Compiler<'_> {
             for (at, case) in At::root(file).items("test", &unit.policy.test) {
                 let steps: Vec<(At, &Case)> =
                     std::iter::once((at.clone(), case)).chain(at.items("then", &case.then)).collect();
-                steps.iter().for_each(|(at, step)| self.check_step(step, at));
+                for (at, step) in &steps {
+                    self.check_step(step, at);
+                }
                 for (at, _) in steps.iter().skip(1).filter(|(_, step)| step.then.is_written()) {
                     self.report
                         .error("misplaced", "a step cannot have steps of its own", &at.key("then"), "too deep")

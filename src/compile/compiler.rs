@@ -92,7 +92,9 @@ pub fn declare<'u, Written, Lowered>(
             match (name_of(written).as_str(), names.get(name_of(written).as_str())) {
                 ("", _) => {}
                 (name, Some(first)) => report.duplicate(table, name, &at.key(name_key), &first.at.key(name_key)),
-                (name, None) => _ = names.insert(name, Declared { at, written, state: State::Waiting, used: false }),
+                (name, None) => {
+                    names.insert(name, Declared { at, written, state: State::Waiting, used: false });
+                }
             }
         }
     }

@@ -140,7 +140,9 @@ impl Compiler<'_> {
             over.extend(self.all_words(at));
         }
         let mut needs = Needs::of(Need::Judge, at);
-        over.iter().for_each(|part| needs.merge(&self.without_judge(part.needs.clone())));
+        for part in &over {
+            needs.merge(&self.without_judge(part.needs.clone()));
+        }
         if let Some(mistake) = written.model.as_deref().and_then(model_mistake) {
             self.report.error("bad_value", mistake, &at.key("model"), "not a model");
         }

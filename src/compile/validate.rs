@@ -115,7 +115,12 @@ impl Findings<'_> {
                     Some(_) if error.instance().is_string() && !options.is_empty() => {
                         self.unknown_value(error, &at, &options)
                     }
-                    Some(branch) => return branch.iter().for_each(|error| self.add(error)),
+                    Some(branch) => {
+                        for error in branch {
+                            self.add(error);
+                        }
+                        return;
+                    }
                     None => self.wrong_type(error, &at),
                 }
             }
@@ -217,7 +222,9 @@ fn options_of<'e>(error: &'e ValidationError<'_>) -> Vec<&'e Value> {
 fn expected_types(error: &ValidationError<'_>, expected: &mut Vec<&'static str>) {
     match error.kind() {
         Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-            context.iter().flatten().for_each(|error| expected_types(error, expected));
+            for error in context.iter().flatten() {
+                expected_types(error, expected);
+            }
         }
         _ => {
             let name = schema_around(error).and_then(|schema| schema.get("type")?.as_str()).map(in_toml_words);

@@ -84,7 +84,9 @@ impl Entry {
             *text = clip(text, LONGEST_TEXT).into_owned();
         }
         self.payload.take_if(|payload| size_of(payload) > LARGEST_PAYLOAD);
-        self.payload.iter_mut().for_each(mask_value);
+        if let Some(payload) = &mut self.payload {
+            mask_value(payload);
+        }
         self
     }
 }

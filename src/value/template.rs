@@ -23,7 +23,9 @@ impl Template {
             let end = opened.find(['}', '{', '\n']).and_then(|at| opened.split_at_checked(at));
             match end.and_then(|(inside, after)| Some((inside, after.strip_prefix('}')?))) {
                 Some((inside, after)) => {
-                    parts.extend((!text.is_empty()).then(|| Part::Text(std::mem::take(&mut text))));
+                    if !text.is_empty() {
+                        parts.push(Part::Text(std::mem::take(&mut text)));
+                    }
                     parts.push(Part::Hole(Pointer::parse(&format!("/{inside}"))?));
                     rest = after;
                 }
@@ -34,7 +36,9 @@ impl Template {
             }
         }
         text.push_str(rest);
-        parts.extend((!text.is_empty()).then_some(Part::Text(text)));
+        if !text.is_empty() {
+            parts.push(Part::Text(text));
+        }
         Ok(Self(parts))
     }
 

@@ -82,7 +82,7 @@ proptest! {
             let indexed = decide(&graph, &event, &world, Options::default()).reply;
             let exhaustive = decide(&graph, &event, &world, Options { exhaustive: true, ..Options::default() }).reply;
             prop_assert_eq!(&indexed, &exhaustive, "{}", event.payload);
-            let reply = Reply(indexed.to_json(event.kind).unwrap_or_default());
+            let reply = Reply(event.client.encode(&event, &indexed).unwrap_or_default());
             prop_assert_eq!(outcome(&reply), naive::judge(&policy, &call, tasks_readable), "{}", event.payload);
         }
     }
@@ -126,7 +126,7 @@ proptest! {
             let bytes = compiled(policy);
             let graph = Graph::open(&bytes).unwrap();
             for event in calls.iter().map(generate::ToolCall::event) {
-                let fresh = decide(&graph, &event, &World::new(), Options::default()).reply.to_json(event.kind);
+                let fresh = event.client.encode(&event, &decide(&graph, &event, &World::new(), Options::default()).reply);
                 prop_assert_eq!(hook(&sandbox, &event.payload).0, fresh.unwrap_or_default());
             }
         }

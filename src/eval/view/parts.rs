@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::eval::files::{self, File};
-use crate::eval::sources::Sources;
 use crate::eval::evaluator::Evaluator;
+use crate::eval::files::{self, File};
 use crate::eval::finding::Finding;
+use crate::eval::sources::Sources;
 use crate::event::Event;
 use crate::event::tool::ToolInput;
 use crate::graph::{Graph, Node};

@@ -1,8 +1,8 @@
 //! Judging a tool call one shell call, and one file, at a time.
 
 use super::parts::{CallQuestion, View};
-use crate::eval::finding::Finding;
 use crate::eval::files::File;
+use crate::eval::finding::Finding;
 use crate::eval::scope::Scope;
 use crate::graph::{Bound, FieldTest, Grain, Node};
 use crate::shell::{Access, Runs};

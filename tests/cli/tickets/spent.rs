@@ -41,7 +41,9 @@ fn a_fork_does_not_revive_used_words() {
     session.denied(&in_fork(session.bash("toolu_2", "git push")));
 
     // What a pruned ticket spent stays spent.
-    assert_eq!(session.sandbox.cli(&["ticket", "prune", "--older-than", "0s"]).code, Some(0));
+    let pruned: Value =
+        session.sandbox.cli(&["ticket", "prune", "--older-than", "0s", "--json"]).stdout.parse().unwrap();
+    assert_eq!(pruned[0]["used_by"], "toolu_1");
     assert_eq!(session.sandbox.cli(&["ticket", "list", "--all", "--json"]).stdout.trim(), "[]");
     session.denied(&in_fork(session.bash("toolu_3", "git push")));
     session.say("Push it.");

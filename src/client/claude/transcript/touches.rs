@@ -60,7 +60,9 @@ pub fn visit(
     let mut streams = vec![Stream::new(tree.acting(), window, None)];
     let mut others = Vec::new();
     if !own && !Budget(window).is_spent() {
-        streams.extend(tree.lane.is_some().then(|| Stream::new(&tree.root, window, None)));
+        if tree.lane.is_some() {
+            streams.push(Stream::new(&tree.root, window, None));
+        }
         others = tree.others(None)?;
     }
     let since = if others.is_empty() { None } else { window_start(&tree.root, window)? };
