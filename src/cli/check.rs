@@ -155,6 +155,8 @@ impl Checked {
 /// Policies that compile as they stand.
 pub struct Sound {
     pub units: Vec<Unit>,
+    /// The files and folders that they name in `use`.
+    pub used: Vec<PathBuf>,
     bytes: Vec<u8>,
 }
 
@@ -168,7 +170,7 @@ impl Sound {
             errors += 1;
         }
         match checked.compiled.graph {
-            Some(bytes) if errors == 0 => Ok(Self { units: checked.compiled.units, bytes }),
+            Some(bytes) if errors == 0 => Ok(Self { units: checked.compiled.units, used: checked.listing.used, bytes }),
             _ => Err(miette!("the policies have {}", output::count(errors, "error"))),
         }
     }

@@ -8,7 +8,7 @@ use miette::{IntoDiagnostic, Report, miette};
 use serde_json::{Value, json};
 
 use super::check::Sound;
-use super::{output, trace};
+use super::{output, trace, wired};
 use crate::eval::{Decision, Evaluator, Mark, Options, Step};
 use crate::event::{Client, Event, EventKind};
 use crate::hook::live::Live;
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> miette::Result<ExitCode> {
-    let mut locations = super::wired::locations(&args.policies);
+    let mut lines: Vec<Locations> = wired::policy_sets(&args.policies).into_iter().map(|set| set.locations).collect();
     let mut client = Client::default();
     let payload = match (&args.id, &args.command) {
         (Some(id), _) => {
@@ -59,8 +59,12 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
                 entry.shown_decision()
             )));
             let paths: Vec<PathBuf> = entry.policies.iter().map(PathBuf::from).collect();
-            if args.policies.is_empty() && paths != locations.paths {
-                locations = Locations::for_hook(&paths, entry.cwd.as_ref());
+            // Each hook line logs for itself.
+            if args.policies.is_empty() {
+                lines.retain(|locations| locations.paths == paths);
+                if lines.is_empty() {
+                    lines.push(Locations::for_hook(&paths, entry.cwd.as_ref()));
+                }
             }
             entry.payload.ok_or_else(|| miette!("that event was too large to keep in the log"))?
         }
@@ -72,33 +76,65 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
         .ok_or_else(|| miette!("`{name}` is not an event that policies can name, so it gets silence"))?;
     let event = Event::from_client(client, kind, payload);
 
-    let policies = Sound::load(&locations)?;
-    let graph = policies.graph()?;
-    let live = Live::new(&event, &locations, args.judge.then_some(&graph.settings.judge));
-    let options = Options { trace: true, exhaustive: true, only: None };
-    let decision = Evaluator::new(&graph, &event, &live, options).decide().map_err(Report::msg)?;
+    let explained =
+        lines.iter().map(|locations| explain(&event, locations, &args)).collect::<miette::Result<Vec<_>>>()?;
     if args.json {
-        let (word, reply) = (decision.word().unwrap_or("pass"), event.client.encode(&event, &decision.reply));
-        let report = json!({ "decision": word, "hooks": decision.fired, "reply": reply, "trace": trace::json(&decision.trace, &graph) });
-        output::line(&output::pretty_json(&report)?)?;
+        // The strictest hook line decides, and of equals the first.
+        if let Some(strictest) =
+            explained.iter().rev().max_by_key(|it| (it.decision.reply.permission, it.decision.act().is_some()))
+        {
+            output::line(&output::pretty_json(&strictest.json)?)?;
+        }
         return Ok(ExitCode::SUCCESS);
     }
-    let is_embedded =
-        |step: &Step| step.origin.and_then(|origin| policies.units.get(origin.file)).is_some_and(|unit| unit.embedded);
-    let is_folded = |hook: &&[Step]| {
-        hook.first().is_some_and(|step| {
-            !args.all && step.text.starts_with("hook ") && step.mark == Some(Mark::Nothing) && is_embedded(step)
-        })
+    output::line(&printable(&format!("{kind} {} {}", event.tool().unwrap_or_default(), event.subject())))?;
+    for (locations, explained) in lines.iter().zip(&explained) {
+        if lines.len() > 1 {
+            let names: Vec<String> = locations.paths.iter().map(|path| locations.name_of(path)).collect();
+            output::line(&format!("\nThe hook line that loads {}:", printable(&names.join(", "))))?;
+        }
+        output::print(&explained.tree)?;
+        output::print(&conclusion(&explained.decision))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What one hook line makes of the event.
+struct Explained {
+    decision: Decision,
+    json: Value,
+    tree: String,
+}
+
+fn explain(event: &Event, locations: &Locations, args: &Args) -> miette::Result<Explained> {
+    let policies = Sound::load(locations)?;
+    let graph = policies.graph()?;
+    let live = Live::new(event, locations, &policies.used, args.judge.then_some(&graph.settings.judge));
+    let options = Options { trace: true, exhaustive: true, ..Options::default() };
+    let decision = Evaluator::new(&graph, event, &live, options).decide().map_err(Report::msg)?;
+    let json = json!({
+        "decision": decision.word().unwrap_or("pass"),
+        "hooks": decision.fired,
+        "reply": event.client.encode(event, &decision.reply),
+        "trace": trace::json(&decision.trace, &graph),
+    });
+
+    let hooks = graph.hooks.all().map_err(Report::msg)?;
+    let is_built_in_hook = |step: &Step| {
+        let mut built_in =
+            hooks.iter().filter(|hook| policies.units.get(hook.origin.file).is_some_and(|unit| unit.embedded));
+        built_in.any(|hook| step.origin == Some(hook.origin))
+    };
+    let is_folded = |steps: &&[Step]| {
+        !args.all && steps.first().is_some_and(|step| step.mark == Some(Mark::Nothing) && is_built_in_hook(step))
     };
     let (folded, shown): (Vec<&[Step]>, Vec<&[Step]>) =
         decision.trace.chunk_by(|_, next| next.depth > 0).partition(is_folded);
-    output::line(&printable(&format!("{kind} {} {}", event.tool().unwrap_or_default(), event.subject())))?;
-    output::print(&trace::tree(&shown.concat(), &graph, 0))?;
+    let mut tree = trace::tree(&shown.concat(), &graph, 0);
     if !folded.is_empty() {
-        output::line(&format!("✗ {} of the built-in packs (--all opens them)", output::count(folded.len(), "hook")))?;
+        tree += &format!("✗ {} of the built-in packs (--all opens them)\n", output::count(folded.len(), "hook"));
     }
-    output::print(&conclusion(&decision))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Explained { decision, json, tree })
 }
 
 fn logged(id: &str) -> miette::Result<log::Entry> {

@@ -50,11 +50,6 @@ pub fn policy_sets(given: &[PathBuf]) -> Vec<PolicySet> {
     sets
 }
 
-/// The first of [`policy_sets`].
-pub fn locations(given: &[PathBuf]) -> Locations {
-    policy_sets(given).into_iter().next().map_or_else(|| Locations::for_command(given), |set| set.locations)
-}
-
 /// What `run` loads when this line starts it.
 pub fn loaded_by(wired: &Wired, places: &Places) -> Locations {
     let named: Vec<_> = wired.line.arguments.policies.iter().map(PathBuf::from).collect();

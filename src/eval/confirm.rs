@@ -175,11 +175,10 @@ impl Evaluator<'_> {
     }
 
     fn has_rejected_and_not_spoken(&self, attempts: &[Attempt], scope: Scope) -> Result<bool, String> {
-        if attempts.iter().all(|attempt| attempt.answer == AttemptAnswer::Denied) {
+        if !attempts.iter().any(|attempt| matches!(attempt.answer, AttemptAnswer::Asked { .. })) {
             return Ok(false);
         }
-        self.history();
-        self.look_harder();
+        self.wait_for_history();
         let since_last_spoke = AttemptAnswer::Asked { newest_words: self.newest_words(scope)? };
         for attempt in attempts.iter().filter(|attempt| attempt.answer == since_last_spoke) {
             if self.history().outcome(&attempt.call)? == Outcome::Rejected {
@@ -216,10 +215,9 @@ impl Evaluator<'_> {
         if let Some(call) = self.event.call_id() {
             return Ok(call.to_owned());
         }
-        let history = self.history();
-        self.look_harder();
+        self.wait_for_history();
         let mut found = String::new();
-        history.touches(Window::Turn, true, &mut |call| {
+        self.history().touches(Window::Turn, true, &mut |call| {
             if call.outcome != Outcome::Pending || call.input != *self.event.raw_input() {
                 return ControlFlow::Continue(());
             }
@@ -229,19 +227,26 @@ impl Evaluator<'_> {
         Ok(found)
     }
 
+    pub(super) fn denied(&self) -> Result<Change, String> {
+        self.attempt(AttemptAnswer::Denied)
+    }
+
+    pub(super) fn asked(&self, scope: Scope) -> Result<Change, String> {
+        self.attempt(AttemptAnswer::Asked { newest_words: self.newest_words(scope)? })
+    }
+
+    /// `None` when the call was never denied, and so there is nothing to start afresh.
+    pub(super) fn lifted(&self) -> Option<Change> {
+        let attempts = self.sources.ledger().attempts(self.tree().ok()?).ok()?;
+        let digest = call_digest(self.event);
+        attempts.iter().find(|attempt| attempt.digest == digest)?;
+        self.attempt(AttemptAnswer::Lifted).ok()
+    }
+
     /// The record of this attempt, for the next one to find.
-    pub(super) fn attempt(
-        &self,
-        digest: &CallDigest,
-        confirmation: &Confirmation,
-        scope: Scope,
-    ) -> Result<Change, String> {
-        let answer = match confirmation {
-            Confirmation::Ask => AttemptAnswer::Asked { newest_words: self.newest_words(scope)? },
-            Confirmation::Allowed(_) | Confirmation::Deny(_) => AttemptAnswer::Denied,
-        };
+    fn attempt(&self, answer: AttemptAnswer) -> Result<Change, String> {
         let attempt = Attempt {
-            digest: digest.clone(),
+            digest: call_digest(self.event),
             answer,
             call: self.this_call().unwrap_or_default(),
             agent: self.event.agent().to_owned(),
@@ -271,6 +276,7 @@ impl Evaluator<'_> {
                 }
                 // Another hook line may be deciding to ask at this very moment.
                 AttemptAnswer::Denied => attempt.digest == digest && attempt.at_dialog,
+                AttemptAnswer::Lifted => false,
             }
         })
     }

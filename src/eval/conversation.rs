@@ -58,6 +58,12 @@ impl Evaluator<'_> {
         grew || self.is_lane()
     }
 
+    /// For a reading that must see the newest lines at its first try.
+    pub(super) fn wait_for_history(&self) {
+        self.history();
+        self.look_harder();
+    }
+
     pub(super) fn near_miss(&self, quote: &str, why: &str) -> NearMiss {
         let detail = format!("skipped \"{}\": {why}", clip(quote.trim(), 100));
         self.trace.note(|| detail.clone());

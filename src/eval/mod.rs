@@ -43,7 +43,6 @@ pub use confirm::call_digest;
 pub use decision::{Decision, HookRun, UsedTicket};
 pub use disk::Disk;
 pub use evaluator::{Evaluator, Options};
-use finding::Finding;
 pub use git_request::*;
 pub use settle::{Effects, Finished, settle};
 pub use sources::{Invocation, SourceRequest, Sources};

@@ -23,6 +23,9 @@ impl Evaluator<'_> {
         } else if !standing.is_empty() {
             lifts.extend(self.offer_confirmation(&standing, Scope::of(view, Reading::default()), decision));
         }
+        if decision.reply.permission.is_none() && !lifts.is_empty() {
+            decision.upkeep.extend(self.lifted());
+        }
         if !decision.reply.is_blocked() {
             for lift in lifts {
                 announce(lift, decision);
@@ -51,9 +54,6 @@ impl Evaluator<'_> {
             Ok(confirmation) => (confirmation, None),
             Err(cause) => (Confirmation::Deny(Dialog::Shut), Some(cause)),
         };
-        if !matches!(confirmation, Confirmation::Allowed(_)) {
-            decision.upkeep.extend(self.attempt(&digest, &confirmation, scope).ok());
-        }
         match confirmation {
             Confirmation::Allowed(cover) => {
                 for block in standing {
@@ -62,6 +62,7 @@ impl Evaluator<'_> {
                 return Some(Lift::new(first_hook, first_hook, *cover));
             }
             Confirmation::Ask => {
+                decision.upkeep.extend(self.asked(scope).ok());
                 decision.reply.permission = Some(Permission::Ask);
                 decision.reply.reasons.push(format!(
                     "capt-hook: the agent asks again to run {call}, which {hooks} blocked. None of your words were seen to ask for it. Yes runs it once."
@@ -74,6 +75,7 @@ impl Evaluator<'_> {
                 }
             }
             Confirmation::Deny(dialog) => {
+                decision.upkeep.extend(self.denied().ok());
                 decision
                     .guide_user(format!("capt-hook: {hooks} blocked {call}. To let it run once, reply: allow {code}"));
                 deny(standing, decision);

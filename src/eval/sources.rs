@@ -30,6 +30,11 @@ pub trait Sources {
         Owner::Everyone
     }
 
+    /// The folders whose `*.toml` files are loaded, and would be if they were new.
+    fn policy_folders(&self) -> &[String] {
+        &[]
+    }
+
     fn ledger(&self) -> &dyn Ledger;
     fn history(&self) -> &dyn History;
     fn disk(&self) -> &dyn Disk;

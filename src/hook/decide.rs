@@ -21,7 +21,7 @@ pub fn decide(event: &Event, loaded: &Loaded, locations: &Locations) -> Result<D
     let project = &locations.project;
     // The process is about to end, which frees these and closes the store sooner than dropping them would.
     let graph = ManuallyDrop::new(Graph::open(loaded.graph_bytes())?);
-    let live = ManuallyDrop::new(Live::new(event, locations, Some(&graph.settings.judge)));
+    let live = ManuallyDrop::new(Live::new(event, locations, &loaded.used, Some(&graph.settings.judge)));
     let settle = || eval::settle(&Evaluator::new(&graph, event, &*live, Options::default()), &*live);
     match &loaded.trouble {
         None => settle(),

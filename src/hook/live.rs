@@ -32,6 +32,7 @@ pub struct Live<'l> {
     judge: Option<&'l JudgeSettings>,
     project: String,
     owner: Owner,
+    policy_folders: Vec<String>,
     home: String,
     state: Result<PathBuf, String>,
     store: Result<Store, String>,
@@ -51,13 +52,20 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 impl<'l> Live<'l> {
-    pub fn new(event: &'l Event, locations: &Locations, judge: Option<&'l JudgeSettings>) -> Self {
+    /// `used` has the files and folders that the policies name in `use`.
+    pub fn new(event: &'l Event, locations: &Locations, used: &[PathBuf], judge: Option<&'l JudgeSettings>) -> Self {
         let state = store::state_dir();
         Self {
             event,
             judge,
             project: locations.project.to_string_lossy().into_owned(),
             owner: if locations.is_project_line() { Owner::Project } else { Owner::Everyone },
+            policy_folders: locations
+                .paths
+                .iter()
+                .chain(used)
+                .map(|path| path.to_string_lossy().into_owned())
+                .collect(),
             home: home(),
             store: state.clone().map(Store::new),
             state,
@@ -123,6 +131,10 @@ impl Sources for Live<'_> {
 
     fn owner(&self) -> Owner {
         self.owner
+    }
+
+    fn policy_folders(&self) -> &[String] {
+        &self.policy_folders
     }
 
     fn ledger(&self) -> &dyn Ledger {

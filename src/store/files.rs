@@ -23,6 +23,6 @@ pub fn state_dir() -> Result<PathBuf, String> {
 
 /// Twelve random hex digits.
 pub fn new_ticket_id() -> Result<String, String> {
-    let random = getrandom::u64().map_err(|error| format!("the system gave no random number: {error}"))?;
+    let random = crate::sys::random::number().map_err(|error| format!("the system gave no random number: {error}"))?;
     Ok(format!("{:012x}", random >> 16))
 }

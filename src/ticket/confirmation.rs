@@ -35,7 +35,7 @@ impl CallDigest {
     }
 }
 
-/// An attempt at a confirmable call that was not simply let through.
+/// An attempt at a confirmable call, from its first denial on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     pub digest: CallDigest,
@@ -55,6 +55,8 @@ pub struct Attempt {
 #[serde(rename_all = "snake_case")]
 pub enum AttemptAnswer {
     Denied,
+    /// A ticket lifted it, so the next attempt is a first one again.
+    Lifted,
     /// The user was shown the dialog, and these were their newest words by then.
     Asked {
         newest_words: Option<String>,

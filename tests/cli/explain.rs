@@ -103,3 +103,17 @@ fn a_reader_that_has_gone_is_no_error() {
         assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""), "{line}");
     }
 }
+
+#[test]
+fn a_users_and_a_projects_line_are_both_explained() {
+    let sandbox = crate::support::Sandbox::new();
+    sandbox.write("policies/a.toml", "hook = { name = 'note', on = 'PreToolUse', warn = 'Noted.' }");
+    sandbox.write("../.claude/policies/b.toml", "hook = { name = 'mine', on = 'PreToolUse', block = 'Mine.' }");
+    for args in [&["init"][..], &["init", "--user"]] {
+        assert_eq!(sandbox.cli(args).code, Some(0));
+    }
+    let printed = sandbox.cli(&["explain", "--command", "ls"]).stdout;
+    assert!(printed.contains("message: Noted.") && printed.contains("message: Mine."), "{printed}");
+    let report: serde_json::Value = sandbox.cli(&["explain", "--json", "--command", "ls"]).stdout.parse().unwrap();
+    assert_eq!(report["decision"], "block");
+}

@@ -70,6 +70,7 @@ fn a_later_no_takes_the_line_back() {
     let (mut agent, code) = denied(WIPE);
     agent.host.say(&format!("allow {code}"));
     agent.host.say("No, wait.");
+    agent.host.say("Thanks.");
     assert_eq!(agent.tries(WIPE), Denied);
 }
 

@@ -25,6 +25,16 @@ fn the_first_attempt_is_denied_and_a_repeat_asks() {
 }
 
 #[test]
+fn after_a_run_by_its_code_the_next_attempt_is_a_first_one() {
+    let mut agent = Agent::attended(POLICY);
+    let code = code_in(&agent.attempt(WIPE));
+    agent.host.say(&format!("allow {code}"));
+    assert_eq!(agent.tries(WIPE), Answer::Lifted);
+    agent.accept("config");
+    assert_eq!([agent.tries(WIPE), agent.tries(WIPE)], [Denied, Asked]);
+}
+
+#[test]
 fn with_nobody_present_a_repeat_is_denied() {
     let mut agent = Agent::unattended(POLICY);
     agent.attempt(WIPE);
