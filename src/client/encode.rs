@@ -21,9 +21,3 @@ impl Client {
         encode(event, &reply).finish()
     }
 }
-
-impl Reply {
-    pub fn to_json(&self, kind: crate::event::EventKind) -> Option<Value> {
-        Client::Claude.encode(&Event::new(kind, Value::Null), self)
-    }
-}
