@@ -154,7 +154,7 @@ impl Runner<'_> {
         let is_ours = |hook: &Hook| {
             std::iter::once(&hook.origin).chain(&hook.overrides).any(|origin| self.files.contains(&origin.file))
         };
-        let options = Options { only: Some(&is_ours), ..TRACED };
+        let options = Options { only: Some(&is_ours), stubs: Some(world), ..TRACED };
         let decision =
             event::decide(event, |part| eval::settle(&Evaluator::new(self.graph, part, world, options), world))?;
         self.results.hooks.extend(decision.fired.iter().cloned());
@@ -166,4 +166,4 @@ impl Runner<'_> {
     }
 }
 
-const TRACED: Options = Options { trace: true, exhaustive: false, only: None };
+const TRACED: Options = Options { trace: true, exhaustive: false, only: None, stubs: None };

@@ -9,7 +9,7 @@ use super::event::names_call;
 use super::world::World;
 use crate::client::claude::transcript::{Files, Session};
 use crate::eval::Decision;
-use crate::event::{Event, EventKind};
+use crate::event::{Client, Event, EventKind};
 use crate::history::{Answer, Choice, Outcome, PastCall, Ruling};
 use crate::pattern::path::normalize;
 use crate::syntax::Short;
@@ -26,7 +26,12 @@ pub fn prepare(world: &mut World, step: &Case, event: &Event, folder: &Path) -> 
         let transcript = folder.join(name);
         std::fs::metadata(&transcript).map_err(|error| format!("transcript {}: {error}", transcript.display()))?;
         let agent = event.subagent().map(str::to_owned);
-        world.recorded = Some(Files::new(Session { transcript, agent, end: Some(u64::MAX), ..Session::default() }));
+        world.recorded = Some(match event.client {
+            Client::Claude => {
+                Box::new(Files::new(Session { transcript, agent, end: Some(u64::MAX), ..Session::default() }))
+            }
+            other => other.history_in(&transcript)?,
+        });
         world.clock = Utc::now();
     }
     world.clock += step.wait.as_deref().map(duration::parse).transpose()?.unwrap_or_default();

@@ -8,8 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::disk::{HOME, MadeUpDisk, PROJECT};
 use super::script::Script;
-use crate::client::claude::transcript::Files;
-use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources, Stubs};
 use crate::history::{Answer, History, Ruling};
 use crate::syntax::case::{GivenVerdict, JudgeStub, ProgramStub, StubVerdict};
 use crate::ticket::verdict::{JudgeRequest, Verdict};
@@ -25,7 +24,7 @@ pub struct World {
     pub began: Option<DateTime<Utc>>,
     pub script: Script,
     /// A real transcript, read in place of the script.
-    pub recorded: Option<Files>,
+    pub recorded: Option<Box<dyn History>>,
     pub ledger: RefCell<MemoryLedger>,
     pub rulings: Vec<Ruling>,
     pub programs: BTreeMap<String, ProgramStub>,
@@ -138,7 +137,7 @@ impl Sources for World {
     }
 
     fn history(&self) -> &dyn History {
-        self.recorded.as_ref().map_or(&self.script as &dyn History, |files| files)
+        self.recorded.as_deref().unwrap_or(&self.script)
     }
 
     fn disk(&self) -> &dyn Disk {
@@ -195,7 +194,9 @@ SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }
             Verdict::Nothing { refusal: given.refusal.clone() }
         })
     }
+}
 
+impl Stubs for World {
     fn stub(&self, pointer: &str, afresh: bool) -> Option<Fact> {
         if self.unreadable.iter().any(|mount| below(pointer, mount).is_some()) {
             return Some(Err(format!("{pointer} cannot be read")));

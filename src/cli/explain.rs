@@ -111,7 +111,12 @@ fn explain(event: &Event, locations: &Locations, args: &Args) -> miette::Result<
     let graph = policies.graph()?;
     let live = Live::new(event, locations, &policies.used, args.judge.then_some(&graph.settings.judge));
     let options = Options { trace: true, exhaustive: true, ..Options::default() };
-    let decision = Evaluator::new(&graph, event, &live, options).decide().map_err(Report::msg)?;
+    let evaluator = Evaluator::new(&graph, event, &live, options);
+    let mut decision = evaluator.decide().map_err(Report::msg)?;
+    for mut observed in evaluator.observe().map_err(Report::msg)? {
+        decision.trace.append(&mut observed.trace);
+        decision.observed.push(observed);
+    }
     let json = json!({
         "decision": decision.word().unwrap_or("pass"),
         "hooks": decision.fired,
@@ -184,7 +189,7 @@ fn conclusion(decision: &Decision) -> String {
             .filter(|used| used.minted)
             .map(|used| ("would mint", format!("{} at {}", used.ticket.kind, used.ticket.place))),
     );
-    for observed in &decision.observed {
+    for observed in decision.observed.iter().filter(|observed| !observed.fired.is_empty()) {
         let text = format!(
             "{} would {}: {}",
             observed.fired.join(", "),

@@ -26,7 +26,8 @@ const IDLE_FIELDS: [&str; 4] = ["description", "justification", "timeout", "time
 /// What becomes of a call whose blocks are all confirmable.
 pub enum Confirmation {
     Allowed(Box<Cover>),
-    Ask,
+    /// With the record of the dialog.
+    Ask(Box<Change>),
     Deny(Dialog),
 }
 
@@ -89,7 +90,11 @@ impl Evaluator<'_> {
             self.trace.note(|| "no dialog: the user rejected one, and has not spoken since".to_owned());
             return Ok(Confirmation::Deny(Dialog::Shut));
         }
-        Ok(if self.is_repeat(digest, &attempts)? { Confirmation::Ask } else { Confirmation::Deny(Dialog::Offered) })
+        if !self.is_repeat(digest, &attempts)? {
+            return Ok(Confirmation::Deny(Dialog::Offered));
+        }
+        let asked = self.attempt(AttemptAnswer::Asked { newest_words: self.newest_words(scope)? })?;
+        Ok(Confirmation::Ask(Box::new(asked)))
     }
 
     /// A ticket from the user's `allow CODE`. It counts on every hook line, whichever minted it.
@@ -123,7 +128,8 @@ impl Evaluator<'_> {
         let Some(line) = self.allowing_line(digest, attempts, &conversation) else { return Ok(None) };
         let cutoffs = Some(Cutoffs { ledger: seen_cutoff, ended: None });
         let spent = self.spent_for(&action, &conversation, scope.reading(Reading { cutoffs, ..scope.reading }))?;
-        if spent.ended.contains(&line.id) || spent.used_here.contains(&line.id) || !stands(line)? {
+        let is_spent = spent.ended.contains(&line.id) || spent.used_here.contains(&line.id);
+        if is_spent || self.has_run_since(line, digest, attempts)? || !stands(line)? {
             self.trace.note(|| format!("`allow {}` is used, revoked or taken back", digest.code()));
             return Ok(None);
         }
@@ -134,6 +140,17 @@ impl Evaluator<'_> {
         changes.push(Change::Mint { ticket: ticket.clone(), seen_cutoff });
         changes.extend(self.reserve(&ticket, OnFailure::Keep));
         Ok(Some(Cover { ticket, changes }))
+    }
+
+    /// Whether a ticket rule has let the call run since the line, as after "push it" and the code in one message.
+    fn has_run_since(&self, line: &Evidence, digest: &CallDigest, attempts: &[Attempt]) -> Result<bool, String> {
+        let after_line = AttemptAnswer::Lifted { line: Some(line.id.clone()) };
+        for attempt in attempts.iter().filter(|attempt| attempt.digest == *digest && attempt.answer == after_line) {
+            if attempt.call != self.this_call()? && self.history().outcome(&attempt.call)? != Outcome::NeverRan {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The newest turn in which the user typed this call's code, after it was denied.
@@ -231,16 +248,14 @@ impl Evaluator<'_> {
         self.attempt(AttemptAnswer::Denied)
     }
 
-    pub(super) fn asked(&self, scope: Scope) -> Result<Change, String> {
-        self.attempt(AttemptAnswer::Asked { newest_words: self.newest_words(scope)? })
-    }
-
     /// `None` when the call was never denied, and so there is nothing to start afresh.
-    pub(super) fn lifted(&self) -> Option<Change> {
+    pub(super) fn lifted(&self, scope: Scope) -> Option<Change> {
         let attempts = self.sources.ledger().attempts(self.tree().ok()?).ok()?;
         let digest = call_digest(self.event);
         attempts.iter().find(|attempt| attempt.digest == digest)?;
-        self.attempt(AttemptAnswer::Lifted).ok()
+        let conversation = self.conversation(Some(WINDOW), scope).ok()?;
+        let line = self.allowing_line(&digest, &attempts, &conversation).map(|line| line.id.clone());
+        self.attempt(AttemptAnswer::Lifted { line }).ok()
     }
 
     /// The record of this attempt, for the next one to find.
@@ -276,7 +291,7 @@ impl Evaluator<'_> {
                 }
                 // Another hook line may be deciding to ask at this very moment.
                 AttemptAnswer::Denied => attempt.digest == digest && attempt.at_dialog,
-                AttemptAnswer::Lifted => false,
+                AttemptAnswer::Lifted { .. } => false,
             }
         })
     }

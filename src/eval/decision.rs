@@ -6,7 +6,7 @@ use super::messages::add;
 use super::sources::Invocation;
 use super::trace::Step;
 use crate::event::{Permission, Reply};
-use crate::graph::Hook;
+use crate::graph::{Hook, Origin};
 use crate::syntax::hook::OnNonzero;
 use crate::ticket::act::Act;
 use crate::ticket::confirmation::CallDigest;
@@ -51,6 +51,7 @@ pub struct UsedTicket {
 #[derive(Debug, Clone, PartialEq)]
 pub struct HookRun {
     pub hook: String,
+    pub origin: Origin,
     pub invocation: Invocation,
     pub on_nonzero: OnNonzero,
 }

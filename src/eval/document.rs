@@ -43,8 +43,9 @@ impl Evaluator<'_> {
     /// Null counts as absent.
     pub(super) fn read<'s>(&self, pointer: &str, scope: Scope<'s>) -> Read<'s> {
         let value = match self
-            .sources
-            .stub(pointer, scope.reading.afresh)
+            .options
+            .stubs
+            .and_then(|stubs| stubs.stub(pointer, scope.reading.afresh))
             .filter(|_| scope.view.touch.is_none() || pointer.starts_with("/lookup/"))
         {
             Some(stub) => owned(stub, ""),

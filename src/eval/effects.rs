@@ -4,7 +4,7 @@ use super::decision::{Decision, HookRun, UsedTicket};
 use super::evaluator::Evaluator;
 use super::finding::Finding;
 use super::hooks::Match;
-use super::messages::{RenderBudget, with_doubt};
+use super::messages::{RenderBudget, add, with_doubt};
 use super::render::Unfilled;
 use super::scope::Scope;
 use super::sources::Invocation;
@@ -12,7 +12,6 @@ use super::view::View;
 use crate::event::{EffectKind, Permission};
 use crate::graph::{Effect, Extraction, Hook, RunEffect};
 use crate::syntax::hook::OnNonzero;
-use crate::ticket::act::Act;
 use crate::ticket::{Change, Evidence, Owner};
 use crate::value::template::Template;
 
@@ -108,15 +107,20 @@ impl Evaluator<'_> {
             match self.invocation(&effect.command, self.sources.project(), found.scope()) {
                 Ok(invocation) => {
                     let invocation = Invocation { background: effect.background, ..invocation };
-                    let run = HookRun { hook: hook.name.clone(), invocation, on_nonzero };
+                    let run = HookRun { hook: hook.name.clone(), origin: hook.origin, invocation, on_nonzero };
                     if !decision.runs.contains(&run) && self.fire(hook, decision) {
                         decision.runs.push(run);
                     }
                 }
-                Err(Unfilled::Undecided(cause)) if guards_tool => {
-                    decision.note(&hook.name, Act::Block);
-                    decision.block(format!("Hook {} could not start its check: {cause}.", hook.name));
-                    return;
+                Err(Unfilled::Undecided(cause) | Unfilled::Refused(cause)) if guards_tool => {
+                    let reason = format!("Hook {} could not start its check: {cause}.", hook.name);
+                    return self.block_by_run(&hook.name, hook.origin, reason, decision);
+                }
+                Err(Unfilled::Refused(cause)) => {
+                    add(
+                        &mut decision.reply.notices,
+                        format!("{}: its program was not started, because {cause}.", hook.name),
+                    );
                 }
                 Err(unfilled) => self.does_nothing(hook, &unfilled.cause(), decision),
             }

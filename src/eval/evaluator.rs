@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use chrono::{DateTime, SubsecRound, Utc};
 
-use super::sources::{SourceRequest, Sources};
+use super::sources::{SourceRequest, Sources, Stubs};
 use super::trace::Trace;
 use crate::event::Event;
 use crate::graph::{Graph, Hook};
@@ -23,6 +23,7 @@ pub struct Options<'a> {
     pub exhaustive: bool,
     /// Limits the hooks that are judged.
     pub only: Option<&'a dyn Fn(&Hook) -> bool>,
+    pub stubs: Option<&'a dyn Stubs>,
 }
 
 /// What has been read for this event, so that nothing is fetched twice.

@@ -25,16 +25,22 @@ impl<'a> Evaluator<'a> {
             EventKind::PostToolUseFailure => decision.upkeep.extend(self.failed_call()),
             _ => {}
         }
-        if self.graph.settings.has_observers {
-            for (id, _) in self.candidates(&view, Selection::Observers)? {
-                let observed = self.fold(&view, Selection::Only(id))?;
-                if !observed.fired.is_empty() {
-                    decision.observed.push(observed);
-                }
-            }
-        }
         decision.trace = self.trace.take();
         Ok(decision)
+    }
+
+    /// What each `observe` hook would have done by itself. None of it is carried out.
+    pub fn observe(&self) -> Result<Vec<Decision>, String> {
+        if !self.graph.settings.has_observers {
+            return Ok(Vec::new());
+        }
+        let view = View::of(self, Cow::Borrowed(self.event), None);
+        let mut observed = Vec::new();
+        for (id, _) in self.candidates(&view, Selection::Observers)? {
+            let decision = self.fold(&view, Selection::Only(id))?;
+            observed.push(Decision { trace: self.trace.take(), ..decision });
+        }
+        Ok(observed)
     }
 
     /// An interrupted call may have taken effect, and so hands no ticket back.

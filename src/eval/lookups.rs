@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         let request = match self.request(&lookup.source, field, scope) {
             Ok(request) => request,
             Err(Unfilled::Missing(_)) => return Ok(None),
-            Err(Unfilled::Undecided(cause)) => return Err(cause),
+            Err(Unfilled::Undecided(cause) | Unfilled::Refused(cause)) => return Err(cause),
         };
         let fact = match (&request, field) {
             (SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. }, _) => self.ask(request),

@@ -45,5 +45,5 @@ pub use disk::Disk;
 pub use evaluator::{Evaluator, Options};
 pub use git_request::*;
 pub use settle::{Effects, Finished, settle};
-pub use sources::{Invocation, SourceRequest, Sources};
+pub use sources::{Invocation, SourceRequest, Sources, Stubs};
 pub use trace::{Mark, Step};

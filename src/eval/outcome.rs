@@ -8,23 +8,26 @@ use super::messages::add;
 use super::scope::{Reading, Scope};
 use super::view::View;
 use crate::event::Permission;
+use crate::graph::Origin;
 use crate::ticket::act::Act;
 use crate::value::text::{clip, printable};
+
+const ASK_IN_WORDS: &str = "ask the agent for it in plain words";
+const NO_WAY: &str = "do it yourself, or change the policy";
 
 impl Evaluator<'_> {
     pub(super) fn settle_blocks(&self, blocks: Blocks, view: &View, decision: &mut Decision) {
         let Blocks { standing, mut lifts, mut upkeep } = blocks;
         decision.upkeep.append(&mut upkeep);
         if let Some(outright) = standing.iter().find(|block| !block.is_confirmable) {
-            if self.event.kind.is_gate() {
-                decision.guide_user(self.outright_notice(outright));
-            }
+            let way = if outright.has_tickets { ASK_IN_WORDS } else { NO_WAY };
+            self.tell_of_outright_block(&outright.hook.name, outright.hook.origin, way, decision);
             deny(&standing, decision);
         } else if !standing.is_empty() {
             lifts.extend(self.offer_confirmation(&standing, Scope::of(view, Reading::default()), decision));
         }
         if decision.reply.permission.is_none() && !lifts.is_empty() {
-            decision.upkeep.extend(self.lifted());
+            decision.upkeep.extend(self.lifted(Scope::of(view, Reading::default())));
         }
         if !decision.reply.is_blocked() {
             for lift in lifts {
@@ -33,14 +36,18 @@ impl Evaluator<'_> {
         }
     }
 
-    fn outright_notice(&self, block: &Standing) -> String {
-        let (hook, place) = (&block.hook.name, self.graph.locate(block.hook.origin));
-        let way = if block.has_tickets {
-            "No code lifts it: ask the agent for it in plain words."
-        } else {
-            "No code lifts it: do it yourself, or change the policy."
-        };
-        printable(&format!("capt-hook: {hook} ({place}) blocked {}. {way}", subject_line(self.event))).into_owned()
+    pub(super) fn block_by_run(&self, hook: &str, origin: Origin, reason: String, decision: &mut Decision) {
+        decision.note(hook, Act::Block);
+        decision.block(reason);
+        self.tell_of_outright_block(hook, origin, NO_WAY, decision);
+    }
+
+    fn tell_of_outright_block(&self, hook: &str, origin: Origin, way: &str, decision: &mut Decision) {
+        if self.event.kind.is_gate() {
+            let (place, call) = (self.graph.locate(origin), subject_line(self.event));
+            let notice = format!("capt-hook: {hook} ({place}) blocked {call}. No code lifts it: {way}.");
+            decision.guide_user(printable(&notice).into_owned());
+        }
     }
 
     /// Gives the lift, when the user has typed the call's code.
@@ -61,8 +68,9 @@ impl Evaluator<'_> {
                 }
                 return Some(Lift::new(first_hook, first_hook, *cover));
             }
-            Confirmation::Ask => {
-                decision.upkeep.extend(self.asked(scope).ok());
+            Confirmation::Ask(record) => {
+                // It must be on record, or our own `allow` hooks would not know to leave the dialog alone.
+                decision.changes.push(*record);
                 decision.reply.permission = Some(Permission::Ask);
                 decision.reply.reasons.push(format!(
                     "capt-hook: the agent asks again to run {call}, which {hooks} blocked. None of your words were seen to ask for it. Yes runs it once."

@@ -31,13 +31,15 @@ pub enum Unfilled {
     /// By its pointer.
     Missing(String),
     Undecided(String),
+    /// A value would not stay text where the template puts it.
+    Refused(String),
 }
 
 impl Unfilled {
     pub fn cause(self) -> String {
         match self {
             Self::Missing(pointer) => format!("{pointer} is missing"),
-            Self::Undecided(cause) => cause,
+            Self::Undecided(cause) | Self::Refused(cause) => cause,
         }
     }
 }
@@ -87,9 +89,7 @@ impl Evaluator<'_> {
         let url = self.fill(template, Escape::Url, scope)?;
         let written = template.render(|_, _| Ok("value".to_owned()))?;
         if dot_segments(&url) > dot_segments(&written) {
-            return Err(Unfilled::Undecided(
-                "a value of `.` or `..` would change the path of a lookup's URL".to_owned(),
-            ));
+            return Err(Unfilled::Refused("a value of `.` or `..` would change the path of a lookup's URL".to_owned()));
         }
         Ok(url)
     }
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
         scope: Scope,
     ) -> Result<Invocation, Unfilled> {
         let words = command.argv.iter().map(|word| self.word(word, scope)).collect::<Result<Vec<_>, _>>()?;
-        let CommandLine { argv, shown } = script::command_line(&words).map_err(Unfilled::Undecided)?;
+        let CommandLine { argv, shown } = script::command_line(&words).map_err(Unfilled::Refused)?;
         let cwd = match &command.cwd {
             Some(cwd) => path::normalize(&self.fill(cwd, Escape::Nothing, scope)?, default_cwd, self.sources.home()),
             None => default_cwd.to_owned(),

@@ -102,7 +102,7 @@ impl<'a> Evaluator<'a> {
             Extraction::Template(template) => template.render(|pointer, before| {
                 let value = value_at(pointer)?;
                 let kind = if is_shell(pointer) { TextKind::Code } else { TextKind::Data };
-                in_shell_text(&value, before, kind).map_err(Unfilled::Undecided)
+                in_shell_text(&value, before, kind).map_err(Unfilled::Refused)
             }),
             Extraction::Read { from, .. } if from.iter().all(is_shell) => {
                 Ok(as_text(&self.extract(source, scope)?).into_owned())

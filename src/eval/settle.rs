@@ -42,11 +42,13 @@ pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, 
     if evaluator.event.kind.is_stop() {
         bound_stops(evaluator, effects, &mut decision);
     }
+    // Last, so that they take no time from the hooks in force.
+    decision.observed = evaluator.observe().unwrap_or_default();
     Ok(decision)
 }
 
 fn report(run: &HookRun, finished: Finished, evaluator: &Evaluator, decision: &mut Decision) {
-    let HookRun { hook, invocation, on_nonzero, .. } = run;
+    let HookRun { hook, origin, invocation, on_nonzero } = run;
     let program = invocation.program();
     let failure = match finished {
         Finished::Succeeded => return,
@@ -73,10 +75,7 @@ fn report(run: &HookRun, finished: Finished, evaluator: &Evaluator, decision: &m
         }
     };
     match on_nonzero {
-        OnNonzero::Block => {
-            decision.note(hook, Act::Block);
-            decision.block(failure);
-        }
+        OnNonzero::Block => evaluator.block_by_run(hook, *origin, failure, decision),
         OnNonzero::Warn => decision.reply.context.push(failure),
         OnNonzero::Ignore => {}
     }
@@ -102,12 +101,17 @@ fn committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, S
     }
 }
 
-/// A lift that cannot be recorded is no lift, and an approval that cannot be counted against `max_fires` is none.
+/// A lift or a dialog that cannot be recorded does not happen,
+/// and an approval that cannot be counted against `max_fires` is none.
 /// Anything else stands, and the user hears what was lost.
 fn unrecorded(mut decision: Decision, cause: &str) -> Decision {
     let is_counted = decision.changes.iter().any(|change| matches!(change, Change::Count { .. }));
     if is_counted && decision.reply.permission == Some(Permission::Allow) {
         decision.reply.permission = None;
+    }
+    if decision.changes.iter().any(|change| matches!(change, Change::Attempt { .. })) {
+        decision.runs.clear();
+        decision.block(format!("The user cannot be asked to confirm this call, because {cause}. Tell the user."));
     }
     let tickets = std::mem::take(&mut decision.tickets);
     match tickets.iter().find(|used| used.lifts) {

@@ -46,11 +46,12 @@ pub trait Sources {
 
     /// Drops whatever has been cached, before a `recheck`.
     fn forget(&self) {}
+}
 
-    /// A value that stands in for whatever the pointer would read.
-    fn stub(&self, _pointer: &str, _afresh: bool) -> Option<Fact> {
-        None
-    }
+/// The values that a `[[test]]` puts in place of what pointers would read.
+pub trait Stubs {
+    /// `afresh` is set inside a `recheck`.
+    fn stub(&self, pointer: &str, afresh: bool) -> Option<Fact>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

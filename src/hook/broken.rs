@@ -76,8 +76,10 @@ fn decide_while_locked(
     event: &Event,
     settle: impl FnOnce() -> Result<Decision, String>,
 ) -> Result<Decision, String> {
-    if purpose == Purpose::OtherWork {
-        let reason = format!("A capt-hook policy does not compile, so tool calls are blocked.\n{summary}\n{WAY_OUT}");
+    // The agent may mend a policy only with the user's key, so where there is no dialog the user has to.
+    if purpose == Purpose::OtherWork || purpose == Purpose::Mending && !event.has_dialog() {
+        let way_out = if event.has_dialog() { WAY_OUT } else { "Ask the user to fix that file, or to move it out." };
+        let reason = format!("A capt-hook policy does not compile, so tool calls are blocked.\n{summary}\n{way_out}");
         return Ok(Decision { reply: Reply::block(reason), ..Decision::default() });
     }
     let mut decision = settle()?;

@@ -34,7 +34,11 @@ pub fn record(event: &Event, decision: &Decision, locations: &Locations) {
     // The log's masker does not know the project's own secrets, so a response is logged as it was redacted.
     let redacted =
         std::iter::once(decision).chain(&decision.observed).find_map(|decision| decision.reply.output.as_ref());
-    let observed = decision.observed.iter().filter_map(|observed| entry(event, observed, redacted, locations));
+    let observed = decision
+        .observed
+        .iter()
+        .filter(|observed| !observed.fired.is_empty())
+        .filter_map(|observed| entry(event, observed, redacted, locations));
     // A ticket that an observed hook would have minted does not exist.
     let observed = observed.map(|entry| log::Entry { observed: true, ticket: None, code: None, ..entry });
     for entry in observed.chain(entry(event, decision, redacted, locations)) {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, Utc};
 use serde_json::json;
 
+use super::owner::owner_of;
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::event::Event;
 use crate::history::{Answer, History, Ruling};
@@ -31,7 +32,8 @@ pub struct Live<'l> {
     /// `None` keeps the judge out of it.
     judge: Option<&'l JudgeSettings>,
     project: String,
-    owner: Owner,
+    locations: &'l Locations,
+    owner: OnceCell<Owner>,
     policy_folders: Vec<String>,
     home: String,
     state: Result<PathBuf, String>,
@@ -53,13 +55,14 @@ pub fn variable(name: &str) -> Option<String> {
 
 impl<'l> Live<'l> {
     /// `used` has the files and folders that the policies name in `use`.
-    pub fn new(event: &'l Event, locations: &Locations, used: &[PathBuf], judge: Option<&'l JudgeSettings>) -> Self {
+    pub fn new(event: &'l Event, locations: &'l Locations, used: &[PathBuf], judge: Option<&'l JudgeSettings>) -> Self {
         let state = store::state_dir();
         Self {
             event,
             judge,
             project: locations.project.to_string_lossy().into_owned(),
-            owner: if locations.is_project_line() { Owner::Project } else { Owner::Everyone },
+            locations,
+            owner: OnceCell::new(),
             policy_folders: locations
                 .paths
                 .iter()
@@ -130,7 +133,7 @@ impl Sources for Live<'_> {
     }
 
     fn owner(&self) -> Owner {
-        self.owner
+        *self.owner.get_or_init(|| owner_of(self.locations))
     }
 
     fn policy_folders(&self) -> &[String] {

@@ -6,6 +6,7 @@ mod decide;
 pub mod failsafe;
 mod input;
 pub mod live;
+mod owner;
 mod probe;
 
 use std::error::Error;

@@ -55,8 +55,10 @@ pub struct Attempt {
 #[serde(rename_all = "snake_case")]
 pub enum AttemptAnswer {
     Denied,
-    /// A ticket lifted it, so the next attempt is a first one again.
-    Lifted,
+    /// A ticket lifted it, so the next attempt is a first one again. That also uses up this `allow CODE` line.
+    Lifted {
+        line: Option<String>,
+    },
     /// The user was shown the dialog, and these were their newest words by then.
     Asked {
         newest_words: Option<String>,

@@ -28,9 +28,11 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DateTim
 }
 
 pub mod optional {
-    use serde::Serialize;
+    use chrono::{DateTime, Utc};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{DateTime, Deserialize, Deserializer, Error, Serializer, Utc, parse, spell};
+    use crate::ticket::time::{parse, spell};
 
     pub fn serialize<S: Serializer>(time: &Option<DateTime<Utc>>, serializer: S) -> Result<S::Ok, S::Error> {
         time.map(spell).serialize(serializer)

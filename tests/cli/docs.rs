@@ -13,7 +13,8 @@ use serde_json::Value;
 use crate::support::{Sandbox, finish, repository};
 use markdown::Page;
 
-const FORGIVEN_IN_A_FRAGMENT: [&str; 5] = ["missing_key", "one_effect", "unknown_kind", "unknown_name", "unused"];
+const FORGIVEN_IN_A_FRAGMENT: [&str; 6] =
+    ["unreadable", "missing_key", "one_effect", "unknown_kind", "unknown_name", "unused"];
 
 #[test]
 fn the_reference_is_the_schemas_descriptions() {

@@ -39,6 +39,7 @@ fn compiled(policy: &Value) -> Vec<u8> {
 }
 
 fn decide(graph: &Graph, event: &Event, world: &World, options: Options) -> Decision {
+    let options = Options { stubs: Some(world), ..options };
     Evaluator::new(graph, event, world, options).decide().unwrap()
 }
 

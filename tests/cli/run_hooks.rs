@@ -8,7 +8,12 @@ use crate::host::{Host, context};
 use crate::transcript_writer::with;
 
 /// Each prints the value and nothing else. `SHELL` stands for the shell under test.
-const PRINTING_SCRIPTS: [&str; 22] = [
+const PRINTING_SCRIPTS: [&str; 27] = [
+    "SHELL <<'EOF' 2>/dev/null >&1\nprintf %s {/prompt}\nEOF",
+    "LC_ALL=C eval \"printf %s {/prompt}\"",
+    "ls -lt {/prompt} >/dev/null 2>&1; printf %s {/prompt}",
+    "printf %s {/prompt} | grep -v bash",
+    "[ $(( $(printf %s {/prompt} | wc -c) + 1 )) -gt 1 ] && printf %s {/prompt}",
     "printf %s {/prompt}",
     "printf %s \"{/prompt}\"",
     "printf %s '{/prompt}'",
@@ -34,7 +39,11 @@ const PRINTING_SCRIPTS: [&str; 22] = [
 ];
 
 /// These go on to evaluate what they are given, so they may be refused.
-const EVALUATING_SCRIPTS: [&str; 8] = [
+const EVALUATING_SCRIPTS: [&str; 12] = [
+    "echo \"echo {/prompt}\" | SHELL >/dev/null",
+    "perl -le \"print '{/prompt}'\"",
+    "perl - x <<'EOF'\nprint \"{/prompt}\"\nEOF",
+    "env -i PATH=/usr/bin:/bin SHELL -c 'echo {/prompt}'",
     "echo $(( {/prompt} + 1 ))",
     "[[ -n x && {/prompt} -eq 1 ]]",
     "x=abc; echo ${x:{/prompt}}",
@@ -123,7 +132,7 @@ fn a_value_reaches_a_script_whole_and_never_runs() {
 
 #[test]
 fn a_script_keeps_its_own_arguments_a_lists_words_and_plain_values() {
-    let script = "printf '<%s>' \"$0\" \"$@\" {/attachments} $(( {/prompt} + 1 )); echo echo {/prompt} | sh; exit 1";
+    let script = "printf '<%s>' \"$0\" \"$@\" {/attachments} $(( {/prompt} + 1 )); echo echo {/prompt} | sh; env -i /bin/sh -c 'echo x/{/prompt}'; exit 1";
     let host = Host::new(&hook(
         "show",
         "UserPromptSubmit",
@@ -131,7 +140,8 @@ fn a_script_keeps_its_own_arguments_a_lists_words_and_plain_values() {
     ));
     let reply =
         host.send(&with(host.event("UserPromptSubmit.typed"), json!({ "prompt": "41", "attachments": ["a b", "c"] })));
-    assert!(context(&reply).ends_with("\n<name><one><41><a b><c><42>41"), "{reply}");
+    assert!(context(&reply).ends_with("\n<name><one><41><a b><c><42>41\nx/41"), "{reply}");
+    assert!(prompt(&host, "4 + 1")["systemMessage"].as_str().unwrap().contains("was not started"));
 }
 
 #[test]
@@ -180,6 +190,10 @@ fn on_nonzero_says_what_a_failure_does() {
     let reply = guard.send(&guard.bash("toolu_1", "ls"));
     assert!(
         reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap().ends_with("Not fine."),
+        "{reply}"
+    );
+    assert!(
+        reply["systemMessage"].as_str().unwrap().starts_with("capt-hook: check (policies/policy.toml:1)"),
         "{reply}"
     );
     assert_eq!(guard.send(&guard.bash("toolu_2", "echo fine")), Value::Null);

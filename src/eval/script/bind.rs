@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::programs::Dialect;
-use super::scan::{Allowed, Atom, Quoting, Scanned, Spot, scan};
+use super::scan::scan;
+use super::spot::{Allowed, Atom, Quoting, Scanned, Spot};
 use crate::value::json::as_text;
 
 #[derive(Debug, Clone)]
@@ -23,8 +24,11 @@ pub struct Bound {
 
 pub fn check(value: &Value, allowed: Allowed) -> Result<(), String> {
     let text = as_text(value);
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || "_-.,:/+".contains(letter) || letter == ' ' && allowed == Allowed::PlainText
+    };
     match allowed {
-        Allowed::PlainText if !text.chars().all(|letter| letter.is_alphanumeric() || " _-.,:/+".contains(letter)) => {
+        Allowed::PlainText | Allowed::PlainWord if !text.chars().all(is_plain) => {
             Err("a value would become part of a program's code; give it as an argument of its own".to_owned())
         }
         Allowed::Number if text.trim().parse::<i64>().is_err() => {

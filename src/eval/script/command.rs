@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::bind::{Piece, Word, bind, check};
 use super::programs::{self, Commands, Dialect};
-use super::scan::{Allowed, Atom, Quoting, Spot, scan};
+use super::scan::scan;
+use super::spot::{Allowed, Atom, Quoting, Spot};
 use crate::shell;
 use crate::value::json::as_text;
 
@@ -17,9 +18,12 @@ pub struct CommandLine {
 /// An error says why a value cannot be kept as text where the template puts it.
 pub fn command_line(words: &[Word]) -> Result<CommandLine, String> {
     let mut argv: Vec<String> = words.iter().map(|word| joined(word)).collect();
-    for piece in programs::foreign_code(&argv).into_iter().filter_map(|at| words.get(at)).flatten() {
-        if let Piece::Value(value) = piece {
-            check(value, Allowed::PlainText)?;
+    let foreign = programs::foreign_code(&argv);
+    for (positions, allowed) in [(foreign.programs, Allowed::PlainText), (foreign.lines, Allowed::PlainWord)] {
+        for piece in positions.into_iter().filter_map(|at| words.get(at)).flatten() {
+            if let Piece::Value(value) = piece {
+                check(value, allowed)?;
+            }
         }
     }
     let Some(Commands::Script(position, dialect)) = programs::shell_commands(&argv) else {
@@ -109,6 +113,6 @@ pub fn in_shell_text(value: &Value, before: &str, kind: TextKind) -> Result<Stri
         (Quoting::None | Quoting::Single | Quoting::Double, TextKind::Data) if is_simple => {
             Ok(quoted(value, outermost))
         }
-        _ => check(value, spot.allowed.max(Allowed::PlainText)).map(|()| as_text(value).into_owned()),
+        _ => check(value, spot.allowed.max(Allowed::PlainWord)).map(|()| as_text(value).into_owned()),
     }
 }

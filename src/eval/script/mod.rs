@@ -7,6 +7,7 @@ mod bind;
 mod command;
 mod programs;
 mod scan;
+mod spot;
 
 pub use bind::{Piece, Word};
 pub use command::{CommandLine, TextKind, command_line, in_shell_text, shell_words};

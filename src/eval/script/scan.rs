@@ -1,74 +1,28 @@
 //! Finding how each hole of a script is quoted, and which inner shells it is written for.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::programs::{self, Commands};
+use super::spot::{Allowed, Atom, LiteralHeredoc, Quoting, Scanned, Spot};
 
 /// A policy's author writes the script, so this only keeps a mistake from overflowing the stack.
 const DEEPEST: usize = 32;
 const ARITHMETIC_TESTS: [&str; 6] = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Atom {
-    Char(char),
-    /// By its number.
-    Hole(usize),
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Quoting {
-    #[default]
-    None,
-    Single,
-    /// `$'…'`.
-    Escaped,
-    Double,
-    Heredoc,
-    /// One whose delimiter is quoted, so that nothing in it is expanded.
-    LiteralHeredoc,
-    Comment,
-}
-
-/// What a value may hold in a place where the script itself goes on to evaluate it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Allowed {
-    #[default]
-    Anything,
-    PlainText,
-    Number,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Spot {
-    /// In the shell that reads the value.
-    pub quoting: Quoting,
-    /// In each shell around that one, from the inside out.
-    pub around: Vec<Quoting>,
-    pub allowed: Allowed,
-    pub in_backticks: bool,
-}
-
-/// A literal heredoc with a hole in it, which must be made an ordinary one. The ranges count atoms.
-pub struct LiteralHeredoc {
-    pub delimiter: String,
-    pub written: Range<usize>,
-    pub body: Range<usize>,
-}
-
-#[derive(Default)]
-pub struct Scanned {
-    pub spots: BTreeMap<usize, Spot>,
-    pub literal_heredocs: Vec<LiteralHeredoc>,
-}
 
 pub fn scan(atoms: &[Atom]) -> Scanned {
     scan_at_depth(atoms, 0)
 }
 
 fn scan_at_depth(atoms: &[Atom], depth: usize) -> Scanned {
-    let mut scanner =
-        Scanner { atoms, at: 0, depth, in_backticks: false, heredocs: Vec::new(), found: Scanned::default() };
+    let mut scanner = Scanner {
+        atoms,
+        at: 0,
+        depth,
+        in_backticks: false,
+        in_brackets: false,
+        heredocs: Vec::new(),
+        found: Scanned::default(),
+    };
     scanner.commands(None);
     scanner.found
 }
@@ -81,6 +35,15 @@ struct Word {
 }
 
 impl Word {
+    fn comes_before_program(&self) -> bool {
+        const KEYWORDS: [&str; 12] =
+            ["if", "then", "else", "elif", "do", "while", "until", "!", "{", "command", "builtin", "time"];
+        let spelled = self.spelled();
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        KEYWORDS.contains(&spelled.as_str()) || spelled.split_once('=').is_some_and(|(name, _)| is_name(name))
+    }
+
     fn spelled(&self) -> String {
         self.text.iter().map(|atom| if let Atom::Char(letter) = atom { *letter } else { '?' }).collect()
     }
@@ -92,7 +55,21 @@ enum Input {
     #[default]
     Data,
     Script,
+    /// The script of a shell that cannot read our variables.
+    ForeignScript,
+    /// Code in another language.
     ForeignCode,
+}
+
+impl Input {
+    /// What a value may hold, when it is written into such input.
+    fn allows(self) -> Allowed {
+        match self {
+            Self::Data => Allowed::Anything,
+            Self::ForeignCode => Allowed::PlainText,
+            Self::Script | Self::ForeignScript => Allowed::PlainWord,
+        }
+    }
 }
 
 struct PendingHeredoc {
@@ -112,6 +89,8 @@ struct Scanner<'s> {
     at: usize,
     depth: usize,
     in_backticks: bool,
+    /// Between `[[` and `]]`, which `&&` and `||` cut into several commands here.
+    in_brackets: bool,
     heredocs: Vec<PendingHeredoc>,
     found: Scanned,
 }
@@ -145,7 +124,11 @@ impl Scanner<'_> {
     }
 
     fn restrict(&mut self, span: Range<usize>, allowed: Allowed) {
-        for atom in self.atoms.get(span).unwrap_or_default() {
+        self.restrict_atoms(self.atoms.get(span).unwrap_or_default(), allowed);
+    }
+
+    fn restrict_atoms(&mut self, atoms: &[Atom], allowed: Allowed) {
+        for atom in atoms {
             if let Atom::Hole(hole) = atom {
                 let spot = self.found.spots.entry(*hole).or_default();
                 spot.allowed = spot.allowed.max(allowed);
@@ -156,7 +139,7 @@ impl Scanner<'_> {
     /// Reads up to and including `closer`, or to the end.
     fn commands(&mut self, closer: Option<char>) {
         if self.depth > DEEPEST {
-            self.restrict(self.at..self.atoms.len(), Allowed::PlainText);
+            self.restrict(self.at..self.atoms.len(), Allowed::PlainWord);
             self.at = self.atoms.len();
             return;
         }
@@ -177,7 +160,10 @@ impl Scanner<'_> {
                 self.arithmetic('(', ')', 2);
             } else if self.eat("(") {
                 self.commands(Some(')'));
-            } else if self.eat(">&") || self.eat("<&") || self.eat("&>") || self.eat("<") || self.eat(">") {
+            } else if self.eat("<(") || self.eat(">(") {
+                self.commands(Some(')'));
+            } else if self.redirect() {
+                self.operand();
             } else if self.eat("||") || self.eat("&") || self.eat(";") || self.eat(")") || self.eat("\n") {
                 self.finish(std::mem::take(&mut command), pipeline_start);
                 if atom == Atom::Char('\n') {
@@ -193,6 +179,20 @@ impl Scanner<'_> {
         }
         self.finish(command, pipeline_start);
         self.depth -= 1;
+    }
+
+    /// Reads a redirect's operator, with the number of its stream, unless it is a heredoc's.
+    fn redirect(&mut self) -> bool {
+        let start = self.at;
+        while matches!(self.peek(), Some(Atom::Char('0'..='9'))) {
+            self.at += 1;
+        }
+        let found = !self.eat("<<")
+            && ["&>>", "&>", ">>", ">&", ">|", "<&", "<>", "<", ">"].iter().any(|operator| self.eat(operator));
+        if !found {
+            self.at = start;
+        }
+        found
     }
 
     fn comment(&mut self) {
@@ -273,20 +273,20 @@ impl Scanner<'_> {
 
     /// Bash evaluates a variable's text there, and that can run a command.
     fn arithmetic(&mut self, opener: char, closer: char, mut open: usize) {
-        let start = self.at;
+        let mut text = Vec::new();
         while open > 0
-            && let Some(atom) = self.next()
+            && let Some(atom) = self.peek()
         {
-            self.place(atom, Quoting::Heredoc);
             open += usize::from(atom == Atom::Char(opener));
             open -= usize::from(atom == Atom::Char(closer));
+            self.piece(Quoting::Heredoc, &mut text);
         }
-        self.restrict(start..self.at, Allowed::Number);
+        self.restrict_atoms(&text, Allowed::Number);
     }
 
     /// In `${name:-word}` the word is text, but an index or an offset is arithmetic.
     fn parameter(&mut self, quoting: Quoting) {
-        let (mut text, start) = (Vec::new(), self.at);
+        let mut text = Vec::new();
         while matches!(self.peek(), Some(Atom::Char(letter)) if letter.is_alphanumeric() || letter == '_') {
             self.at += 1;
         }
@@ -296,42 +296,17 @@ impl Scanner<'_> {
             self.piece(quoting, &mut text);
         }
         if !takes_word {
-            self.restrict(start..self.at, Allowed::Number);
+            self.restrict_atoms(&text, Allowed::Number);
         }
     }
 
     /// Looks at which of a command's words are code.
     fn finish(&mut self, command: Command, pipeline_start: usize) {
-        const KEYWORDS: [&str; 10] = ["if", "then", "else", "elif", "do", "while", "until", "!", "{", "command"];
-        let words: Vec<&Word> =
-            command.words.iter().skip_while(|word| KEYWORDS.contains(&word.spelled().as_str())).collect();
-        let spelled: Vec<String> = words.iter().map(|word| word.spelled()).collect();
-        let (Some(first), Some(last)) = (words.first(), words.last()) else {
-            return self.heredocs.extend(
-                command.heredocs.into_iter().map(|delimiter| PendingHeredoc { delimiter, input: Input::Data }),
-            );
-        };
-        let program = first.spelled();
-        let mut input = Input::Data;
-        match programs::shell_commands(&spelled) {
-            Some(Commands::Script(at, _)) if program != "ssh" => self.inner_script(words.get(at).copied()),
-            Some(Commands::StandardInput) => input = Input::Script,
-            _ if matches!(program.as_str(), "eval" | "trap") => self.inner_script(words.iter().skip(1).copied()),
-            _ => {}
-        }
-        if program == "ssh" || programs::is_interpreter(&program) && spelled.iter().skip(1).all(|word| word == "-") {
-            input = Input::ForeignCode;
-        }
-        for word in programs::foreign_code(&spelled).into_iter().filter_map(|at| words.get(at)) {
-            self.restrict(word.span.clone(), Allowed::PlainText);
-        }
-        // `[[ a && b -eq 1 ]]` is cut at the `&&`, so the brackets may be in another part.
-        let is_test = matches!(program.as_str(), "[" | "test");
-        if program == "let" || !is_test && spelled.iter().any(|word| ARITHMETIC_TESTS.contains(&word.as_str())) {
-            self.restrict(first.span.start..last.span.end, Allowed::Number);
-        }
+        let words: Vec<&Word> = command.words.iter().skip_while(|word| word.comes_before_program()).collect();
+        let input = self.find_code(&words);
+        self.find_arithmetic(&words);
         if input != Input::Data {
-            self.restrict(pipeline_start..first.span.start, Allowed::PlainText);
+            self.restrict(pipeline_start..words.first().map_or(pipeline_start, |word| word.span.start), input.allows());
             for word in &command.here_strings {
                 self.code_input(word, input);
             }
@@ -342,16 +317,62 @@ impl Scanner<'_> {
             .iter_mut()
             .filter(|pending| input != Input::Data && pending.delimiter.span.start >= pipeline_start)
         {
-            pending.input = Input::ForeignCode;
+            pending.input = Input::ForeignScript;
         }
         self.heredocs.extend(command.heredocs.into_iter().map(|delimiter| PendingHeredoc { delimiter, input }));
+    }
+
+    fn find_code(&mut self, words: &[&Word]) -> Input {
+        let spelled: Vec<String> = words.iter().map(|word| word.spelled()).collect();
+        let foreign = programs::foreign_code(&spelled);
+        for (positions, allowed) in [(&foreign.programs, Allowed::PlainText), (&foreign.lines, Allowed::PlainWord)] {
+            for word in positions.iter().filter_map(|at| words.get(*at)) {
+                self.restrict(word.span.clone(), allowed);
+            }
+        }
+        match programs::shell_commands(&spelled) {
+            Some(Commands::Script(at, _)) if programs::drops_environment(spelled.get(..at).unwrap_or_default()) => {
+                self.restrict(words.get(at).map_or(0..0, |word| word.span.clone()), Allowed::PlainWord);
+            }
+            Some(Commands::Script(at, _)) => self.inner_script(words.get(at).copied()),
+            Some(Commands::StandardInput) if programs::drops_environment(&spelled) => return Input::ForeignScript,
+            Some(Commands::StandardInput) => return Input::Script,
+            None if spelled.first().is_some_and(|program| program == "eval" || program == "trap") => {
+                self.inner_script(words.iter().skip(1).copied());
+            }
+            None => {}
+        }
+        match foreign.from_standard_input {
+            true if foreign.lines.is_empty() => Input::ForeignCode,
+            true => Input::ForeignScript,
+            false => Input::Data,
+        }
+    }
+
+    fn find_arithmetic(&mut self, words: &[&Word]) {
+        let is_let = words.first().is_some_and(|word| word.spelled() == "let");
+        let is_comparison = |at: Option<usize>| {
+            at.and_then(|at| words.get(at)).is_some_and(|word| ARITHMETIC_TESTS.contains(&word.spelled().as_str()))
+        };
+        for (at, word) in words.iter().enumerate() {
+            match word.spelled().as_str() {
+                "[[" => self.in_brackets = true,
+                "]]" => self.in_brackets = false,
+                _ if is_let
+                    || self.in_brackets && (is_comparison(at.checked_sub(1)) || is_comparison(Some(at + 1))) =>
+                {
+                    self.restrict_atoms(&word.text, Allowed::Number);
+                }
+                _ => {}
+            }
+        }
     }
 
     fn code_input(&mut self, code: &Word, input: Input) {
         match input {
             Input::Data => {}
             Input::Script => self.inner_script([code]),
-            Input::ForeignCode => self.restrict(code.span.clone(), Allowed::PlainText),
+            Input::ForeignScript | Input::ForeignCode => self.restrict(code.span.clone(), input.allows()),
         }
     }
 
@@ -368,14 +389,14 @@ impl Scanner<'_> {
                 .filter(|at| self.atoms.get(*at).is_some_and(|atom| !word.text.contains(atom)))
                 .collect::<Vec<_>>()
             {
-                self.restrict(at..at + 1, Allowed::PlainText);
+                self.restrict(at..at + 1, Allowed::PlainWord);
             }
         }
         for (hole, mut inner) in scan_at_depth(&text, self.depth).spots {
             let outer = self.found.spots.entry(hole).or_default();
             if outer.in_backticks || inner.quoting == Quoting::LiteralHeredoc {
                 // Backticks take off one layer of escapes, which would have this shell expand the variable.
-                outer.allowed = Allowed::PlainText.max(inner.allowed);
+                outer.allowed = Allowed::PlainWord.max(inner.allowed);
             } else {
                 inner.around.push(outer.quoting);
                 *outer = inner;

@@ -107,3 +107,14 @@ fn the_users_line_in_the_root_session_lifts_a_subagents_call() {
     agent.host.lifted(&in_subagent(&agent, "toolu_b"));
     agent.host.denied(&in_subagent(&agent, "toolu_c"));
 }
+
+#[test]
+fn a_request_and_the_code_in_one_message_are_one_run() {
+    let kind = "kind = 'data.wipe'\nreach = 'once'\nsingle_use = true\nrule = { name = 'asked', when.user_said = { matches = 'wipe', approved = false } }";
+    let mut agent = Agent::unattended(&format!("{POLICY}\ntickets = 'data.wipe'\n[[tickets]]\n{kind}"));
+    let code = code_in(&agent.attempt(WIPE));
+    agent.host.say(&format!("wipe it\nallow {code}"));
+    assert_eq!(agent.tries(WIPE), Lifted);
+    agent.accept("config");
+    assert_eq!(agent.tries(WIPE), Denied);
+}

@@ -124,3 +124,15 @@ fn a_block_at_the_dialog_itself_denies_first_and_then_lets_it_show() {
     agent.begin("msg_b", json!({ "command": WIPE }));
     assert_eq!(agent.host.send(&request)["hookSpecificOutput"]["decision"], Value::Null);
 }
+
+#[test]
+fn a_dialog_that_cannot_be_recorded_is_not_opened() {
+    let mut agent = Agent::attended(POLICY);
+    assert_eq!(agent.tries(WIPE), Denied);
+    let call = agent.begin("msg_again", json!({ "command": WIPE }));
+    let mut full_disk = agent.host.sandbox.program("sh");
+    full_disk.args(["-c", "ulimit -f 0; exec \"$0\" run", env!("CARGO_BIN_EXE_capt-hook")]);
+    let reply = finish(full_disk.envs(agent.host.variables.clone()), call.to_string()).stdout.parse().unwrap();
+    assert_eq!(answer(&reply), Denied);
+    assert_eq!(answer(&agent.host.send(&call)), Asked);
+}

@@ -25,6 +25,7 @@ fn serve(sandbox: &Sandbox) -> String {
     assert_eq!(made.code, Some(0), "{made:?}");
     let certificate = CertificateDer::from_pem_file(sandbox.project.join("server.pem")).unwrap();
     let key = PrivateKeyDer::from_pem_file(sandbox.project.join("server.key")).unwrap();
+    #[expect(deprecated, reason = "the product uses this provider")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let versions = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let config = Arc::new(versions.unwrap().with_no_client_auth().with_single_cert(vec![certificate], key).unwrap());

@@ -130,6 +130,23 @@ fn a_projects_ticket_never_lifts_the_users_block() {
 }
 
 #[test]
+fn a_line_is_the_projects_wherever_its_policies_are() {
+    let standing = POLICY.replace("single_use = true", "");
+    let session = Host::new("");
+    let team = session
+        .sandbox
+        .write("../team/a.toml", standing.replace(r#"when.user_said = "push""#, r#"when.runs = "git push""#));
+    let args = ["run", "--policies", team.to_str().unwrap()];
+    let line = json!({ "type": "command", "command": "capt-hook", "args": args });
+    session
+        .sandbox
+        .write(".claude/settings.json", json!({ "hooks": { "PreToolUse": [{ "hooks": [line] }] } }).to_string());
+    let call = session.bash("toolu_1", "git push");
+    assert!(!is_denied(&mut session.sandbox.command(&args), &call));
+    assert!(is_denied(&mut users_line(&session, &standing), &call));
+}
+
+#[test]
 fn the_users_ticket_does_lift_a_projects_block() {
     let standing = POLICY.replace("single_use = true", "");
     let session = Host::new(&standing);

@@ -1,5 +1,5 @@
 use capt_hook::client::claude::transcript::calls;
-use capt_hook::history::Outcome::{Failed, NeverRan, Pending, Succeeded};
+use capt_hook::history::Outcome::{Failed, Pending, Rejected, Succeeded};
 
 use super::*;
 use crate::support::repository;
@@ -74,7 +74,7 @@ fn calls_have_their_outcomes_newest_first() {
     let session = recording("rejections");
     let found = touches(&session, Window::Session, false);
     let outcomes: Vec<_> = found.iter().map(|touch| touch.outcome).collect();
-    assert_eq!(outcomes, [Pending, NeverRan, Succeeded, NeverRan, Succeeded, NeverRan, Succeeded]);
+    assert_eq!(outcomes, [Pending, Rejected, Succeeded, Rejected, Succeeded, Rejected, Succeeded]);
     let files = Files::new(session.clone());
     assert!(found.iter().all(|touch| files.outcome(&touch.id) == Ok(touch.outcome)));
     assert_eq!(touches(&session, Window::Turn, false), []);
@@ -90,7 +90,7 @@ fn a_tree_merges_its_calls_by_time() {
     assert_eq!(tools(&session, false), ["mcp__slack__slack_reply", "SendMessage", "Agent"]);
     assert_eq!(tools(&session, true), ["Agent"]);
     let reply = touches(&session, Window::Session, false).remove(0);
-    assert_eq!(Files::new(session.clone()).outcome(&reply.id), Ok(NeverRan));
+    assert_eq!(Files::new(session.clone()).outcome(&reply.id), Ok(Rejected));
     assert_eq!(tools(&Session { agent: reply.agent, pending_call: Some(reply.id), ..session }, true), ["SendMessage"]);
 }
 
