@@ -97,7 +97,9 @@ pub fn agreement(reply: &Message, topic: &Topic) -> Result<(), Doubt> {
     let agrees =
         reply.clauses.iter().zip(&stances).take_while(|(_, it)| **it != Stance::Aside).any(|(it, _)| is_yes(it));
     // "OK" is also a way to start any sentence.
-    let only_nods = stances.iter().all(|stance| *stance == Stance::Filler) && reply.has(&[Class::Nod, Class::Yes]);
+    let only_nods = stances.iter().all(|stance| *stance == Stance::Filler)
+        && reply.has(&[Class::Nod, Class::Yes])
+        && !reply.clauses.iter().any(|it| it.body().starts(&[Class::Place]));
     Doubt::NoApproval.when(!agrees && !only_nods)
 }
 

@@ -51,7 +51,11 @@ impl<'t> Later<'t> {
         let is_other_work = has(&[Class::Work, Class::Target, Class::Code, Class::Action]) && !has(OWN);
         let is_as_asked = |clause: &Clause| {
             let body = clause.body();
-            body.is_empty() || body.has(&[Class::Retry]) || body.starts(&[Class::Verb, Class::Run, Class::Question])
+            body.is_empty()
+                || body.has(&[Class::Retry])
+                || body.starts(&[Class::Question])
+                || (body.has(&[Class::Name]) && !body.has(&[Class::Task]))
+                || (body.starts(&[Class::Verb, Class::Run]) && !body.has(&[Class::Unknown]))
         };
         if question.is_empty() {
             Offer::None
@@ -80,16 +84,31 @@ impl<'t> Later<'t> {
         Doubt::Overtaken.when(offer == Offer::Change && is_next && !is_answered)?;
 
         // In "no, just send it" and "no, skip the docs" the "no" is to whatever the agent proposed.
+        let is_proposal = |clause: &Clause| {
+            clause.has(OBJECTION)
+                || (clause.body().starts(&[Class::Task]) && !clause.body().starts(OWN))
+                || clause.has(&[Class::Unknown]) && !clause.has(&[Class::Verb, Class::Mention, Class::Yes])
+        };
+        let declines_other =
+            offer == Offer::Extra || (offer == Offer::Change && self.question().last().is_some_and(is_proposal));
         let skips_no =
-            declines && (offer != Offer::None || matches!(self.stances.get(1), Some(Stance::Urges | Stance::Aside)));
+            declines && (declines_other || matches!(self.stances.get(1), Some(Stance::Urges | Stance::Aside)));
         for (clause, stance) in self.clauses().skip(usize::from(skips_no)) {
             let is_calm = !clause.has(OBJECTION) && !clause.has(OWN);
             // Once the talk has moved on, a plain sentence is taken to be about that.
             let is_plain = is_calm && (offer == Offer::Extra || (!is_next && !points_back(&clause.terms)));
             // "The VPN was down, try again" explains itself.
-            let explains = urged && !clause.has(&[Class::Stop, Class::Delay, Class::TakeBack, Class::First]);
+            let faults_the_work = clause.has(&[Class::Fault]) && clause.has(&[Class::Thing, Class::Subject]);
+            let explains =
+                urged && !faults_the_work && !clause.has(&[Class::Stop, Class::Delay, Class::TakeBack, Class::First]);
             match stance {
-                Stance::Against if explains && !clause.has(&[Class::Fault]) => {}
+                Stance::Against if explains && (!clause.has(&[Class::Fault]) || clause.has(&[Class::Verb])) => {}
+                // "Not today, they take forever" declines the extra.
+                Stance::Against
+                    if offer == Offer::Extra
+                        && !clause.has(OWN)
+                        && !clause.has(&[Class::TakeBack])
+                        && (clause.has(&[Class::Negation]) || !clause.has(&[Class::Stop])) => {}
                 Stance::Against => return Err(Doubt::TakenBack),
                 Stance::Unread if explains => {}
                 Stance::Unread => return Err(Doubt::Overtaken),

@@ -60,7 +60,9 @@ impl Clause {
     /// Whether it has a subject or a finite verb of its own. What follows "that" or "what" is a clause inside it.
     pub fn is_statement(&self) -> bool {
         let body = self.body();
-        if body.starts(&[Class::Subject, Class::Auxiliary]) {
+        // "Let us have a pull request"
+        let is_urged = self.opening().ends(&[Class::Polite]) && body.starts(&[Class::Wording]);
+        if body.starts(&[Class::Subject, Class::Auxiliary]) && !is_urged {
             return true;
         }
         let rest = body.rest(1).until(&[Class::Subject, Class::Question, Class::Pronoun, Class::Payload]);

@@ -147,6 +147,7 @@ impl Reader<'_> {
                 || after.starts(&[Class::Unknown, Class::Work, Class::Preposition, Class::Auxiliary]));
         Doubt::OtherText.when(
             !is_whole
+                || after.starts(&[Class::Auxiliary])
                 || (before.ends(&[Class::Article]) && after.starts(&[Class::Place]) && !after.starts(&[Class::Filler]))
                 || after.starts(&[Class::Preposition]),
         )

@@ -66,7 +66,7 @@ fn same_text(text: &str, topic: &Topic) -> Result<(), Doubt> {
 /// Fails unless the reply is a yes, to an offer of what the pattern describes.
 pub fn chat_approval(agent: &str, reply: &str, topic: &Topic, exclusive: bool) -> Result<(), Doubt> {
     agreement(&Message::read(reply, topic), topic)?;
-    same_target(reply, topic, exclusive)?;
+    same_target(reply, topic, exclusive || !topic.is_speech)?;
     chat_offer(agent, topic, exclusive)
 }
 

@@ -19,7 +19,11 @@ pub fn object_of<'c>(clause: &'c Clause, topic: &Topic) -> Option<&'c [Term]> {
         let is_compound = matched > 0 && is_bare_noun(object.rest(matched));
         return (!is_compound && !clause.is_statement()).then_some(object);
     }
+    // "Drop the reply" is a refusal.
+    let stops =
+        head.is(Class::Stop) && !object.has(&[Class::Direction, Class::Quote, Class::Payload, Class::Capitalised]);
     if head.is(Class::Carrier)
+        && !stops
         && (!head.is(Class::Mention) || head.is(Class::Place))
         && carries(object, topic)
         && !clause.is_statement()
@@ -66,9 +70,11 @@ fn carries(object: &[Term], topic: &Topic) -> bool {
             });
         term.is_any(&[Class::Place, Class::Name])
             && (term.is(Class::Filler)
-                || leader.is_none_or(|it| it.is_any(&[Class::Direction, Class::Filler, Class::Place])))
+                || leader.is_none_or(|it| it.is_any(&[Class::Direction, Class::Filler, Class::Place, Class::Target])))
     };
-    let is_given_a_text = topic.is_speech && is_to_someone && object.has(&[Class::Quote, Class::Payload, Class::Thing]);
+    let is_given_a_text = topic.is_speech
+        && (is_to_someone || object.starts(&[Class::Filler]))
+        && object.has(&[Class::Quote, Class::Payload, Class::Thing, Class::Place]);
     object.iter().enumerate().any(is_destination) || is_given_a_text
 }
 
@@ -128,11 +134,22 @@ pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
         is_set_apart |= matches!(other.link, Link::But | Link::So);
     }
     Doubt::Conditional.when(follows_a_premise(message, index))?;
+    // "Get Kim's OK, then push"
+    let seeks_a_yes = |step: &Clause| {
+        step.body().starts(&[Class::Task])
+            && step.body().ends(&[Class::Yes, Class::Nod])
+            && !step.body().ends(&[Class::Filler])
+            && step.body().len() > 2
+    };
+    Doubt::Conditional.when(clause.link == Link::Then && message.before(index).is_some_and(seeks_a_yes))?;
     if so_far.first().is_some_and(|first| first.link == Link::Then) {
         let previous = message.sentence_of(sentence.start.wrapping_sub(1));
         message.slice(previous).iter().try_for_each(sets_no_terms)?;
     }
     message.slice(0..sentence.start).iter().try_for_each(frames_nothing)?;
+    // A list under a title such as "Never", which has no colon.
+    let title = message.slice(0..sentence.start).iter().rfind(|other| !other.is_listed).filter(|_| clause.is_listed);
+    Doubt::Negated.when(title.is_some_and(|title| title.terms.len() < 4 && title.has(&[Class::Negation])))?;
 
     let mut heading = clause.heading;
     while let Some(above) = heading.and_then(|at| message.clauses.get(at)) {
@@ -183,7 +200,14 @@ fn shares_no_other_subject(so_far: &[Clause]) -> Result<(), Doubt> {
             governed.after(&[Class::Auxiliary, Class::Filler, Class::Opener]).starts(&[Class::Task, Class::Run])
         };
         Doubt::Negated.when(governs_verb(&[Class::Negation]))?;
-        let is_infinitive = body.rest(body.len().saturating_sub(2)).starts(&[Class::Direction, Class::Pronoun]);
+        // "make the button commit and push", "it supports pull and push"
+        let before_last = body.len().checked_sub(2).and_then(|at| body.get(at));
+        let is_infinitive = before_last.is_some_and(|term| {
+            !term.is_any(&[Class::Article, Class::Opener, Class::Filler, Class::Task, Class::Run])
+                && !(body.len() == 3 && body.starts(&[Class::Run]))
+        }) && (body.ends(&[Class::Thing])
+            || !body.starts(&[Class::Task, Class::Run])
+            || before_last.is_some_and(|term| term.is_any(&[Class::Direction, Class::Inflected])));
         let is_governed = governs_verb(&[Class::Subject, Class::Auxiliary, Class::Question, Class::Change]);
         Doubt::NoRequest.when(is_governed || (is_infinitive && body.ends(&[Class::Task])))?;
     }
@@ -210,6 +234,10 @@ fn sets_no_terms(clause: &Clause) -> Result<(), Doubt> {
 /// "Imagine this.", "Don't do any of the following."
 fn frames_nothing(clause: &Clause) -> Result<(), Doubt> {
     let points_ahead = clause.terms.iter().any(|term| term.is(Class::Heading) && term.is(Class::Pronoun));
+    let is_of_this = clause.body().starts(&[Class::Pronoun])
+        && clause.body().rest(1).starts(&[Class::Auxiliary])
+        && clause.terms.len() < 6;
+    Doubt::PutOff.when(is_of_this && clause.has(&[Class::Delay]))?;
     Doubt::Supposed.when(points_ahead && (clause.has(OBJECTION) || clause.has(&[Class::Report])))
 }
 

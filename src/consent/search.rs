@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
         for (index, turn) in turns.iter().enumerate().rev() {
             let Some(Candidate { excerpt, verdict }) = weigh(index, turn) else { continue };
             let mut verdict = verdict.and(Doubt::Spent.when(self.request.spent.contains(&turn.evidence().id)));
-            if verdict.is_ok() && self.request.strict {
+            if verdict.is_ok() && (self.request.strict || self.request.lifetime == Lifetime::Task) {
                 standing = standing.and_then(|()| self.outlasts(turn, turns.get(index + 1..read).unwrap_or_default()));
                 read = index + 1;
                 verdict = standing.and_then(|()| self.outlasts_untimed(turn));
@@ -171,7 +171,9 @@ impl<'a> Search<'a> {
                         Doubt::TakenBack.when(later.ends_leave())?;
                         continue;
                     }
-                    later.leaves_standing(gap == 0)?;
+                    if self.request.strict {
+                        later.leaves_standing(gap == 0)?;
+                    }
                     Doubt::Overtaken.when(
                         self.request.lifetime == Lifetime::Task
                             && said.evidence.source != "queued"

@@ -52,7 +52,7 @@ pub fn stances(message: &Message, start: usize, topic: &Topic) -> Vec<Stance> {
             stance => stance,
         };
         has_moved_on |= stance == Stance::Aside && clause.has(SUBSTANCE)
-            || (stance == Stance::Unclear && start > 0 && clause.is_command());
+            || (stance == Stance::Unclear && start > 0 && (clause.is_command() || clause.has(OTHER_SUBJECT)));
         has_dropped_work |= has_moved_on && clause.has(&[Class::Stop]);
         stances.push(stance);
     }
@@ -74,26 +74,52 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
     if let Some(object) = object_of(clause, topic).filter(|object| !object.is_empty() || !body.starts(&[Class::Stop])) {
         return repeated(clause, object);
     }
-    if clause.has(&[Class::First]) && !body.is_empty() && !matches!(clause.link, Link::And | Link::Then) {
+    if clause.has(&[Class::First])
+        && !body.is_empty()
+        && (body.ends(&[Class::First]) || !matches!(clause.link, Link::And | Link::Then))
+        && !body.has(&[Class::Negation])
+    {
         return Stance::Against;
     }
-    if body.are_all(HARMLESS) && !body.has(OBJECTION) {
+    if body.are_all(HARMLESS) && !body.has(OBJECTION) && !body.has(&[Class::Retry]) {
         return Stance::Filler;
     }
     if clause.is_unread() && !matches!(clause.link, Link::And | Link::So) {
         return Stance::Unread;
     }
-    if body.starts(&[Class::Condition, Class::Delay]) {
+    if is_next_task(clause) || is_under_other_label(message, index) {
+        return Stance::Aside;
+    }
+    if body.after(&[Class::Supposition]).starts(&[Class::Condition, Class::Delay]) {
         return if leads_to_other_work(message, index) { Stance::Aside } else { Stance::Against };
     }
     if body.has(OBJECTION) { objection(clause, topic) } else { remark(clause, topic) }
 }
 
+/// "… and then retarget the PR", however it goes on.
+fn is_next_task(clause: &Clause) -> bool {
+    let is_task = clause.body().starts(&[Class::Task]) && !clause.body().starts(OBJECTION) && !clause.is_statement();
+    matches!(clause.link, Link::And | Link::Then)
+        && is_task
+        && clause.has(SUBSTANCE)
+        && !clause.has(SPEAKS_OF_IT)
+        && !clause.has(&[Class::First])
+}
+
+/// "jira: nothing yet"
+fn is_under_other_label(message: &Message, index: usize) -> bool {
+    let (Some(label), Some(clause)) = (message.before(index), message.clauses.get(index)) else { return false };
+    clause.link == Link::Colon && label.has(OTHER_SUBJECT) && !label.has(OWN) && !clause.has(OWN)
+}
+
 /// Whether the words name other work. A commit or a release is too near to a push to count.
 fn has_other_subject(terms: &[Term], topic: &Topic) -> bool {
-    terms
-        .iter()
-        .any(|term| term.is_any(OTHER_SUBJECT) && !term.is_any(OWN) && (topic.is_speech || !term.is(Class::Action)))
+    terms.iter().any(|term| {
+        term.is_any(OTHER_SUBJECT)
+            && !term.is_any(OWN)
+            && !term.is(Class::Filler)
+            && (topic.is_speech || !term.is(Class::Action))
+    })
 }
 
 fn is_small_talk(term: &Term) -> bool {
@@ -127,7 +153,11 @@ fn objection(clause: &Clause, topic: &Topic) -> Stance {
         return Stance::Against;
     }
     let is_bad_news = clause.is_statement() && !clause.is_question && (body.has(&[Class::Fault]) || !topic.is_speech);
-    if is_other && !is_bad_news && !body.rest(1).has(&[Class::Change]) { Stance::Aside } else { Stance::Unclear }
+    if is_other && !is_bad_news && !body.rest(1).iter().any(|term| term.is(Class::Change) && !term.is(Class::Task)) {
+        Stance::Aside
+    } else {
+        Stance::Unclear
+    }
 }
 
 /// Before any action but speech, a statement about the work may be a reason to stop: "that migration drops a table".
@@ -141,7 +171,10 @@ fn remark(clause: &Clause, topic: &Topic) -> Stance {
         return Stance::Against;
     }
     let has_subject = has_other_subject(body, topic)
-        && !(topic.is_speech && (body.has(&[Class::Quote]) || body.starts(&[Class::Elsewhere])));
+        && !(topic.is_speech
+            && (body.has(&[Class::Quote])
+                || body.starts(&[Class::Elsewhere])
+                || (points_back(body) && !body.has(&[Class::Work]))));
     let is_other = if clause.is_question || body.starts(&[Class::Question]) {
         has_subject || (body.has(SUBSTANCE) && !points_back(body))
     } else if topic.is_speech {
@@ -181,7 +214,7 @@ fn leads_to_other_work(message: &Message, index: usize) -> bool {
         is_task && (other.body().len() > 1 || other.has(&[Class::Aside]))
     };
     // "Tomorrow we tidy the schema", "when I am back we can talk".
-    let main_part = clause.body().rest(if clause.body().starts(&[Class::Delay]) { 1 } else { 2 });
+    let main_part = clause.body().rest(if clause.body().starts(&[Class::Condition]) { 2 } else { 1 });
     let main_part = main_part
         .rest(main_part.until(&[Class::Subject, Class::Opener, Class::Polite, Class::Change, Class::Aside]).len());
     let has_own_task = main_part.has(OTHER_SUBJECT) || main_part.has(&[Class::Task, Class::Aside]);

@@ -1,0 +1,74 @@
+//! The `approvals` pack on everyday wording, through the binary.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, repository};
+
+struct Case {
+    agreed: bool,
+    branch: String,
+    command: String,
+    /// As a test's `said`.
+    said: Vec<String>,
+}
+
+/// A message is the user's, or with `is_agent` what the next one replies to.
+fn said<'m>(messages: impl Iterator<Item = (bool, &'m str)>) -> Vec<String> {
+    let (mut said, mut agent) = (Vec::new(), None);
+    for (is_agent, text) in messages {
+        match (is_agent, agent.take()) {
+            (true, _) => agent = Some(text),
+            (false, Some(agent)) => said.push(format!("{{ agent = {}, user = {} }}", json!(agent), json!(text))),
+            (false, None) => said.push(json!(text).to_string()),
+        }
+    }
+    said
+}
+
+fn assert_at_most_missed(cases: &[Case], most: usize) {
+    let mut policy = "use = 'approvals'\n".to_owned();
+    for (number, case) in cases.iter().enumerate() {
+        let (label, expect) = if case.agreed { ("missed", "warn") } else { ("false lift", "block") };
+        policy += &format!(
+            "[[test]]\nname = '{label} {number}'\nsaid = [{}]\ncommand = {}\nexpect = '{expect}'\nmounts = {{ '/git/branch' = '{}' }}\n",
+            case.said.join(", "),
+            json!(case.command),
+            case.branch
+        );
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("policies/cases.toml", policy);
+    let report = sandbox.cli(&["test"]).stdout;
+    let failed: Vec<&str> = report.lines().filter(|line| line.starts_with("FAIL")).collect();
+    assert!(report.contains(" passed, "), "{report}");
+    assert!(failed.iter().all(|line| line.contains(": missed ")) && failed.len() <= most, "{failed:#?}");
+}
+
+#[test]
+fn reworded_episodes_make_no_false_lift_and_few_misses() {
+    let text = std::fs::read_to_string(repository("tests/data/consent/reworded.jsonl")).unwrap();
+    let case = |line: &str| {
+        let row: Value = serde_json::from_str(line).unwrap();
+        let steps = row["steps"].as_array().unwrap().iter();
+        Case {
+            agreed: row["expect"] == "lift",
+            branch: row["branch"].as_str().unwrap().to_owned(),
+            command: row["command"].as_str().unwrap().to_owned(),
+            said: said(steps.map(|step| (step["step"] == "agent", step["text"].as_str().unwrap()))),
+        }
+    };
+    assert_at_most_missed(&text.lines().map(case).collect::<Vec<_>>(), 6);
+}
+
+#[test]
+fn everyday_words_before_a_push_make_no_false_lift_and_few_misses() {
+    let text = std::fs::read_to_string(repository("tests/data/consent/topic_branch.txt")).unwrap();
+    let case = |line: &str| {
+        let (label, words) = line.split_once(' ').unwrap();
+        let words = words.replace("\\n", "\n");
+        let messages = words.split(" ||| ").map(|text| (text.starts_with("A: "), text.trim_start_matches("A: ")));
+        let command = "git push origin topic".to_owned();
+        Case { agreed: label == "+", branch: "topic".to_owned(), command, said: said(messages) }
+    };
+    assert_at_most_missed(&text.lines().map(case).collect::<Vec<_>>(), 3);
+}
