@@ -159,11 +159,12 @@ fn grammar_lists(entry: &Wording) -> [Listed<'_>; 16] {
     ]
 }
 
-fn action_lists(action: &ActionWording) -> [Listed<'_>; 4] {
+fn action_lists(action: &ActionWording) -> [Listed<'_>; 5] {
     [
         ("verbs", Class::Verb, &action.verbs),
         ("loose_verbs", Class::Carrier, &action.loose_verbs),
         ("things", Class::Thing, &action.things),
         ("places", Class::Place, &action.places),
+        ("reasons", Class::Filler, &action.reasons),
     ]
 }

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | Text becomes terms, each the longest phrase that is known | `topic`, `terms` |
 //! | Terms are cut into clauses | `message` |
-//! | A clause is a request, a yes, or something else | `request`, `object`, `answer`, `stance` |
+//! | A clause is a request, a yes, or something else | `request`, `surroundings`, `object`, `answer`, `stance` |
 //! | The conversation is folded, newest first | `search`, `later` |
 //!
 //! The strict reading wants a known shape of request or of yes, that nothing hedges and nothing later withdraws. When
@@ -25,6 +25,7 @@ mod refusal;
 mod request;
 mod search;
 mod stance;
+mod surroundings;
 mod terms;
 mod topic;
 

@@ -3,7 +3,8 @@
 use super::class::{Class, OBJECTION};
 use super::doubt::Doubt;
 use super::message::{Clause, Link, Message};
-use super::request::{leads_elsewhere, object_of, stands, unhedged, why_not};
+use super::request::{leads_elsewhere, object_of, unhedged, why_not};
+use super::surroundings::stands;
 use super::terms::{Term, Terms};
 use super::topic::Topic;
 use crate::pattern::words::names;
@@ -103,7 +104,7 @@ impl Reader<'_> {
         // "PR 12 is approved, merge it"
         let antecedent = message.before(index).filter(|it| is_bare && it.is_statement() && !it.has(OBJECTION));
         for name in self.topic.pattern.names.iter().flatten() {
-            let is_named = is_named_in(object, name)
+            let is_named = is_named_in(object.until(&[Class::Question]), name)
                 || addresses.clone().any(|clause| is_named_in(&clause.terms, name))
                 || antecedent.is_some_and(|clause| is_named_in(clause.terms.until(&[Class::Auxiliary]), name))
                 || (is_bare && is_only_number(self.context, name))
@@ -144,7 +145,7 @@ impl Reader<'_> {
         )?;
         let is_whole = text.is(Class::Quote)
             || !(before.ends(&[Class::Subject, Class::Auxiliary])
-                || after.starts(&[Class::Unknown, Class::Work, Class::Preposition, Class::Auxiliary]));
+                || after.starts(&[Class::Unknown, Class::Code, Class::Work, Class::Preposition, Class::Auxiliary]));
         Doubt::OtherText.when(
             !is_whole
                 || after.starts(&[Class::Auxiliary])
@@ -199,7 +200,7 @@ fn is_set_aside(terms: &[Term], at: usize, topic: &Topic) -> bool {
     let (before, after) = (terms.get(..at).unwrap_or_default(), terms.rest(at + 1));
     let leader = before.iter().rfind(|term| !term.is_any(&[Class::Article, Class::Target, Class::Place]));
     let is_modifier = after.starts(&[Class::Thing, Class::Work]) && !after.starts(&[Class::Target, Class::Place]);
-    leader.is_some_and(|term| term.is(Class::Preposition) && term.is(Class::Direction))
+    leader.is_some_and(|term| term.is(Class::Preposition) && term.is(Class::Direction) && !term.is(Class::Wording))
         || (is_modifier && !topic.is_speech && after.has(&[Class::Direction]))
 }
 

@@ -11,7 +11,7 @@ use super::request::{object_of, unhedged};
 use super::terms::Terms;
 use super::topic::Topic;
 use crate::history::{Answer, Choice};
-use crate::pattern::words::names;
+use crate::pattern::words::{holds, names};
 
 /// Terms of a question that asks for nothing but approval.
 const PLAIN: &[Class] = &[
@@ -59,7 +59,7 @@ fn same_target(text: &str, topic: &Topic, exclusive: bool) -> Result<(), Doubt> 
 
 /// Fails when the text quotes something to send, and the action would send something else.
 fn same_text(text: &str, topic: &Topic) -> Result<(), Doubt> {
-    let shows_it = topic.payload.iter().any(|payload| crate::pattern::words::holds(text, payload));
+    let shows_it = topic.payload.iter().any(|payload| holds(text, payload));
     Doubt::OtherText.when(topic.is_speech && !shows_it && Message::read(text, topic).has(&[Class::Quote]))
 }
 

@@ -8,6 +8,7 @@ use super::message::Message;
 use super::object::{Reader, asks_for_a_quote};
 use super::offer::{chat_approval, closing_question, dialog_offers};
 use super::stance::{Stance, left_standing, stances};
+use super::surroundings::stands;
 use super::topic::{Topic, Vocabulary};
 use crate::history::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
@@ -247,9 +248,7 @@ impl<'a> Search<'a> {
         let Some(Turn::Said(previous)) = self.conversation.turns.get(position.wrapping_sub(1)) else { return false };
         let message = Message::read(&previous.evidence.quote, &self.topic);
         let request = message.clauses.iter().rposition(|clause| asks_for_a_quote(clause, &self.topic));
-        request.is_some_and(|index| {
-            super::request::stands(&message, index).and(left_standing(&message, index, &self.topic)).is_ok()
-        })
+        request.is_some_and(|index| stands(&message, index).and(left_standing(&message, index, &self.topic)).is_ok())
     }
 
     fn weigh_answer(&self, answer: &'a Answer) -> Option<Candidate<'a>> {

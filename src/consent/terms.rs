@@ -123,7 +123,7 @@ impl Tagger<'_> {
             }
             Kind::Kept => self.push(Classes::of(&[Class::Payload]), token.range),
             Kind::Quote if self.is_command(&token) => {
-                for inner in token.inside(self.text).into_iter().rev() {
+                for inner in token.inside(self.text, |inner| self.topic.pattern.held_in(inner)).into_iter().rev() {
                     self.pending.push_front(inner);
                 }
             }
@@ -204,7 +204,8 @@ impl Tagger<'_> {
     /// Nothing, for a symbol that no list holds.
     fn word_classes(&self, written: &str, word: &str) -> Classes {
         let mut classes = self.topic.classes(word);
-        if self.topic.payload.contains(&written) {
+        let is_its_option = |value: &&str| written.starts_with('-') && value.split(' ').any(|word| word == written);
+        if self.topic.payload.contains(&written) || self.topic.payload.iter().any(is_its_option) {
             classes = classes.with(Class::Thing);
         }
         if classes == Classes::default() {

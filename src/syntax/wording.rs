@@ -118,6 +118,8 @@ pub struct ActionWording {
     pub things: List<String>,
     /// Where it usually goes. These name no other target unless they are described: "the branch", not "the dev branch".
     pub places: List<String>,
+    /// Reasons for it that would sound like a refusal of any other action: "I don't need it".
+    pub reasons: List<String>,
     /// Whether the action is to say something, so that other quoted text is another request.
     pub speech: bool,
 }

@@ -41,12 +41,12 @@ impl Token {
     }
 
     /// The tokens between a quotation's marks.
-    pub fn inside(&self, text: &str) -> Vec<Token> {
+    pub fn inside(&self, text: &str, kept_in: impl Fn(&str) -> Vec<Range<usize>>) -> Vec<Token> {
         let mut inner = self.text(text).chars();
         let start = self.range.start + inner.next().map_or(0, char::len_utf8);
         inner.next_back();
         let shift = |token: Token| Token { range: token.range.start + start..token.range.end + start, ..token };
-        tokenise(inner.as_str(), &[]).into_iter().map(shift).collect()
+        tokenise(inner.as_str(), &kept_in(inner.as_str())).into_iter().map(shift).collect()
     }
 }
 
@@ -116,16 +116,21 @@ impl Cursor<'_> {
     fn word_or_mark(&self) -> Option<(Kind, usize)> {
         let next = self.rest.chars().nth(1);
         let is_spaced = next.is_none_or(char::is_whitespace);
-        let run = self.rest.len() - self.rest.trim_start_matches(self.first).len();
+        let is_doubled = next == Some(self.first);
+        let option = self
+            .rest
+            .strip_prefix("--")
+            .or(self.rest.strip_prefix('-'))
+            .filter(|it| it.starts_with(char::is_alphabetic));
+        if let Some(name) = option {
+            return Some((Kind::Word, self.rest.len() - name.len() + word_length(name)));
+        }
         let kind = match self.first {
             _ if is_unspaced_script(self.first) => Kind::Word,
             _ if is_word_character(self.first) => return Some((Kind::Word, word_length(self.rest))),
             '-' | '=' if next == Some('>') => return Some((Kind::Word, 2)),
-            '-' if self.rest.trim_start_matches('-').starts_with(char::is_alphabetic) => {
-                return Some((Kind::Word, run + word_length(self.rest.trim_start_matches('-'))));
-            }
-            '&' | '+' => return Some((Kind::Word, run)),
-            '.' if run > 1 => return Some((Kind::Pause, run)),
+            '&' | '+' => return Some((Kind::Word, if is_doubled { 2 } else { 1 })),
+            '.' if is_doubled => return Some((Kind::Pause, self.rest.len() - self.rest.trim_start_matches('.').len())),
             '.' if next.is_some_and(is_word_character) || self.before.ends_with(' ') => return None,
             ':' if next == Some('/') => return None,
             '\n' => Kind::Newline,
