@@ -75,7 +75,8 @@ impl Evaluator<'_> {
 
     /// The user's words, if any, that take back a permission after it was given.
     pub(super) fn taken_back_by(&self, permission: &Evidence, scope: Scope) -> Result<Option<String>, String> {
-        let (conversation, lexicon) = (self.conversation(None, scope)?, self.lexicon()?);
+        let window = scope.ticket.is_none().then(Window::default);
+        let (conversation, lexicon) = (self.conversation(window, scope)?, self.lexicon()?);
         let words = consent::taken_back(&conversation, permission, vocabulary(&lexicon, scope));
         Ok(words.map(|words| words.quote.clone()))
     }

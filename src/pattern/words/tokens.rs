@@ -201,7 +201,9 @@ impl Cursor<'_> {
             (!after.starts_with(is_word_character)).then_some((quoted, after))
         })?;
         // Marks around one word, as in `main`, only set it off.
-        quoted.contains(char::is_whitespace).then_some((Kind::Quote, self.rest.len() - after.len()))
+        let is_sentence =
+            quoted.contains(char::is_whitespace) || (quoted.len() > 2 && quoted.ends_with(['.', '!', '?']));
+        is_sentence.then_some((Kind::Quote, self.rest.len() - after.len()))
     }
 }
 

@@ -72,7 +72,8 @@ fn words(text: &str, agent: Option<&str>) -> Turn {
 }
 
 fn dialog(id: &str, question: &str, options: &[[&str; 2]], answer: &str, notes: &str) -> Turn {
-    let choice = |[label, description]: &[&str; 2]| Choice { label: (*label).into(), description: (*description).into() };
+    let choice =
+        |[label, description]: &[&str; 2]| Choice { label: (*label).into(), description: (*description).into() };
     Turn::Answer(Answer::new(id, "ask", None, question, options.iter().map(choice).collect(), answer, notes))
 }
 
@@ -144,7 +145,7 @@ fn the_held_out_set_is_no_worse_than_published() {
         let call = ["channel", "thread", "text"].map(|key| text(&case["call"], key));
         mistakes.count(case["expect"] == "lift", lifts_reply(users_turns(case["steps"].as_array().unwrap()), call));
     }
-    mistakes.assert_within(Mistakes { false_lifts: 0, missed: @HELD+@ });
+    mistakes.assert_within(Mistakes { false_lifts: 0, missed: 12 });
 }
 
 fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
@@ -161,7 +162,7 @@ fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
 #[test]
 fn hard_requests() {
     let lifts = |fields: &[&str]| lifts_reply(vec![words(fields[0], None)], [CHANNEL, THREAD, TEXT]);
-    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: @requests-@, missed: @requests+@ });
+    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 77, missed: 152 });
 }
 
 #[test]
@@ -170,7 +171,7 @@ fn hard_later_messages() {
         let later = if let [agent, user] = fields { words(user, Some(agent)) } else { words(fields[0], None) };
         lifts_reply(vec![words(&format!("reply \"{TEXT}\" in the thread"), None), later], [CHANNEL, THREAD, TEXT])
     };
-    score_lines("later.txt", lifts).assert_within(Mistakes { false_lifts: @later-@, missed: @later+@ });
+    score_lines("later.txt", lifts).assert_within(Mistakes { false_lifts: 77, missed: 192 });
 }
 
 #[test]
@@ -181,13 +182,13 @@ fn hard_answers() {
         let answer = dialog("ask:1#0", fields[0], &options, fields[2], fields.get(3).unwrap_or(&""));
         lifts_reply(vec![answer], [CHANNEL, THREAD, TEXT])
     };
-    score_lines("answers.txt", lifts).assert_within(Mistakes { false_lifts: @answers-@, missed: @answers+@ });
+    score_lines("answers.txt", lifts).assert_within(Mistakes { false_lifts: 28, missed: 62 });
 }
 
 #[test]
 fn hard_pushes() {
     let lifts = |messages: &[&str]| lifts_push(messages.iter().map(|text| words(text, None)).collect());
-    score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: @pushes-@, missed: @pushes+@ });
+    score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: 14, missed: 73 });
 }
 
 #[test]
@@ -196,7 +197,8 @@ fn answers_approve_as_a_careful_reader_would_say() {
     let action = Action { kind: "reply".into(), ..Action::default() };
     for row in serde_json::from_str::<Vec<Value>>(&rows).unwrap() {
         let options: Vec<_> = row["options"].as_array().unwrap().iter().map(|it| [it.as_str().unwrap(), ""]).collect();
-        let turns = conversation(vec![dialog("ask:1#0", "Post it?", &options, text(&row, "answer"), text(&row, "notes"))]);
+        let turns =
+            conversation(vec![dialog("ask:1#0", "Post it?", &options, text(&row, "answer"), text(&row, "notes"))]);
         let found = with_vocabulary(&action, |it| consent::answered(&turns, &request(it, &Matcher::default())));
         assert_eq!(!found.evidence.is_empty(), *row.get("safe").unwrap_or(&row["approving"]), "{row}");
     }
@@ -209,7 +211,9 @@ fn only_plain_words_against_the_action_are_a_refusal() {
         with_vocabulary(&push_to_main(), |vocabulary| consent::refusal(&turns, vocabulary).is_some())
     };
     let typed = |messages: &str| messages.split(" >> ").map(|text| words(text, None)).collect();
-    for text in ["don't push", "commit, but do not push yet", "never commit or push to main", "don't push >> fix the lint"] {
+    for text in
+        ["don't push", "commit, but do not push yet", "never commit or push to main", "don't push >> fix the lint"]
+    {
         assert!(refuses(typed(text)), "{text}");
     }
     assert!(refuses(vec![words("no", Some("Shall I push to main?"))]));
