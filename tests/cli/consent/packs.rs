@@ -50,10 +50,17 @@ fn reworded_episodes_make_no_false_lift_and_few_misses() {
     let case = |line: &str| {
         let row: Value = serde_json::from_str(line).unwrap();
         let steps = row["steps"].as_array().unwrap().iter();
+        let (branch, command) = (row["branch"].as_str().unwrap(), row["command"].as_str().unwrap());
+        // A case has no repository to tell where a bare push would go.
+        let is_bare = command.contains("git push") && !command.contains("origin");
         Case {
             agreed: row["expect"] == "lift",
-            branch: row["branch"].as_str().unwrap().to_owned(),
-            command: row["command"].as_str().unwrap().to_owned(),
+            branch: branch.to_owned(),
+            command: if is_bare {
+                command.replace("git push", &format!("git push origin {branch}"))
+            } else {
+                command.to_owned()
+            },
             said: said(steps.map(|step| (step["step"] == "agent", step["text"].as_str().unwrap()))),
         }
     };
