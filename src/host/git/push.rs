@@ -35,9 +35,9 @@ impl Push<'_> {
         Ok(match detail {
             PushDetail::Url => Some(url(&git, &plan()?.remote)?.into()),
             PushDetail::Tags => Some(plan()?.tags(&git)?.into()),
-            PushDetail::DefaultBranch => git.default_branch(&plan()?.remote)?.map(Value::from),
+            PushDetail::DefaultBranch => repository.remote_head(environment, &plan()?.remote)?.map(Value::from),
             PushDetail::ForcedBySettings => {
-                let is_forced = settings::may_force(&repository, environment)
+                let is_forced = settings::may_steer(&repository, environment)
                     && plan()?.force
                     && !self.plan(&Settings::default())?.force;
                 Some(is_forced.into())
@@ -45,12 +45,21 @@ impl Push<'_> {
         })
     }
 
+    /// A refspec that only excludes leaves the destinations to the settings.
+    fn names_a_branch(&self) -> bool {
+        self.operands.iter().skip(1).any(|refspec| !refspec.starts_with('^'))
+    }
+
     fn has(&self, flag: &str) -> bool {
         self.flags.iter().any(|given| given == flag)
     }
 
     fn plan_in(&self, repository: &Repository, environment: &Environment) -> Result<Plan, String> {
-        let settings = Settings::read(repository, environment)?;
+        let settings = if self.names_a_branch() && !settings::may_steer(repository, environment) {
+            Settings::on_branch(repository.branch(environment)?.as_deref())
+        } else {
+            Settings::read(repository, environment)?
+        };
         let mut plan = self.plan(&settings)?;
         if settings.is_on("push.followtags") && !plan.follows_tags && !self.has("--no-follow-tags") {
             plan.follows_tags = !new_annotated_tags(&repository.git(environment), &plan.remote)?.is_empty();

@@ -64,6 +64,21 @@ impl Repository {
         Ok(reference.and_then(|name| name.strip_prefix("refs/heads/").map(str::to_owned)))
     }
 
+    /// The branch that the remote's `HEAD` was last seen to name. An alias is never packed, so its file says.
+    pub fn remote_head(&self, environment: &Environment, remote: &str) -> Result<Option<String>, String> {
+        if remote.contains("..") {
+            return Ok(None);
+        }
+        let remote_refs = format!("refs/remotes/{remote}/");
+        let head = format!("{remote_refs}HEAD");
+        let target = if self.common.join("reftable").is_dir() {
+            self.git(environment).ask(&["for-each-ref", "--format=%(symref)", &head])?
+        } else {
+            line(&self.common.join(head))?
+        };
+        Ok(target.and_then(|target| target.trim_start_matches("ref: ").strip_prefix(&remote_refs).map(str::to_owned)))
+    }
+
     /// The text of `HEAD` when it is a commit, or a ref that is no alias. Git is asked about any other.
     fn plain_head(&self) -> Result<Option<String>, String> {
         let file = self.own.join("HEAD");

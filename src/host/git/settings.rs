@@ -9,6 +9,8 @@ use crate::host::environment::Environment;
 /// Stands in when no branch is checked out, so that a push never seems to go nowhere.
 pub const UNKNOWN_BRANCH: &str = "HEAD";
 
+const SYSTEM_FILES: [&str; 3] = ["/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig"];
+
 /// Past this many files, includes may be going round in a circle.
 const MOST_FILES: usize = 32;
 
@@ -102,9 +104,15 @@ fn map(rule: &str, source: &str) -> Option<String> {
     }
 }
 
-/// Whether any settings file has a `mirror` or `push` key. Nearly none has, and then no `git` need be started to learn
-/// that a push is not forced. Includes are followed whatever their condition.
-pub fn may_force(repository: &Repository, environment: &Environment) -> bool {
+/// Whether any settings file could force a push, or change one that names its remote and branch. Nearly none can, and
+/// then no `git` need be started. Includes are followed whatever their condition.
+pub fn may_steer(repository: &Repository, environment: &Environment) -> bool {
+    if ["GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS", "GIT_CONFIG_SYSTEM"]
+        .iter()
+        .any(|name| environment.get(name).is_some())
+    {
+        return true;
+    }
     let home = PathBuf::from(environment.get("HOME").unwrap_or_default());
     let user_folder = environment.get("XDG_CONFIG_HOME").map_or_else(|| home.join(".config"), PathBuf::from);
     let mut pending = vec![
@@ -112,8 +120,8 @@ pub fn may_force(repository: &Repository, environment: &Environment) -> bool {
         repository.own.join("config.worktree"),
         environment.get("GIT_CONFIG_GLOBAL").map_or_else(|| home.join(".gitconfig"), PathBuf::from),
         user_folder.join("git/config"),
-        PathBuf::from("/etc/gitconfig"),
     ];
+    pending.extend(SYSTEM_FILES.map(PathBuf::from));
     for _ in 0..MOST_FILES {
         let Some(file) = pending.pop() else { return false };
         let Ok(text) = disk::text(&file.to_string_lossy()) else { continue };
@@ -123,7 +131,8 @@ pub fn may_force(repository: &Repository, environment: &Environment) -> bool {
             let key = key.rsplit(']').next().unwrap_or(key).trim().to_lowercase();
             let value = value.trim().trim_matches('"');
             match key.as_str() {
-                "mirror" | "push" => return true,
+                "mirror" | "push" | "followtags" => return true,
+                "default" if value.contains("upstream") || value.contains("tracking") => return true,
                 "path" => pending.push(match value.strip_prefix("~/") {
                     Some(rest) => home.join(rest),
                     None => file.parent().unwrap_or(Path::new("/")).join(value),

@@ -104,7 +104,9 @@ fn the_default_branch_is_the_remotes_or_else_a_usual_one() {
     run_git(&sandbox, "update-ref refs/remotes/origin/develop HEAD");
     run_git(&sandbox, "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/develop");
     assert_eq!(fact(&sandbox, "", "default_branch"), "develop");
-    assert_eq!(push_detail(&sandbox, "fork topic", PushDetail::DefaultBranch), "master");
+    sandbox.stand_in("git", "exit 9");
+    assert_eq!(push_detail(&sandbox, "origin topic", PushDetail::DefaultBranch), "develop");
+    assert_eq!(push_detail(&sandbox, "fork topic", PushDetail::DefaultBranch), Value::Null);
 }
 
 #[test]
