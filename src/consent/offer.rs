@@ -60,7 +60,9 @@ fn same_target(text: &str, topic: &Topic, exclusive: bool) -> Result<(), Doubt> 
 /// Fails when the text quotes something to send, and the action would send something else.
 fn same_text(text: &str, topic: &Topic) -> Result<(), Doubt> {
     let shows_it = topic.payload.iter().any(|payload| holds(text, payload));
-    Doubt::OtherText.when(topic.is_speech && !shows_it && Message::read(text, topic).has(&[Class::Quote]))
+    Doubt::OtherText.when(
+        topic.is_speech && !topic.payload.is_empty() && !shows_it && Message::read(text, topic).has(&[Class::Quote]),
+    )
 }
 
 /// Fails unless the reply is a yes, to an offer of what the pattern describes.

@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
         let mut found = Found::default();
         // Turns from `read` on have been searched for a withdrawal, so that none is read twice or without need.
         let (mut read, mut standing) = (turns.len(), Ok(()));
-        for (index, turn) in turns.iter().enumerate().rev() {
+        for (index, turn) in turns.iter().enumerate().skip(self.first_readable()).rev() {
             let Some(Candidate { excerpt, verdict }) = weigh(index, turn) else { continue };
             let mut verdict = verdict.and(Doubt::Spent.when(self.request.spent.contains(&turn.evidence().id)));
             if verdict.is_ok() && (self.request.strict || self.request.lifetime == Lifetime::Task) {
@@ -143,9 +143,7 @@ impl<'a> Search<'a> {
                 Ok(()) => found.evidence.push(turn.evidence().clone()),
                 Err(doubt) => found.skip(excerpt, doubt.phrase().to_owned(), doubt.is_near_miss()),
             }
-            if standing.is_err()
-                || (self.request.lifetime == Lifetime::Task && !found.skipped.is_empty() && index + 3 < turns.len())
-            {
+            if standing.is_err() {
                 break;
             }
         }
@@ -156,6 +154,15 @@ impl<'a> Search<'a> {
             }
         }
         found
+    }
+
+    /// Words that last for one task are not looked for behind a long message, which sets a new one.
+    fn first_readable(&self) -> usize {
+        let is_long = |turn: &Turn| matches!(turn, Turn::Said(said) if said.evidence.source != "queued" && !is_short(&said.evidence.quote));
+        match self.request.lifetime {
+            Lifetime::Task => self.conversation.turns.iter().rposition(is_long).unwrap_or_default(),
+            Lifetime::UntilDoubted | Lifetime::Standing => 0,
+        }
     }
 
     fn matching_line<'t>(&self, text: &'t str) -> &'t str {
@@ -207,6 +214,14 @@ impl<'a> Search<'a> {
         }
         // "Merge it" may be about a number that the agent has just given.
         if !matches && (topic.is_speech || pattern.names.is_none() || !pattern.is_match(&format!("{context}\n{text}")))
+        {
+            return None;
+        }
+        if pattern.needs_verb
+            && !pattern.has_wording()
+            && pattern.holds.is_none()
+            && !is_short(text)
+            && !topic.may_be_asked_in(text)
         {
             return None;
         }
@@ -268,7 +283,7 @@ impl<'a> Search<'a> {
 
     fn weigh_reply(&self, said: &'a Said) -> Option<Candidate<'a>> {
         let (agent, reply) = (said.after_agent.as_deref()?, said.evidence.quote.as_str());
-        if reply.split_whitespace().nth(SHORT_REPLY).is_some() || !self.request.pattern.is_match(agent) {
+        if !is_short(reply) || !self.request.pattern.is_match(agent) {
             return None;
         }
         let verdict =
@@ -281,6 +296,10 @@ impl<'a> Search<'a> {
         let is_about_it = !self.request.strict || question.iter().any(|clause| clause.has(OWN));
         is_about_it.then_some(Candidate { excerpt: reply, verdict })
     }
+}
+
+fn is_short(words: &str) -> bool {
+    words.split_whitespace().nth(SHORT_REPLY).is_none()
 }
 
 /// For a rule that takes any words. "Deploy to staging" would replace an earlier request, but refuses nothing.

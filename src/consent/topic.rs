@@ -76,6 +76,14 @@ impl<'a> Topic<'a> {
         !self.actions.is_empty() || !self.takes_synonyms || self.pattern.has_wording()
     }
 
+    /// A quick test that spares a long paste the full reading: whether it holds a verb's words at all.
+    pub fn may_be_asked_in(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        let tables = self.actions.iter().map(|action| action.phrases).chain([Table(&self.own)]);
+        let mut verbs = tables.flat_map(|table| table.starting_with("")).filter(|it| self.classes(it).has(Class::Verb));
+        self.is_speech || verbs.any(|verb| verb.split(' ').all(|word| text.contains(word)))
+    }
+
     pub fn continues(&self, words: &str) -> bool {
         let mut tables = self.actions.iter().map(|action| action.phrases);
         self.lexicon.phrases.continues(words)
