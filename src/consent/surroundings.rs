@@ -108,7 +108,9 @@ fn shares_no_other_subject(so_far: &[Clause]) -> Result<(), Doubt> {
         };
         Doubt::Negated.when(governs_verb(&[Class::Negation]))?;
         let is_governed = governs_verb(&[Class::Subject, Class::Auxiliary, Class::Question, Class::Change]);
-        Doubt::NoRequest.when(is_governed || ends_in_an_infinitive(body))?;
+        // "… so that the workflow runs on pull requests and push"
+        let is_in_a_purpose = previous.link == Link::So && previous.is_statement();
+        Doubt::NoRequest.when(is_governed || is_in_a_purpose || ends_in_an_infinitive(body))?;
     }
     Ok(())
 }
