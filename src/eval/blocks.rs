@@ -91,11 +91,13 @@ impl<'a> Evaluator<'a> {
         decision: &mut Decision,
     ) -> Result<(), String> {
         let mut blockers: Vec<Blocker> = hooks.iter().filter_map(|(_, hook)| self.blocker(hook)).collect();
-        // Those with no tickets go first: once one stands outright, asking the judge about another would be wasted.
+        // Those with no tickets go first: once one stands outright, a judge or a way through another would be wasted.
         blockers.sort_by_key(|blocker| !blocker.kinds.is_empty());
         for blocker in &blockers {
             let is_past_lifting = blocks.standing.iter().any(|block| !block.is_confirmable && !block.has_tickets);
-            if is_past_lifting && self.could_ask_judge(blocker.kinds)? {
+            if is_past_lifting
+                && (blocker.is_confirmable && !blocker.kinds.is_empty() || self.could_ask_judge(blocker.kinds)?)
+            {
                 continue;
             }
             if let Some(standing) = self.judge_blocker(blocker, view, input, blocks, decision)? {

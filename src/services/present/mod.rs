@@ -13,6 +13,10 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The answers on the board of the session tree `tree`. No board, and no cc-present, mean none.
 pub fn answers(tree: &str, cwd: &Path) -> Result<Vec<Answer>, String> {
+    // Most machines lack it, and a failed start costs as much as a whole event.
+    if which::which("cc-present").is_err() {
+        return Ok(Vec::new());
+    }
     answers_from(&["cc-present"], TIMEOUT, tree, cwd)
 }
 
