@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use chrono::{DateTime, Utc};
 
 use crate::history::{
-    Answer, CallRecord, Conversation, History, MACHINE_PROMPT, Message, Outcome, PastCall, Query, Said, Turn, Window,
+    Answer, CallRecord, Conversation, History, MACHINE_PROMPT, Member, Message, Outcome, PastCall, Query, Said, Turn,
+    Whose, Window,
 };
 
 #[derive(Debug, Clone)]
@@ -104,11 +105,11 @@ impl History for Script {
     fn touches(
         &self,
         window: Window,
-        own: bool,
+        whose: Whose,
         visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
     ) -> Result<(), String> {
         let _ = self.within(window).try_for_each(|step| match step {
-            Step::Call(touch) if !own || touch.agent == self.agent => visit(touch),
+            Step::Call(touch) if whose == Whose::Everyone || touch.agent == self.agent => visit(touch),
             _ => ControlFlow::Continue(()),
         });
         Ok(())
@@ -129,7 +130,7 @@ impl History for Script {
         Ok((outcome != Outcome::Pending).then_some(record))
     }
 
-    fn recent(&self, _root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
+    fn recent(&self, _member: Member, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
         let message = |step: &Step| match step {
             Step::User(said) => Message { from_user: true, text: said.evidence.quote.clone() },
             Step::Answer(answer) => Message { from_user: true, text: answer.evidence.detail.clone() },

@@ -144,8 +144,8 @@ impl Sources for World {
         &self.disk
     }
 
-    fn fact(&self, question: &SourceRequest) -> Fact {
-        match question {
+    fn fact(&self, request: &SourceRequest) -> Fact {
+        match request {
             SourceRequest::Http { .. } => Ok(None),
 SourceRequest::Git(request) => crate::host::git::answer_without_repository(request),
 SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }))),
@@ -172,7 +172,7 @@ SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }
         Ok(Vec::new())
     }
 
-    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
+    fn judge(&self, request: &JudgeRequest) -> Result<Verdict, String> {
         self.judged.set(true);
         let given = match &self.verdict {
             Some(JudgeStub::Word(StubVerdict::Timeout)) => return Err("it timed out".to_owned()),
@@ -182,7 +182,7 @@ SourceRequest::Tasks => Ok(Some(json!({ "all": [], "open": [], "open_count": 0 }
             Some(JudgeStub::Full(given)) => given,
             None => &GivenVerdict::default(),
         };
-        let cited = hearing.evidence.iter().rev().filter(|item| {
+        let cited = request.evidence.iter().rev().filter(|item| {
             !given.relied_on.is_written()
                 || given.relied_on.iter().any(|part| item.id == *part || item.quote.contains(part))
         });

@@ -72,7 +72,7 @@ impl Client {
         if named.is_absolute() && named.is_dir() { named } else { std::env::current_dir().unwrap_or_default() }
     }
 
-    /// Most payloads are one event, and a patch is one for each change. None is for what Claude Code would not send.
+    /// Most payloads are one event, and a patch is one for each change. There is none for what Claude Code would not send.
     pub fn decode(self, name: &str, payload: Value) -> Result<Vec<Event>, DecodeError> {
         let Some(kind) = self.event_kind(name) else { return Ok(Vec::new()) };
         let decoded = match self {

@@ -8,7 +8,10 @@ use std::rc::Rc;
 use super::call_id::MadeUpId;
 use super::timeline::{Delivery, Entry, Item, Time, Timeline};
 use crate::event::Event;
-use crate::history::{Conversation, History, MACHINE_PROMPT, Message, Outcome, PastCall, Query, Said, Turn, Window};
+use crate::history::{
+    Conversation, History, MACHINE_PROMPT, Member, Message, Outcome, PastCall, Query, Said, Turn, Whose, Window,
+};
+use crate::ticket::Evidence;
 use crate::value::text::clip;
 
 /// The longest call or result that a judge is shown, in characters.
@@ -108,8 +111,8 @@ impl History for Past {
                     let earlier = entries.get(..position).unwrap_or_default();
                     let (source, answered) = match delivery {
                         Delivery::Prompt | Delivery::Headless => ("prompt", last_agent_message(earlier)),
-                        Delivery::Steering => ("queued", None),
-                        Delivery::Rejection => ("rejection", None),
+                        Delivery::Steering => (Evidence::QUEUED, None),
+                        Delivery::Rejection => (Evidence::REJECTION, None),
                     };
                     conversation.turns.push(Turn::Said(Said::new(source, text, entry.at, answered)));
                 }
@@ -125,12 +128,13 @@ impl History for Past {
     fn touches(
         &self,
         window: Window,
-        own: bool,
+        whose: Whose,
         visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
     ) -> Result<(), String> {
         let entries = self.entries()?;
         for call in calls(entries.get(window_start(entries, window)..).unwrap_or_default()).rev() {
-            let is_wanted = !self.is_being_judged(call) && (!own || call.agent.as_deref() == self.event.subagent());
+            let is_wanted = !self.is_being_judged(call)
+                && (whose == Whose::Everyone || call.agent.as_deref() == self.event.subagent());
             if is_wanted && visit(call).is_break() {
                 break;
             }
@@ -147,8 +151,8 @@ impl History for Past {
         Ok(calls(self.entries()?).find(is_the_call).map_or(Outcome::Pending, |call| call.outcome))
     }
 
-    fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
-        let agent = if root { None } else { self.event.subagent() };
+    fn recent(&self, member: Member, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
+        let agent = if member == Member::Root { None } else { self.event.subagent() };
         let other = |text: String| Message { from_user: false, text };
         let mut messages = Vec::new();
         for entry in self.entries()?.iter().rev() {

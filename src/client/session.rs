@@ -38,6 +38,7 @@ impl Client {
         self.has_dialog() && std::env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|set| set == "1")
     }
 
+    /// Only Claude Code keeps a task list, so for another client's session this finds none.
     pub fn tasks(self, event: &Event) -> Fact {
         claude::tasks::list(event.session().unwrap_or_default(), &transcript_of(event))
     }
@@ -82,15 +83,7 @@ impl Client {
         let timeline = self.timeline_in(transcript)?;
         for (position, entry) in timeline.entries.iter().enumerate() {
             let Item::Call(call) = &entry.item else { continue };
-            let payload = json!({
-                "hook_event_name": EventKind::PreToolUse.name(),
-                "session_id": timeline.session,
-                "agent_id": call.agent,
-                "cwd": call.cwd,
-                "tool_name": call.tool,
-                "tool_input": call.input,
-                "tool_use_id": call.id,
-            });
+            let payload = call.payload(EventKind::PreToolUse, Some(&timeline.session));
             let event = Event::from_client(self, EventKind::PreToolUse, payload);
             if visit(&event, call, &Past::replayed(&event, Rc::clone(&timeline), position)).is_break() {
                 break;

@@ -45,10 +45,9 @@ impl Coverage {
                     self.calls.insert(call);
                 }
                 Some(_) => {}
+                None if view.is_shell() && hook.approves == Approves::LoneCall && !is_lone => {}
                 None if view.is_shell() && hook.approves == Approves::LoneCall => {
-                    if is_lone {
-                        self.calls.insert(0);
-                    }
+                    self.calls.insert(0);
                 }
                 None if !by_file || files.is_empty() => self.everything = true,
                 None => {}

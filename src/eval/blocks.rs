@@ -147,14 +147,17 @@ impl<'a> Evaluator<'a> {
         let mut budget = RenderBudget::new(&standing.reasons);
         for found in &matches {
             // Only denials use it up, so the call is blocked whatever the rest would say.
-            if budget.is_spent(hook, &mut standing.reasons) {
+            if budget.stop_if_spent(hook, &mut standing.reasons) {
                 break;
             }
             let doubt = too_many.as_deref().or(found.doubt.as_deref());
             let mut denial = Denial::default();
             if doubt.is_none() && has_tickets {
-                let Some(found) = self.check_tickets(blocker, found.scope(), input, blocks)? else { continue };
-                denial = found;
+                match self.check_tickets(blocker, found.scope(), input, blocks)? {
+                    Some(refused) => denial = refused,
+                    // A ticket lifts this match.
+                    None => continue,
+                }
             }
             let mut message = denial.message.unwrap_or_else(|| self.message(blocker.message, found.scope()));
             if message.trim().is_empty() {

@@ -7,7 +7,7 @@ use super::finding::Finding;
 use super::scope::{Scope, Wording};
 use super::sources::SourceRequest;
 use super::trace;
-use crate::event::{MAIN_AGENT, tool};
+use crate::event::MAIN_AGENT;
 use crate::graph::{Edge, Node};
 use crate::value::pointer::Pointer;
 use crate::value::text::clip;
@@ -59,9 +59,9 @@ impl Evaluator<'_> {
                 let items = self.items(list, scope)?;
                 Finding::any(items.iter().map(|item| self.find(*inner, Scope { item: Some(item), ..scope })))
             }
-            Node::Tool(globs) => Finding::when(
-                event.tool().into_iter().flat_map(tool::names).any(|name| globs.iter().any(|glob| glob.is_match(name))),
-            ),
+            Node::Tool(globs) => {
+                Finding::when(event.tool_names().any(|name| globs.iter().any(|glob| glob.is_match(name))))
+            }
             Node::Agent(globs) => {
                 let kind = event.text("agent_type").or(event.subagent().is_none().then_some(MAIN_AGENT));
                 Finding::when(kind.is_some_and(|kind| globs.iter().any(|glob| glob.is_match(kind))))
@@ -84,7 +84,7 @@ impl Evaluator<'_> {
             Node::Answered(words) => self.noting(self.answered(words, scope)?),
             Node::Ruled(ruled) => self.noting(self.ruled(ruled, scope)?),
             Node::Evidence(lookup) => self.noting(self.looked_up_evidence(lookup, scope)?),
-            Node::Decide(decide) => self.noting(self.decided(decide, scope)?),
+            Node::Decide(decide) => self.noting(self.judged(decide, scope)?),
         })
     }
 

@@ -12,7 +12,7 @@ use super::single_use::OnFailure;
 use super::ticket_check::Cover;
 use crate::event::tool::ToolInput;
 use crate::event::{Event, EventKind};
-use crate::history::{Conversation, Outcome, Said, Turn, Window};
+use crate::history::{Conversation, Outcome, Said, Turn, Whose, Window};
 use crate::ticket::confirmation::{self, Attempt, AttemptAnswer, CallDigest, allowed_code};
 use crate::ticket::{Change, Evidence, Owner, Slot};
 use crate::value::text::{clip, printable};
@@ -234,7 +234,7 @@ impl Evaluator<'_> {
         }
         self.wait_for_history();
         let mut found = String::new();
-        self.history().touches(Window::Turn, true, &mut |call| {
+        self.history().touches(Window::Turn, Whose::ThisAgent, &mut |call| {
             if call.outcome != Outcome::Pending || call.input != *self.event.raw_input() {
                 return ControlFlow::Continue(());
             }
@@ -244,12 +244,12 @@ impl Evaluator<'_> {
         Ok(found)
     }
 
-    pub(super) fn denied(&self) -> Result<Change, String> {
+    pub(super) fn denial_record(&self) -> Result<Change, String> {
         self.attempt(AttemptAnswer::Denied)
     }
 
     /// `None` when the call was never denied, and so there is nothing to start afresh.
-    pub(super) fn lifted(&self, scope: Scope) -> Option<Change> {
+    pub(super) fn lift_record(&self, scope: Scope) -> Option<Change> {
         let attempts = self.sources.ledger().attempts(self.tree().ok()?).ok()?;
         let digest = call_digest(self.event);
         attempts.iter().find(|attempt| attempt.digest == digest)?;

@@ -28,13 +28,13 @@ fn owned<'s>(fact: Fact, rest: &str) -> Read<'s> {
     Ok(fact?.and_then(|mut value| value.pointer_mut(rest).map(Value::take)).map(Cow::Owned))
 }
 
-fn touch_field(touch: &PastCall, field: &str) -> Option<Value> {
+fn past_call_field(past: &PastCall, field: &str) -> Option<Value> {
     let seconds = |time: chrono::DateTime<chrono::Utc>| Value::from(time.timestamp_millis() as f64 / 1000.0);
     match field {
-        "text" => Some(touch.result_text.as_str().into()),
-        "json" => json::parse_leniently(touch.result_text.as_bytes()).ok(),
-        "started" => touch.started.map(seconds),
-        "finished" => touch.finished.map(seconds),
+        "text" => Some(past.result_text.as_str().into()),
+        "json" => json::parse_leniently(past.result_text.as_bytes()).ok(),
+        "started" => past.started.map(seconds),
+        "finished" => past.finished.map(seconds),
         _ => None,
     }
 }
@@ -46,7 +46,7 @@ impl Evaluator<'_> {
             .options
             .stubs
             .and_then(|stubs| stubs.stub(pointer, scope.reading.afresh))
-            .filter(|_| scope.view.touch.is_none() || pointer.starts_with("/lookup/"))
+            .filter(|_| scope.view.past.is_none() || pointer.starts_with("/lookup/"))
         {
             Some(stub) => owned(stub, ""),
             None => self.read_live(pointer, scope),
@@ -122,15 +122,7 @@ impl Evaluator<'_> {
             Mount::File => scope.file.map_or(Ok(None), |file| self.file_field(file, field, inner, scope)),
             Mount::Git => self.git_field(field, inner, scope),
             Mount::Session => self.session_field(field, scope),
-            _ => Ok(scope.view.touch.and_then(|touch| touch_field(touch, field))),
+            _ => Ok(scope.view.past.and_then(|past| past_call_field(past, field))),
         }
-    }
-
-    pub(super) fn tree(&self) -> Result<&str, String> {
-        self.sources.coordinator().or(self.event.session()).ok_or_else(|| "the event names no session".to_owned())
-    }
-
-    pub(super) fn is_lane(&self) -> bool {
-        self.event.subagent().is_some() || self.sources.coordinator().is_some()
     }
 }

@@ -52,7 +52,7 @@ impl Evaluator<'_> {
     pub(super) fn ask_user(&self, hook: &Hook, message: &Template, view: &View, decision: &mut Decision) {
         let mut budget = RenderBudget::new(&decision.reply.reasons);
         for found in self.matches(hook, view) {
-            if budget.is_spent(hook, &mut decision.reply.reasons) || !self.fire(hook, decision) {
+            if budget.stop_if_spent(hook, &mut decision.reply.reasons) || !self.fire(hook, decision) {
                 break;
             }
             decision.reply.permission = Some(Permission::Ask);
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
     pub(super) fn warn(&self, hook: &Hook, message: &Template, view: &View, decision: &mut Decision) {
         let mut budget = RenderBudget::new(&decision.reply.context);
         for found in self.sure_matches(hook, view, decision) {
-            if budget.is_spent(hook, &mut decision.reply.context) {
+            if budget.stop_if_spent(hook, &mut decision.reply.context) {
                 break;
             }
             match self.try_message(message, found.scope()) {
@@ -130,7 +130,7 @@ impl Evaluator<'_> {
     pub(super) fn mint(&self, hook: &Hook, view: &View, decision: &mut Decision) {
         let Effect::Mint { kind, rule, place } = &hook.effect else { return };
         for found in self.sure_matches(hook, view, decision) {
-            if let Err(cause) = self.record(hook, *kind, rule, place, found.scope(), decision) {
+            if let Err(cause) = self.mint_for_match(hook, *kind, rule, place, found.scope(), decision) {
                 self.does_nothing(hook, &cause, decision);
             }
         }
@@ -141,7 +141,7 @@ impl Evaluator<'_> {
         decision.doubt(hook, cause);
     }
 
-    fn record(
+    fn mint_for_match(
         &self,
         hook: &Hook,
         kind: u32,

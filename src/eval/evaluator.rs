@@ -80,6 +80,16 @@ impl<'a> Evaluator<'a> {
         fact
     }
 
+    /// The id of the root session, which names it together with its subagents.
+    pub(super) fn tree(&self) -> Result<&str, String> {
+        self.sources.coordinator().or(self.event.session()).ok_or_else(|| "the event names no session".to_owned())
+    }
+
+    /// Whether another agent, and not the user, gives this one its prompts.
+    pub(super) fn is_lane(&self) -> bool {
+        self.event.subagent().is_some() || self.sources.coordinator().is_some()
+    }
+
     /// The store keeps microseconds.
     pub(super) fn now(&self) -> DateTime<Utc> {
         self.sources.now().trunc_subsecs(6)

@@ -1,11 +1,13 @@
 //! The `field` condition.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::evaluator::Evaluator;
 use super::finding::Finding;
 use super::scope::Scope;
-use crate::graph::{Bound, FieldTest};
+use crate::graph::{Bound, FieldTest, Literal};
 use crate::value::json::as_text;
 use crate::value::pointer::Pointer;
 use crate::value::text::clip;
@@ -38,29 +40,8 @@ impl Evaluator<'_> {
         if test.exists == Some(false) {
             return Ok(false);
         }
-        let equals = test.equals.as_ref().map(|literal| literal.value());
-        let other = test.same_as.as_ref().map(|other| self.read(other.as_str(), scope)).transpose()?;
-        let [above, below] =
-            [&test.above, &test.below].map(|bound| bound.as_ref().map(|bound| self.bound(bound, scope)).transpose());
-        let (above, below) = (above?, below?);
-        let beyond = |bound: Option<Option<f64>>, item: &Value, is_beyond: fn(f64, f64, f64) -> bool| {
-            bound.is_none_or(|bound| {
-                bound.zip(number(item)).is_some_and(|(bound, item)| is_beyond(item, bound, test.margin))
-            })
-        };
-        let fits = |item: &Value| {
-            equals.as_ref().is_none_or(|literal| is_equal(item, literal) || spells(item, literal))
-                && other.as_ref().is_none_or(|other| {
-                    other.as_ref().is_some_and(|other| is_equal(item, other) || as_text(item) == as_text(other))
-                })
-                && test.glob.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.is_match(&as_text(item))))
-                && test
-                    .matches
-                    .as_ref()
-                    .is_none_or(|regexes| regexes.iter().any(|regex| regex.is_match(&as_text(item))))
-                && beyond(above, item, |item, bound, margin| item > bound - margin)
-                && beyond(below, item, |item, bound, margin| item < bound + margin)
-        };
+        let Some(wanted) = self.wanted(test, scope)? else { return Ok(false) };
+        let fits = |item: &Value| wanted.fits(item);
         // A list is tested item by item, so its brackets and commas never fit a pattern.
         Ok(match value {
             Value::Array(items) if test.glob.is_some() || test.matches.is_some() => items.iter().any(fits),
@@ -69,11 +50,56 @@ impl Evaluator<'_> {
         })
     }
 
+    /// `None` when the test compares with a value that is not there, which nothing fits.
+    fn wanted<'t>(&self, test: &'t FieldTest, scope: Scope) -> Result<Option<Wanted<'t>>, String> {
+        let mut wanted =
+            Wanted { test, literal: test.equals.as_ref().map(Literal::value), same_as: None, above: None, below: None };
+        if let Some(pointer) = &test.same_as {
+            wanted.same_as = self.read(pointer.as_str(), scope)?.map(Cow::into_owned);
+        }
+        if let Some(bound) = &test.above {
+            wanted.above = self.bound(bound, scope)?;
+        }
+        if let Some(bound) = &test.below {
+            wanted.below = self.bound(bound, scope)?;
+        }
+        let is_whole = wanted.same_as.is_some() == test.same_as.is_some()
+            && wanted.above.is_some() == test.above.is_some()
+            && wanted.below.is_some() == test.below.is_some();
+        Ok(is_whole.then_some(wanted))
+    }
+
     fn bound(&self, bound: &Bound, scope: Scope) -> Result<Option<f64>, String> {
         match bound {
             Bound::Number(number) => Ok(Some(*number)),
             Bound::At(pointer) => Ok(self.read(pointer.as_str(), scope)?.as_deref().and_then(number)),
         }
+    }
+}
+
+/// A test, with the values that its pointers name.
+struct Wanted<'t> {
+    test: &'t FieldTest,
+    literal: Option<Value>,
+    same_as: Option<Value>,
+    above: Option<f64>,
+    below: Option<f64>,
+}
+
+impl Wanted<'_> {
+    fn fits(&self, item: &Value) -> bool {
+        let FieldTest { glob, matches, margin, .. } = self.test;
+        let text = as_text(item);
+        let is_literal = |literal: &Value| is_equal(item, literal) || spells(item, literal);
+        let is_same = |other: &Value| is_equal(item, other) || text == as_text(other);
+        let is_above = |bound: f64| number(item).is_some_and(|number| number > bound - margin);
+        let is_below = |bound: f64| number(item).is_some_and(|number| number < bound + margin);
+        self.literal.as_ref().is_none_or(is_literal)
+            && self.same_as.as_ref().is_none_or(is_same)
+            && self.above.is_none_or(is_above)
+            && self.below.is_none_or(is_below)
+            && glob.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.is_match(&text)))
+            && matches.as_ref().is_none_or(|regexes| regexes.iter().any(|regex| regex.is_match(&text)))
     }
 }
 

@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a> {
             hooks = self.candidates(view, selection)?;
             self.find_blocks(view, Input::Rewritten, &hooks, &mut blocks, &mut decision)?;
         }
-        self.settle_blocks(blocks, original, &mut decision);
+        self.resolve_blocks(blocks, original, &mut decision);
 
         let last = rewritten.as_ref().unwrap_or(original);
         self.apply_effects(&hooks, last, &mut decision);

@@ -10,7 +10,7 @@ use super::finding::Finding;
 use super::scope::{Reading, Scope};
 use super::trace::{Mark, Step};
 use super::view::View;
-use crate::event::{Event, EventKind, tool};
+use crate::event::{Event, EventKind};
 use crate::graph::{Effect, Hook};
 use crate::pattern::regex::fold;
 use crate::value::json::as_text;
@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
     fn indexed(&self, view: &View) -> Result<Vec<u32>, String> {
         let (index, event): (_, &Event) = (&self.graph.index, &view.event);
         let mut ids = index.always(event.kind)?.to_vec();
-        for name in event.tool().into_iter().flat_map(tool::names) {
+        for name in event.tool_names() {
             ids.extend(index.by_tool(event.kind, name)?);
         }
         if index.has_programs(event.kind)? {
@@ -138,12 +138,11 @@ impl<'a> Evaluator<'a> {
         if let Some(file) = scope.file {
             self.trace.note(|| format!("file: {}", file.spelled));
         }
-        let doubt_of = |finding: Finding| match finding {
-            Finding::Holds(_) => Some(None),
-            Finding::Undecided(cause) => Some(Some(cause.text)),
-            Finding::Nothing | Finding::Missed(_) => None,
+        let doubt = match self.find(hook.when, scope) {
+            Finding::Holds(_) => None,
+            Finding::Undecided(cause) => Some(cause.text),
+            Finding::Nothing | Finding::Missed(_) => return Vec::new(),
         };
-        let Some(doubt) = doubt_of(self.find(hook.when, scope)) else { return Vec::new() };
         let Some((list, of_item)) = &hook.for_each else { return vec![Match { scope, item: None, doubt }] };
         let items = match self.items(list, scope) {
             Err(cause) => return vec![Match { scope, item: None, doubt: Some(cause) }],
@@ -156,7 +155,11 @@ impl<'a> Evaluator<'a> {
         let count = items.len();
         let judge_item = |item: Value| {
             self.trace.note(|| format!("item: {}", clip(&item.to_string(), 200)));
-            let own = doubt_of(self.find(*of_item, Scope { item: Some(&item), ..scope }))?;
+            let own = match self.find(*of_item, Scope { item: Some(&item), ..scope }) {
+                Finding::Holds(_) => None,
+                Finding::Undecided(cause) => Some(cause.text),
+                Finding::Nothing | Finding::Missed(_) => return None,
+            };
             Some(Match { scope, item: Some(item), doubt: doubt.clone().or(own) })
         };
         let matches: Vec<Match> = items.into_iter().filter_map(judge_item).collect();

@@ -6,11 +6,12 @@ use super::evaluator::Evaluator;
 use super::finding::{Cause, Finding};
 use super::scope::{Reading, Scope, Wording};
 use crate::graph::Decide;
+use crate::history::Member;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::value::text::clip;
 
 impl Evaluator<'_> {
-    pub(super) fn decided(&self, decide: &Decide, scope: Scope) -> Result<Finding, String> {
+    pub(super) fn judged(&self, decide: &Decide, scope: Scope) -> Result<Finding, String> {
         let action = scope.action().ok_or("the judge needs an action")?;
         let literal = scope.reading(Reading { wording: Wording::ForJudge, ..scope.reading });
         let mut evidence =
@@ -68,11 +69,11 @@ impl Evaluator<'_> {
             contexts.push(("context".to_owned(), self.try_message(template, scope)?));
         }
         let excerpts = [
-            ("this agent's transcript", false, decide.transcript),
-            ("the root session's transcript", true, decide.root_transcript),
+            ("this agent's transcript", Member::Acting, decide.transcript),
+            ("the root session's transcript", Member::Root, decide.root_transcript),
         ];
-        for (title, root, count) in excerpts.into_iter().filter(|(_, _, count)| *count > 0) {
-            for message in self.sources.history().recent(root, count.into(), decide.tool_results)? {
+        for (title, member, count) in excerpts.into_iter().filter(|(_, _, count)| *count > 0) {
+            for message in self.sources.history().recent(member, count.into(), decide.tool_results)? {
                 // One entry for each message, so that no text can pose as the start of another.
                 contexts.push((
                     format!("{title}: {}", if message.from_user { "user" } else { "agent or tool" }),

@@ -35,8 +35,8 @@ impl RenderBudget {
         add(texts, text);
     }
 
-    /// When it is, and the hook has been saying different things, the reader is told that there is more.
-    pub fn is_spent(&self, hook: &Hook, texts: &mut Vec<String>) -> bool {
+    /// True when the budget is spent. If the hook has been saying different things, the reader is told that there is more.
+    pub fn stop_if_spent(&self, hook: &Hook, texts: &mut Vec<String>) -> bool {
         let is_spent = self.rendered >= MOST_RENDERED;
         if is_spent && texts.len() > self.earlier + 1 {
             add(texts, format!("Hook {} has more matches, which are left out.", hook.name));

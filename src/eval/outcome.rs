@@ -16,7 +16,7 @@ const ASK_IN_WORDS: &str = "ask the agent for it in plain words";
 const NO_WAY: &str = "do it yourself, or change the policy";
 
 impl Evaluator<'_> {
-    pub(super) fn settle_blocks(&self, blocks: Blocks, view: &View, decision: &mut Decision) {
+    pub(super) fn resolve_blocks(&self, blocks: Blocks, view: &View, decision: &mut Decision) {
         let Blocks { standing, mut lifts, mut upkeep } = blocks;
         decision.upkeep.append(&mut upkeep);
         if let Some(outright) = standing.iter().find(|block| !block.is_confirmable) {
@@ -27,7 +27,7 @@ impl Evaluator<'_> {
             lifts.extend(self.offer_confirmation(&standing, Scope::of(view, Reading::default()), decision));
         }
         if decision.reply.permission.is_none() && !lifts.is_empty() {
-            decision.upkeep.extend(self.lifted(Scope::of(view, Reading::default())));
+            decision.upkeep.extend(self.lift_record(Scope::of(view, Reading::default())));
         }
         if !decision.reply.is_blocked() {
             for lift in lifts {
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
                 }
             }
             Confirmation::Deny(dialog) => {
-                decision.upkeep.extend(self.denied().ok());
+                decision.upkeep.extend(self.denial_record().ok());
                 decision
                     .guide_user(format!("capt-hook: {hooks} blocked {call}. To let it run once, reply: allow {code}"));
                 deny(standing, decision);

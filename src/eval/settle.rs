@@ -88,9 +88,14 @@ fn commit(effects: &dyn Effects, changes: &[Change]) -> Result<Commit, String> {
 fn committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
     let mut attempts = 0;
     loop {
-        let decision = evaluator.decide()?;
-        // Upkeep is worked out again by the next check if it is lost.
-        let _ = commit(effects, &decision.upkeep);
+        let mut decision = evaluator.decide()?;
+        // A ticket's end is worked out again by the next check if it is lost, but a denial is not.
+        if let Err(cause) = commit(effects, &decision.upkeep)
+            && decision.confirmable.is_some()
+            && decision.reply.is_blocked()
+        {
+            decision.reply.notices.push(printable(&format!("That code will not work, because {cause}.")).into_owned());
+        }
         attempts += 1;
         match commit(effects, &decision.changes) {
             Ok(Commit::Done) => return Ok(decision),

@@ -1,4 +1,4 @@
-//! Everything that the evaluator may learn about the world. `run`, `test`, `explain` and `replay` differ only in this.
+//! Everything that the evaluator may learn about the world.
 
 use std::time::Duration;
 
@@ -38,11 +38,11 @@ pub trait Sources {
     fn ledger(&self) -> &dyn Ledger;
     fn history(&self) -> &dyn History;
     fn disk(&self) -> &dyn Disk;
-    fn fact(&self, question: &SourceRequest) -> Fact;
+    fn fact(&self, request: &SourceRequest) -> Fact;
     fn search_rulings(&self, term: &str) -> Result<Vec<Ruling>, String>;
     fn ruling(&self, id: &str) -> Result<Option<Ruling>, String>;
     fn board_answers(&self, tree: &str) -> Result<Vec<Answer>, String>;
-    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String>;
+    fn judge(&self, request: &JudgeRequest) -> Result<Verdict, String>;
 
     /// Drops whatever has been cached, before a `recheck`.
     fn forget(&self) {}

@@ -14,6 +14,8 @@ use crate::ticket::{Action, Change, Evidence, Held, Ticket};
 use crate::value::text::clip;
 
 const UNCHECKED_LIFETIME: Duration = Duration::from_secs(600);
+/// The end that an `until` gives when it holds with no evidence.
+const FOR_ALL_TIME: DateTime<Utc> = DateTime::<Utc>::MAX_UTC;
 const MOST_NEAR_MISSES: usize = 3;
 
 /// A ticket, and what must be written for it to lift this call.
@@ -116,7 +118,7 @@ impl<'c> TicketCheck<'c> {
                 }
             }
         }
-        if ended == Some(DateTime::<Utc>::MAX_UTC) {
+        if ended == Some(FOR_ALL_TIME) {
             details.push("its `until` holds".to_owned());
             return Ok(Checked::Refused(Refusal { details, ..Refusal::default() }));
         }
@@ -195,7 +197,7 @@ impl<'c> TicketCheck<'c> {
         let find = || self.evaluator.find(until, self.scope.reading(reading));
         match self.evaluator.trace.step(None, || "until".to_owned(), find, Finding::mark) {
             Finding::Holds(evidence) => {
-                Ok(Some(evidence.iter().filter_map(|item| item.said_at).max().unwrap_or(DateTime::<Utc>::MAX_UTC)))
+                Ok(Some(evidence.iter().filter_map(|item| item.said_at).max().unwrap_or(FOR_ALL_TIME)))
             }
             Finding::Nothing | Finding::Missed(_) => Ok(None),
             Finding::Undecided(cause) => Err(cause.text),

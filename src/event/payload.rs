@@ -119,6 +119,11 @@ impl Event {
         self.text("tool_name").filter(|_| self.kind.has_tool())
     }
 
+    /// Every name that a policy may call the tool by.
+    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
+        self.tool().map(super::tool::names).into_iter().flatten()
+    }
+
     pub fn raw_input(&self) -> &Value {
         self.payload.get("tool_input").unwrap_or(&Value::Null)
     }

@@ -5,5 +5,5 @@ mod past;
 mod ruling;
 
 pub use conversation::{Answer, Choice, Conversation, PassedOver, Said, Turn, join_lines};
-pub use past::{CallRecord, History, MACHINE_PROMPT, Message, Outcome, PastCall, Query, Window};
+pub use past::{CallRecord, History, MACHINE_PROMPT, Member, Message, Outcome, PastCall, Query, Whose, Window};
 pub use ruling::Ruling;

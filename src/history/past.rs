@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::conversation::Conversation;
+use crate::event::EventKind;
 use crate::ticket::Evidence;
 use crate::value::text::clip;
 
@@ -79,6 +80,23 @@ pub struct PastCall {
 }
 
 impl PastCall {
+    /// As an event of this kind would have shown it.
+    pub fn payload(&self, kind: EventKind, session: Option<&str>) -> Value {
+        let mut payload = json!({
+            "hook_event_name": kind.name(),
+            "session_id": session,
+            "agent_id": self.agent,
+            "cwd": self.cwd,
+            "tool_name": self.tool,
+            "tool_input": self.input,
+            "tool_use_id": self.id,
+        });
+        if let Some(fields) = payload.as_object_mut().filter(|_| !kind.is_gate()) {
+            fields.insert("tool_response".to_owned(), self.response.clone());
+        }
+        payload
+    }
+
     /// What a pattern is tried on.
     pub fn text(&self) -> String {
         format!("{}\n{}", self.input, self.result_text)
@@ -112,16 +130,31 @@ pub struct Message {
     pub text: String,
 }
 
+/// Whose calls are read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Whose {
+    ThisAgent,
+    /// The root session's and all its subagents'.
+    Everyone,
+}
+
+/// Which session's messages are read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Member {
+    Acting,
+    Root,
+}
+
 /// The past of a session tree. An error is its cause in words; a transcript that is absent is just empty.
 pub trait History {
     fn conversation(&self, query: &Query) -> Result<Conversation, String>;
 
-    /// Visits earlier calls of every outcome, newest first: the whole tree's, or with `own` the acting agent's.
+    /// Visits earlier calls of every outcome, newest first.
     /// The call that is being judged is never among them.
     fn touches(
         &self,
         window: Window,
-        own: bool,
+        whose: Whose,
         visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
     ) -> Result<(), String>;
 
@@ -133,8 +166,8 @@ pub trait History {
         Ok(None)
     }
 
-    /// The last `count` messages of the root or of the acting session, oldest first.
-    fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String>;
+    /// The last `count` messages, oldest first.
+    fn recent(&self, member: Member, count: usize, tool_results: bool) -> Result<Vec<Message>, String>;
 
     /// The first timestamp of the acting session.
     fn started(&self) -> Result<Option<DateTime<Utc>>, String>;

@@ -6,8 +6,8 @@ use crate::eval::Decision;
 use crate::event::tool::{self, ToolInput};
 use crate::event::{Event, EventKind, Permission, Reply};
 use crate::graph::Graph;
-use crate::hook::live;
 use crate::host::disk;
+use crate::host::environment;
 use crate::load::{Consequence, Trouble};
 use crate::pattern::path::normalize;
 use crate::shell::{self, Access, Call, FilePath, FileUse, Start};
@@ -35,7 +35,7 @@ enum Purpose {
 }
 
 /// `settle` judges the event by whatever is still in force.
-pub fn decide(
+pub fn judge_despite(
     trouble: &Trouble,
     event: &Event,
     graph: &Graph,
@@ -101,11 +101,11 @@ impl Lock<'_> {
     fn purpose(&self, graph: &Graph) -> Purpose {
         match self.event.input() {
             ToolInput::Shell { command, background } => {
-                let (project, home) = (self.project.to_string_lossy(), live::home());
+                let (project, home) = (self.project.to_string_lossy(), environment::home());
                 let cwd = self.event.cwd().unwrap_or(&project);
                 let line = shell::read(
                     command,
-                    &Start { cwd, home: &home, background, variable: &live::variable },
+                    &Start { cwd, home: &home, background, variable: &environment::variable },
                     &graph.catalog,
                 );
                 if line.unparsed.is_some() {
@@ -154,7 +154,7 @@ impl Lock<'_> {
     }
 
     fn is_broken(&self, path: &str) -> bool {
-        let (project, home) = (self.project.to_string_lossy(), live::home());
+        let (project, home) = (self.project.to_string_lossy(), environment::home());
         let real = |path: &str, from: &str| disk::resolve(&normalize(path, from, &home), true);
         let path = real(path, self.event.cwd().unwrap_or(&project));
         self.broken_files.iter().any(|broken| Path::new(&path).starts_with(real(broken, &project)))

@@ -12,7 +12,7 @@ use crate::graph::Graph;
 use crate::load::{self, Loaded, Locations};
 use crate::store::{self, log};
 
-pub fn decide(event: &Event, loaded: &Loaded, locations: &Locations) -> Result<Decision, String> {
+pub fn judge_live(event: &Event, loaded: &Loaded, locations: &Locations) -> Result<Decision, String> {
     if event.kind == EventKind::SessionStart
         && let Ok(state) = store::state_dir()
     {
@@ -25,7 +25,7 @@ pub fn decide(event: &Event, loaded: &Loaded, locations: &Locations) -> Result<D
     let settle = || eval::settle(&Evaluator::new(&graph, event, &*live, Options::default()), &*live);
     match &loaded.trouble {
         None => settle(),
-        Some(trouble) => broken::decide(trouble, event, &graph, project, settle),
+        Some(trouble) => broken::judge_despite(trouble, event, &graph, project, settle),
     }
 }
 

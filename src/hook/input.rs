@@ -26,7 +26,7 @@ pub enum InputError {
     NotAnObject,
 }
 
-/// Whether stdin starts as an event does. Nothing is taken from it.
+/// Whether the first bytes on stdin hold a `{`. Nothing is taken from it.
 pub fn has_event() -> bool {
     if io::stdin().is_terminal() {
         return false;

@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
@@ -12,6 +13,7 @@ use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::event::Event;
 use crate::history::{Answer, History, Ruling};
 use crate::host::disk_source::RealDisk;
+use crate::host::environment::{home, variable};
 use crate::host::{disk, git, http, process};
 use crate::load::Locations;
 use crate::services::orca::Orca;
@@ -26,6 +28,8 @@ use crate::value::Fact;
 
 /// Every wait ends by now, which leaves time to answer before the watchdog does.
 const DEADLINE: Duration = Duration::from_secs(48);
+/// One clock for all the parts of a patch, since the watchdog is one too.
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 pub struct Live<'l> {
     event: &'l Event,
@@ -38,24 +42,15 @@ pub struct Live<'l> {
     home: String,
     state: Result<PathBuf, String>,
     store: Result<Store, String>,
-    started: Instant,
     coordinator: OnceCell<Option<PathBuf>>,
     history: OnceCell<Box<dyn History>>,
     orca: RefCell<Option<Orca>>,
 }
 
-pub fn home() -> String {
-    std::env::home_dir().map(|home| home.to_string_lossy().into_owned()).unwrap_or_default()
-}
-
-pub fn variable(name: &str) -> Option<String> {
-    // The standard library may panic on a name that no variable can have.
-    (!name.is_empty() && !name.contains(['=', '\0'])).then(|| std::env::var(name).ok()).flatten()
-}
-
 impl<'l> Live<'l> {
     /// `used` has the files and folders that the policies name in `use`.
     pub fn new(event: &'l Event, locations: &'l Locations, used: &[PathBuf], judge: Option<&'l JudgeSettings>) -> Self {
+        LazyLock::force(&STARTED);
         let state = store::state_dir();
         Self {
             event,
@@ -72,7 +67,6 @@ impl<'l> Live<'l> {
             home: home(),
             store: state.clone().map(Store::new),
             state,
-            started: Instant::now(),
             coordinator: OnceCell::new(),
             history: OnceCell::new(),
             orca: RefCell::new(None),
@@ -80,7 +74,7 @@ impl<'l> Live<'l> {
     }
 
     fn within_deadline(&self, wanted: Duration) -> Duration {
-        wanted.min(DEADLINE.saturating_sub(self.started.elapsed()))
+        wanted.min(DEADLINE.saturating_sub(STARTED.elapsed()))
     }
 
     fn cwd(&self) -> &Path {
@@ -153,8 +147,8 @@ impl Sources for Live<'_> {
         &RealDisk
     }
 
-    fn fact(&self, question: &SourceRequest) -> Fact {
-        match question {
+    fn fact(&self, request: &SourceRequest) -> Fact {
+        match request {
             SourceRequest::Git(request) => git::answer(request),
             SourceRequest::Tasks => self.event.client.tasks(self.event),
             SourceRequest::SkipPermissions => process::skip_permissions().map(|skips| Some(skips.into())),
@@ -190,10 +184,10 @@ impl Sources for Live<'_> {
         present::answers(tree, self.cwd())
     }
 
-    fn judge(&self, hearing: &JudgeRequest) -> Result<Verdict, String> {
+    fn judge(&self, request: &JudgeRequest) -> Result<Verdict, String> {
         let settings = self.judge.ok_or("it was not asked")?;
         crate::judge::decide(
-            &JudgeRequest { deadline: self.within_deadline(hearing.deadline), ..hearing.clone() },
+            &JudgeRequest { deadline: self.within_deadline(request.deadline), ..request.clone() },
             settings,
             &variable,
         )

@@ -16,6 +16,7 @@ use serde_json::Value;
 
 pub use arguments::Arguments;
 
+use crate::client::installation::layout::Scope;
 use crate::client::{claude, copilot};
 use crate::eval::Decision;
 use crate::event::{Client, Event, EventKind, Reply};
@@ -88,12 +89,12 @@ fn policies_of_lines(arguments: &Arguments, client: Client, start: &Path) -> Vec
         // Its own line loads the same policies, and no hook should run twice.
         return Vec::new();
     }
-    let in_project = claude::settings::dropped_policies(&project, false);
+    let in_project = claude::settings::dropped_policies(&project, &[]);
     if client != Client::Cursor {
         return vec![in_project];
     }
     // Cursor runs the user's lines too. They are judged apart, so that a project cannot override them.
-    let all = claude::settings::dropped_policies(&project, true);
+    let all = claude::settings::dropped_policies(&project, &[Scope::User]);
     let default_folder = project.join("policies");
     let (projects, users): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|path| in_project.contains(path) || *path == default_folder);
@@ -130,12 +131,13 @@ impl<'l> Line<'l> {
 
     fn judge(&self, event: &Event) -> Result<Reply, String> {
         let mut decision = match &self.loaded {
-            Some(loaded) => decide::decide(event, loaded, &self.locations)?,
+            Some(loaded) => decide::judge_live(event, loaded, &self.locations)?,
             None => Decision::default(),
         };
         if matches!(event.kind, EventKind::SessionStart | EventKind::UserPromptSubmit) {
             decision.reply.notices.extend(self.arguments.complaint());
         }
+        // Before logging, so that the log has what the client is told.
         decision.reply.fit_to(event);
         decide::record(event, &decision, &self.locations);
         if event.client == Client::Claude {

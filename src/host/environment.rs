@@ -4,6 +4,15 @@ use std::time::Duration;
 
 use crate::sys::program::{self, Failure, Output, Run};
 
+pub fn home() -> String {
+    std::env::home_dir().map(|home| home.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+pub fn variable(name: &str) -> Option<String> {
+    // The standard library may panic on a name that no variable can have.
+    (!name.is_empty() && !name.contains(['=', '\0'])).then(|| std::env::var(name).ok()).flatten()
+}
+
 /// This process's environment with some changes. The default has none.
 #[derive(Debug, Clone, Default)]
 pub struct Environment {

@@ -1,4 +1,4 @@
-//! Every direct call to the operating system.
+//! Whatever differs between operating systems, or needs `unsafe`.
 
 pub mod file;
 pub mod process;

@@ -128,6 +128,15 @@ impl Evidence {
     pub const ANSWER: &str = "ask:";
     /// The source of words that the user typed while rejecting a call.
     pub const REJECTION: &str = "rejection";
+    /// The source of a message that was sent while the agent worked.
+    pub const QUEUED: &str = "queued";
+    /// The source of an answer on a board, which has no time.
+    pub const BOARD: &str = "board";
+
+    /// What the answers of one dialog share: `ask:toolu_01` for `ask:toolu_01#0`.
+    pub fn dialog(&self) -> &str {
+        self.id.split_once('#').map_or(&self.id, |(dialog, _)| dialog)
+    }
 
     pub fn is_spoken(&self) -> bool {
         self.id.starts_with(Self::WORDS) || self.id.starts_with(Self::ANSWER)

@@ -6,7 +6,7 @@ mod written;
 use std::ops::ControlFlow;
 
 use capt_hook::client::claude::transcript::{Files, Session};
-use capt_hook::history::{History, PastCall, Query, Window};
+use capt_hook::history::{History, PastCall, Query, Whose, Window};
 
 const EVERYTHING: Query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
 
@@ -22,6 +22,8 @@ fn touches(session: &Session, window: Window, own: bool) -> Vec<PastCall> {
         found.push(touch.clone());
         ControlFlow::Continue(())
     };
-    Files::new(session.clone()).touches(window, own, &mut collect).unwrap();
+    Files::new(session.clone())
+        .touches(window, if own { Whose::ThisAgent } else { Whose::Everyone }, &mut collect)
+        .unwrap();
     found
 }

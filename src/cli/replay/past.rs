@@ -10,8 +10,8 @@ use super::call::Call;
 use super::repository::{Repository, lacks_the_branch};
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::history::{Answer, History, Ruling};
-use crate::hook::live;
 use crate::host::disk_source::RealDisk;
+use crate::host::environment;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
@@ -29,7 +29,12 @@ pub struct Machine {
 
 impl Machine {
     pub fn new() -> Self {
-        Self { home: live::home(), minted: Cell::new(0), resolved: RefCell::default(), twins: RefCell::default() }
+        Self {
+            home: environment::home(),
+            minted: Cell::new(0),
+            resolved: RefCell::default(),
+            twins: RefCell::default(),
+        }
     }
 }
 
@@ -88,7 +93,7 @@ impl Sources for Past<'_> {
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        if name == "CLAUDE_PROJECT_DIR" { Some(self.project.to_owned()) } else { live::variable(name) }
+        if name == "CLAUDE_PROJECT_DIR" { Some(self.project.to_owned()) } else { environment::variable(name) }
     }
 
     fn coordinator(&self) -> Option<&str> {

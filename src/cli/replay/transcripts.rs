@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use miette::miette;
 
 use crate::event::Client;
-use crate::hook::live;
+use crate::host::environment;
 
 pub const SUBAGENTS: &str = "subagents";
 
@@ -38,8 +38,8 @@ pub fn find(given: &[PathBuf], client: Client, project: &Path) -> miette::Result
 
 /// Claude Code names a project's folder after its path, with a dash for anything but a letter or a digit.
 fn claude_folder(project: &Path) -> PathBuf {
-    let config = live::variable("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-    let config = config.map_or_else(|| Path::new(&live::home()).join(".claude"), PathBuf::from);
+    let config = environment::variable("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    let config = config.map_or_else(|| Path::new(&environment::home()).join(".claude"), PathBuf::from);
     let dashed =
         |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { "-".repeat(letter.len_utf16()) };
     config.join("projects").join(project.to_string_lossy().chars().map(dashed).collect::<String>())

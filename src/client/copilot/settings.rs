@@ -52,7 +52,7 @@ pub fn is_wired(project: &Path) -> bool {
     if survey.lines.is_empty() || survey.readable().any(|(_, file)| file.flag("disableAllHooks") == Some(true)) {
         return false;
     }
-    let mut policies = claude::settings::dropped_policies(project, false);
+    let mut policies = claude::settings::dropped_policies(project, &[]);
     if policies.is_empty() {
         policies.push(places.resolve(POLICIES));
     }

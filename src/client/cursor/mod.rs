@@ -1,4 +1,4 @@
-//! Cursor, which runs Claude Code's hook lines. All of this is from its documents, and none was seen to run.
+//! Cursor, which runs Claude Code's hook lines. It follows Cursor's documentation, and is untested against the client.
 
 use serde_json::Value;
 

@@ -10,7 +10,7 @@ use crate::eval::evaluator::Evaluator;
 use crate::eval::scope::Scope;
 use crate::eval::sources::SourceRequest;
 use crate::eval::view::View;
-use crate::history::{Outcome, PastCall, Window};
+use crate::history::{Outcome, PastCall, Whose, Window};
 use crate::shell::Access;
 use crate::value::Fact;
 
@@ -18,7 +18,7 @@ impl Evaluator<'_> {
     /// The files that the session tree's successful calls wrote, in order of path.
     fn edited(&self) -> Result<Vec<String>, String> {
         let mut paths = BTreeSet::new();
-        self.sources.history().touches(Window::Session, false, &mut |call: &PastCall| {
+        self.sources.history().touches(Window::Session, Whose::Everyone, &mut |call: &PastCall| {
             if call.outcome == Outcome::Succeeded {
                 let view = View::of(self, Cow::Owned(self.event_of(call)), Some(call));
                 let written = view.all_files().filter(|file| file.access == Access::Write && file.is_known());

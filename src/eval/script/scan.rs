@@ -158,9 +158,7 @@ impl Scanner<'_> {
                 command.heredocs.push(self.operand());
             } else if self.eat("((") {
                 self.arithmetic('(', ')', 2);
-            } else if self.eat("(") {
-                self.commands(Some(')'));
-            } else if self.eat("<(") || self.eat(">(") {
+            } else if self.eat("(") || self.eat("<(") || self.eat(">(") {
                 self.commands(Some(')'));
             } else if self.redirect() {
                 self.operand();

@@ -21,7 +21,7 @@ use crate::shell::{self, Line, Start};
 pub struct View<'v> {
     pub event: Cow<'v, Event>,
     /// Set when this is an earlier call.
-    pub touch: Option<&'v PastCall>,
+    pub past: Option<&'v PastCall>,
     pub graph: &'v Graph<'v>,
     sources: &'v dyn Sources,
     line: OnceCell<Line>,
@@ -49,10 +49,10 @@ struct CallParts {
 }
 
 impl<'v> View<'v> {
-    pub fn of(evaluator: &'v Evaluator<'_>, event: Cow<'v, Event>, touch: Option<&'v PastCall>) -> Self {
+    pub fn of(evaluator: &'v Evaluator<'_>, event: Cow<'v, Event>, past: Option<&'v PastCall>) -> Self {
         Self {
             event,
-            touch,
+            past,
             graph: evaluator.graph,
             sources: evaluator.sources,
             line: OnceCell::new(),
@@ -76,7 +76,7 @@ impl<'v> View<'v> {
         self.line.get_or_init(|| {
             let variable = |name: &str| self.sources.variable(name);
             // Today's disk does not tell whether an earlier call's `cd` failed.
-            let is_folder = |path: &str| self.touch.is_some() || self.sources.disk().is_folder(path) == Some(true);
+            let is_folder = |path: &str| self.past.is_some() || self.sources.disk().is_folder(path) == Some(true);
             let start = Start { cwd: self.cwd(), home: self.sources.home(), background: false, variable: &variable };
             match self.event.input() {
                 ToolInput::Shell { command, background } => {

@@ -44,7 +44,7 @@ impl View<'_> {
     /// An inert call is nothing to guard, but whatever approves or excuses its command still covers it.
     pub(in crate::eval) fn runs(&self, runs: &Runs, scope: Scope) -> Result<Finding, String> {
         let Some(call) = scope.call else { return Ok(Finding::Nothing) };
-        let answer = if scope.reading.opens && self.touch.is_none() {
+        let answer = if scope.reading.opens && self.past.is_none() {
             runs.describes(self.line(), call)
         } else {
             runs.acts(self.line(), call)

@@ -121,7 +121,7 @@ impl<'a> Asked<'a> {
             [&card.title, &card.summary].into_iter().chain(markdown.map(|child| &child.md)).flatten()
         });
         let quote = join_lines([chosen.join(", ").as_str(), typed]);
-        let evidence = Evidence { id, source: "board".to_owned(), quote, said_at: None, detail: String::new() };
+        let evidence = Evidence { id, source: Evidence::BOARD.to_owned(), quote, said_at: None, detail: String::new() };
         Answer { evidence, question, options, chosen, typed: typed.to_owned() }
             .described(&join_lines(context.map(String::as_str)))
     }

@@ -135,4 +135,7 @@ fn a_dialog_that_cannot_be_recorded_is_not_opened() {
     let reply = finish(full_disk.envs(agent.host.variables.clone()), call.to_string()).stdout.parse().unwrap();
     assert_eq!(answer(&reply), Denied);
     assert_eq!(answer(&agent.host.send(&call)), Asked);
+
+    let first = finish(&mut full_disk, agent.host.bash("toolu_x", "wipe more").to_string()).stdout;
+    assert!(first.contains("That code will not work"), "{first}");
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use capt_hook::cases::World;
 use capt_hook::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use capt_hook::history::{
-    Answer, CallRecord, Conversation, History, Message, Outcome, PastCall, Query, Ruling, Window,
+    Answer, CallRecord, Conversation, History, Member, Message, Outcome, PastCall, Query, Ruling, Whose, Window,
 };
 use capt_hook::syntax::case::{JudgeStub, ProgramStub, StubVerdict};
 use capt_hook::ticket::confirmation::Attempt;
@@ -137,10 +137,10 @@ impl History for Faulty {
     fn touches(
         &self,
         window: Window,
-        own: bool,
+        whose: Whose,
         visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
     ) -> Result<(), String> {
-        self.sound()?.history().touches(window, own, visit)
+        self.sound()?.history().touches(window, whose, visit)
     }
 
     fn outcome(&self, call_id: &str) -> Result<Outcome, String> {
@@ -151,8 +151,8 @@ impl History for Faulty {
         self.sound()?.history().record_of(call_id)
     }
 
-    fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
-        self.sound()?.history().recent(root, count, tool_results)
+    fn recent(&self, member: Member, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
+        self.sound()?.history().recent(member, count, tool_results)
     }
 
     fn started(&self) -> Result<Option<DateTime<Utc>>, String> {

@@ -119,7 +119,7 @@ fn a_prompt_knows_the_message_that_it_answers_even_at_the_windows_edge() {
     let files = Files::new(session);
     let last = files.conversation(&Query { window: Window::Turn, ..EVERYTHING }).unwrap();
     assert_eq!(last.said().map(|said| said.after_agent.as_deref()).collect::<Vec<_>>(), [Some("R8")]);
-    let recent = files.recent(true, 2, false).unwrap();
+    let recent = files.recent(capt_hook::history::Member::Root, 2, false).unwrap();
     assert_eq!(
         recent.iter().map(|it| (it.from_user, &*it.text)).collect::<Vec<_>>(),
         [(true, "Look at @notes.txt please"), (false, "R9")]

@@ -9,6 +9,7 @@ use super::reply::{Finding, Reply};
 use super::speech::{BRIEF, Prompt, Speech};
 use crate::history::MACHINE_PROMPT;
 use crate::history::{Conversation, Query, Said, Turn};
+use crate::ticket::Evidence;
 
 const REWOUND: &str = "words that were rewound";
 
@@ -118,7 +119,7 @@ impl<'a> Listener<'a> {
             // Esc before any reply takes a prompt back but leaves its line.
             self.conversation.pass_over(&prompt.words, "a prompt that was withdrawn");
         } else {
-            let said = Said::new(if prompt.queued { "queued" } else { "prompt" }, &prompt.words, at, None);
+            let said = Said::new(if prompt.queued { Evidence::QUEUED } else { "prompt" }, &prompt.words, at, None);
             self.record(self.lines, vec![Finding::Turn(Turn::Said(said))]);
             self.seeks_agent = !prompt.queued;
         }

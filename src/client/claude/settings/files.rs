@@ -92,10 +92,10 @@ pub fn environment(survey: &Survey) -> BTreeMap<String, String> {
 }
 
 /// What the lines' `args` load, for a client that runs the lines without them. Empty stands for the default folder.
-pub fn dropped_policies(project: &Path, with_user: bool) -> Vec<PathBuf> {
+pub fn dropped_policies(project: &Path, wider_scopes: &[Scope]) -> Vec<PathBuf> {
     let Ok(places) = Places::new(project) else { return Vec::new() };
     let mut layout = layout(&places);
-    layout.files.retain(|file| !file.scope.covers_every_project() || with_user && file.scope == Scope::User);
+    layout.files.retain(|file| !file.scope.covers_every_project() || wider_scopes.contains(&file.scope));
     let mut paths = Vec::new();
     for wired in Survey::read(layout, &places).lines {
         if wired.slot == Slot::new(EventKind::PreToolUse) && !wired.line.uses_shell {

@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
 
-use crate::history::{CallRecord, Conversation, History, Message, Outcome, PastCall, Query, Window};
+use crate::history::{CallRecord, Conversation, History, Member, Message, Outcome, PastCall, Query, Whose, Window};
 pub use recorded::{RecordedCall, calls};
 pub use tree::Session;
 use tree::Tree;
@@ -48,13 +48,13 @@ impl History for Files {
     fn touches(
         &self,
         window: Window,
-        own: bool,
+        whose: Whose,
         visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
     ) -> Result<(), String> {
         let pending = self.session.pending_call.as_ref();
         let mut unless_pending =
             |touch: &PastCall| if pending == Some(&touch.id) { ControlFlow::Continue(()) } else { visit(touch) };
-        self.read(|tree| touches::visit(tree, window, own, &mut unless_pending))
+        self.read(|tree| touches::visit(tree, window, whose, &mut unless_pending))
     }
 
     fn outcome(&self, call_id: &str) -> Result<Outcome, String> {
@@ -65,8 +65,10 @@ impl History for Files {
         self.read(|tree| touches::record_of(tree, call_id))
     }
 
-    fn recent(&self, root: bool, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
-        self.read(|tree| words::recent(if root { &tree.root } else { tree.acting() }, count, tool_results))
+    fn recent(&self, member: Member, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
+        self.read(|tree| {
+            words::recent(if member == Member::Root { &tree.root } else { tree.acting() }, count, tool_results)
+        })
     }
 
     /// A subagent is part of its session: what the session wrote before spawning it is not from before the start.

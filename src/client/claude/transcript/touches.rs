@@ -10,7 +10,7 @@ use memchr::memmem::Finder;
 use super::lines::Backward;
 use super::tree::{Source, Tree};
 use crate::client::claude::record::{Budget, Line, Pairing, Speech, outcome_of};
-use crate::history::{CallRecord, Outcome, PastCall, Window};
+use crate::history::{CallRecord, Outcome, PastCall, Whose, Window};
 
 /// One file's calls, newest first. Rewound calls are among them: they did run.
 struct Stream<'a> {
@@ -54,12 +54,12 @@ impl<'a> Stream<'a> {
 pub fn visit(
     tree: &Tree,
     window: Window,
-    own: bool,
+    whose: Whose,
     visit: &mut dyn FnMut(&PastCall) -> ControlFlow<()>,
 ) -> io::Result<()> {
     let mut streams = vec![Stream::new(tree.acting(), window, None)];
     let mut others = Vec::new();
-    if !own && !Budget(window).is_spent() {
+    if whose == Whose::Everyone && !Budget(window).is_spent() {
         if tree.lane.is_some() {
             streams.push(Stream::new(&tree.root, window, None));
         }
@@ -84,7 +84,7 @@ pub fn visit(
             }
         }
         let Some(touch) = newest.and_then(|(_, stream)| stream.ready.pop_front()) else { return Ok(()) };
-        if (!own || touch.agent == tree.acting().agent) && visit(&touch).is_break() {
+        if (whose == Whose::Everyone || touch.agent == tree.acting().agent) && visit(&touch).is_break() {
             return Ok(());
         }
     }
