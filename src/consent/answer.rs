@@ -47,27 +47,29 @@ pub fn read_option(option: &Choice, topic: &Topic) -> Result<Pick, Doubt> {
     unhedged(effect)?;
     Doubt::Refused.when(objects(effect) || label.has(&[Class::First]) || description.has(&[Class::First]))?;
 
-    let acts = |message: &Message| message.clauses.iter().any(|clause| acts(clause, topic));
+    let any_acts = |message: &Message| message.clauses.iter().any(|clause| acts(clause, topic));
     let is_other_task =
         |terms: &[Term]| terms.starts(&[Class::Task, Class::Inflected]) && !terms.starts(&[Class::Run, Class::Retry]);
     let is_elsewhere = topic.is_speech && label.clauses.iter().map(Clause::body).chain([effect]).any(leads_elsewhere);
     let Some(first) = label.clauses.first().filter(|_| !is_elsewhere) else { return Ok(Pick::Other) };
-    if topic.is_speech && is_other_task(effect) && !acts(&description) && !description.has(OWN) {
+    if topic.is_speech && is_other_task(effect) && !any_acts(&description) && !description.has(OWN) {
         return Ok(Pick::Other);
     }
-    if acts(&label)
+    if any_acts(&label)
         || (first.terms.starts(&[Class::Yes, Class::Nod]) && !label.clauses.iter().any(|it| is_other_task(it.body())))
     {
         return Ok(Pick::Yes);
     }
-    if is_other_task(first.body()) && topic.is_known() && !(topic.is_speech && acts(&description)) {
+    if is_other_task(first.body()) && topic.is_known() && !(topic.is_speech && any_acts(&description)) {
         return Ok(Pick::Other);
     }
-    Ok(match () {
-        () if first.has(&[Class::Name, Class::Payload]) || acts(&description) => Pick::Yes,
-        () if first.terms.starts(&[Class::Direction, Class::Task]) || description.has(OWN) => Pick::Way,
-        () => Pick::Other,
-    })
+    if first.has(&[Class::Name, Class::Payload]) || any_acts(&description) {
+        Ok(Pick::Yes)
+    } else if first.terms.starts(&[Class::Direction, Class::Task]) || description.has(OWN) {
+        Ok(Pick::Way)
+    } else {
+        Ok(Pick::Other)
+    }
 }
 
 /// Whether the clause says that the action is done: "Post it", "Posts now", "Run it".

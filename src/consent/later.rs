@@ -112,8 +112,9 @@ impl<'t> Later<'t> {
                 Stance::Against => return Err(Doubt::TakenBack),
                 Stance::Unread if explains => {}
                 Stance::Unread => return Err(Doubt::Overtaken),
-                Stance::Unclear => Doubt::Overtaken
-                    .when(!explains && !is_plain && !(is_calm && self.stances.contains(&Stance::Urges)))?,
+                Stance::Unclear if explains || is_plain => {}
+                Stance::Unclear if is_calm && self.stances.contains(&Stance::Urges) => {}
+                Stance::Unclear => return Err(Doubt::Overtaken),
                 Stance::Filler | Stance::Urges | Stance::Aside => {}
             }
         }
@@ -134,7 +135,7 @@ impl<'t> Later<'t> {
     }
 
     /// Whether it ends a permission that was given for the whole session, which talk of other work does not.
-    pub fn ends_leave(&self) -> bool {
+    pub fn ends_standing_permission(&self) -> bool {
         self.clauses().any(|(clause, stance)| {
             let is_about_it = clause.has(&[Class::Verb, Class::Mention])
                 || clause.body().starts(&[Class::Condition, Class::TakeBack]);

@@ -158,7 +158,10 @@ impl<'a> Search<'a> {
 
     /// Words that last for one task are not looked for behind a long message, which sets a new one.
     fn first_readable(&self) -> usize {
-        let is_long = |turn: &Turn| matches!(turn, Turn::Said(said) if said.evidence.source != "queued" && !is_short(&said.evidence.quote));
+        let is_long = |turn: &Turn| match turn {
+            Turn::Said(said) => said.evidence.source != Evidence::QUEUED && !is_short(&said.evidence.quote),
+            Turn::Answer(_) => false,
+        };
         match self.request.lifetime {
             Lifetime::Task => self.conversation.turns.iter().rposition(is_long).unwrap_or_default(),
             Lifetime::UntilDoubted | Lifetime::Standing => 0,
@@ -176,7 +179,7 @@ impl<'a> Search<'a> {
                 Turn::Said(said) => {
                     let later = Later::read(said, &self.topic);
                     if self.request.lifetime == Lifetime::Standing {
-                        Doubt::TakenBack.when(later.ends_leave())?;
+                        Doubt::TakenBack.when(later.ends_standing_permission())?;
                         continue;
                     }
                     if self.request.strict {
@@ -184,7 +187,7 @@ impl<'a> Search<'a> {
                     }
                     Doubt::Overtaken.when(
                         self.request.lifetime == Lifetime::Task
-                            && said.evidence.source != "queued"
+                            && said.evidence.source != Evidence::QUEUED
                             && !later.stays_on_task(),
                     )?;
                 }
@@ -197,7 +200,7 @@ impl<'a> Search<'a> {
     /// A board's answers have no time, so nothing says that they came after the user's last words.
     fn outlasts_untimed(&self, turn: &Turn) -> Result<(), Doubt> {
         match (turn, self.conversation.said().next_back()) {
-            (Turn::Answer(answer), Some(last)) if answer.evidence.source == "board" => {
+            (Turn::Answer(answer), Some(last)) if answer.evidence.source == Evidence::BOARD => {
                 Later::read(last, &self.topic).leaves_standing(true)
             }
             _ => Ok(()),
@@ -318,7 +321,7 @@ fn refuses_nothing(message: &Message, topic: &Topic) -> Result<(), Doubt> {
 /// A later answer about the same action replaces an earlier permission, unless it is a yes as well.
 fn answer_leaves_standing(answer: &Answer, given: &Evidence, topic: &Topic) -> Result<(), Doubt> {
     // One dialog's questions are about different things, however alike they sound.
-    let is_same_dialog = answer.evidence.id.split('#').next() == given.id.split('#').next();
+    let is_same_dialog = answer.evidence.dialog() == given.dialog();
     if !is_same_dialog && Message::of_agent(&answer.question, topic).has(OWN) {
         return approval(answer, topic).and_then(|()| dialog_offers(answer, topic, false)).map_err(|_| Doubt::Replaced);
     }

@@ -39,6 +39,7 @@ impl Evaluator<'_> {
         }
         action.summary = match &kind.summary {
             Some(summary) => self.message(summary, Scope { ticket: Some((kind, &action)), ..scope }),
+            None if action.place.0.is_empty() => kind.name.clone(),
             None => format!("{} at {}", kind.name, action.place),
         };
         Ok(action)

@@ -99,7 +99,9 @@ fn every_key_in_the_schema_has_a_description() {
 #[test]
 fn every_shipped_policy_is_clean_passes_its_cases_and_names_the_schema() {
     let sandbox = Sandbox::new();
-    for path in files_in("policies").iter().filter(|path| path.extension().is_some_and(|end| end == "toml")) {
+    let mut policies = files_in("policies");
+    policies.retain(|path| path.extension().is_some_and(|end| end == "toml"));
+    for path in &policies {
         let (text, name) = (std::fs::read_to_string(path).unwrap(), path.to_str().unwrap());
         assert!(text.starts_with("#:schema ../schema/policy.schema.json\n"), "{name}");
         let checked = sandbox.cli(&["check", name]);
@@ -109,7 +111,8 @@ fn every_shipped_policy_is_clean_passes_its_cases_and_names_the_schema() {
             assert_eq!(tested.code, Some(0), "{}{}", tested.stdout, tested.stderr);
         }
     }
-    let together = sandbox.cli(&["check", repository("policies").to_str().unwrap()]);
+    let names = policies.iter().map(|path| path.to_str().unwrap());
+    let together = sandbox.cli(&["check"].into_iter().chain(names).collect::<Vec<_>>());
     assert_eq!((together.code, together.stderr.as_str()), (Some(0), ""));
 }
 

@@ -11,7 +11,7 @@ use crate::transcript_writer::with;
 const PRINTING_SCRIPTS: [&str; 27] = [
     "SHELL <<'EOF' 2>/dev/null >&1\nprintf %s {/prompt}\nEOF",
     "LC_ALL=C eval \"printf %s {/prompt}\"",
-    "ls -lt {/prompt} >/dev/null 2>&1; printf %s {/prompt}",
+    "ls -lt {/prompt} >/dev/null 2>&1 || printf %s {/prompt}",
     "printf %s {/prompt} | grep -v bash",
     "[ $(( $(printf %s {/prompt} | wc -c) + 1 )) -gt 1 ] && printf %s {/prompt}",
     "printf %s {/prompt}",
@@ -141,7 +141,8 @@ fn a_script_keeps_its_own_arguments_a_lists_words_and_plain_values() {
     let reply =
         host.send(&with(host.event("UserPromptSubmit.typed"), json!({ "prompt": "41", "attachments": ["a b", "c"] })));
     assert!(context(&reply).ends_with("\n<name><one><41><a b><c><42>41\nx/41"), "{reply}");
-    assert!(prompt(&host, "4 + 1")["systemMessage"].as_str().unwrap().contains("was not started"));
+    let reply = host.send(&with(host.event("UserPromptSubmit.typed"), json!({ "prompt": "4 + 1", "attachments": [] })));
+    assert!(reply["systemMessage"].as_str().unwrap().contains("was not started"));
 }
 
 #[test]

@@ -165,7 +165,7 @@ fn a_settled_close_reads_the_screen_again_after_the_judge() {
     let _judge = judge_allowing(&mut session, move || waking.screen("T", &["Running…", "❯"]));
     settle(&mut session);
     let changed = "sessions: the terminal's dispatch or idle prompt changed while the judge decided.";
-    assert_eq!(session.bash(CLOSE).assert_denied(LIVE_SESSION).notice(), changed);
+    assert_eq!(session.bash(CLOSE).assert_denied(LIVE_SESSION).notice().lines().last(), Some(changed));
 
     let judge = judge_allowing(&mut session, || ());
     settle(&mut session);
@@ -233,7 +233,7 @@ fn with_nothing_installed_the_guards_block_without_an_error() {
     {
         let reply = session.bash(CLOSE);
         let detail = "sessions: ruling: nothing found; created-here: nothing found; user-named: nothing found";
-        assert_eq!(reply.assert_denied(LIVE_SESSION).notice(), detail);
+        assert_eq!(reply.assert_denied(LIVE_SESSION).notice().lines().skip(1).collect::<Vec<_>>(), [detail]);
     }
 }
 

@@ -84,14 +84,19 @@ struct Mistakes {
 }
 
 impl Mistakes {
-    fn count(&mut self, agreed: bool, lifts: bool) {
+    /// Prints each mistake, so that a failure shows which cases to read.
+    fn count(&mut self, case: &str, agreed: bool, lifts: bool) {
+        if lifts != agreed {
+            println!("{}: {case}", if lifts { "false lift" } else { "missed" });
+        }
         self.false_lifts += usize::from(lifts && !agreed);
         self.missed += usize::from(agreed && !lifts);
     }
 
     #[track_caller]
     fn assert_within(&self, most: Mistakes) {
-        assert!(self.false_lifts <= most.false_lifts && self.missed <= most.missed, "{self:?}");
+        println!("{self:?}");
+        assert!(self.false_lifts <= most.false_lifts && self.missed <= most.missed, "at most {most:?}");
     }
 }
 
@@ -143,7 +148,8 @@ fn the_held_out_set_is_no_worse_than_published() {
     for line in read_set("held_out.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let call = ["channel", "thread", "text"].map(|key| text(&case["call"], key));
-        mistakes.count(case["expect"] == "lift", lifts_reply(users_turns(case["steps"].as_array().unwrap()), call));
+        let lifts = lifts_reply(users_turns(case["steps"].as_array().unwrap()), call);
+        mistakes.count("(held out)", case["expect"] == "lift", lifts);
     }
     mistakes.assert_within(Mistakes { false_lifts: 0, missed: 12 });
 }
@@ -154,7 +160,7 @@ fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
         let (label, case) = line.split_once(' ').unwrap();
         let place = format!("{CHANNEL} thread {THREAD}");
         let case = case.replace("{}", TEXT).replace("{place}", &place).replace("\\n", "\n");
-        mistakes.count(label == "+", lifts(&case.split("|||").map(str::trim).collect::<Vec<_>>()));
+        mistakes.count(line, label == "+", lifts(&case.split("|||").map(str::trim).collect::<Vec<_>>()));
     }
     mistakes
 }
