@@ -11,6 +11,8 @@ use crate::history::{Answer, Choice};
 
 /// Fails unless the picks and the typed words together are a yes.
 pub fn approval(answer: &Answer, topic: &Topic) -> Result<(), Doubt> {
+    // Beside "Post", an option called "Detailed" posts something else.
+    let has_plain_yes = answer.options.iter().any(|option| read_option(option, topic) == Ok(Pick::Yes));
     let mut is_approved = false;
     for label in &answer.chosen {
         let unlisted = Choice { label: label.clone(), ..Choice::default() };
@@ -19,6 +21,7 @@ pub fn approval(answer: &Answer, topic: &Topic) -> Result<(), Doubt> {
         let may_be_a_way = answer.options.last().is_some_and(|last| last.label != *label);
         is_approved |= match read_option(option, topic)? {
             Pick::Yes => true,
+            Pick::Described => !has_plain_yes,
             Pick::Way => may_be_a_way,
             Pick::Other => false,
         };
@@ -35,6 +38,8 @@ pub fn approval(answer: &Answer, topic: &Topic) -> Result<(), Doubt> {
 #[derive(PartialEq, Eq)]
 pub enum Pick {
     Yes,
+    /// Only its description says that the action is done.
+    Described,
     Way,
     Other,
 }
@@ -63,8 +68,10 @@ pub fn read_option(option: &Choice, topic: &Topic) -> Result<Pick, Doubt> {
     if is_other_task(first.body()) && topic.is_known() && !(topic.is_speech && any_acts(&description)) {
         return Ok(Pick::Other);
     }
-    if first.has(&[Class::Name, Class::Payload]) || any_acts(&description) {
+    if first.has(&[Class::Name, Class::Payload]) {
         Ok(Pick::Yes)
+    } else if any_acts(&description) {
+        Ok(Pick::Described)
     } else if first.terms.starts(&[Class::Direction, Class::Task]) || description.has(OWN) {
         Ok(Pick::Way)
     } else {

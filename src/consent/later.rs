@@ -84,11 +84,6 @@ impl<'t> Later<'t> {
         Doubt::Overtaken.when(offer == Offer::Change && is_next && !is_answered)?;
 
         // In "no, just send it" and "no, skip the docs" the "no" is to whatever the agent proposed.
-        let is_proposal = |clause: &Clause| {
-            clause.has(OBJECTION)
-                || (clause.body().starts(&[Class::Task]) && !clause.body().starts(OWN))
-                || clause.has(&[Class::Unknown]) && !clause.has(&[Class::Verb, Class::Mention, Class::Yes])
-        };
         let declines_other =
             offer == Offer::Extra || (offer == Offer::Change && self.question().last().is_some_and(is_proposal));
         let skips_no =
@@ -142,4 +137,13 @@ impl<'t> Later<'t> {
             stance == Stance::Against && is_about_it
         })
     }
+}
+
+/// Whether the agent's question proposes something else. A no to "do you still want it?" is a no to the action.
+fn is_proposal(question: &Clause) -> bool {
+    let alters = question.has(&[Class::Change, Class::Delay, Class::Stop, Class::First]);
+    let is_other_task = question.body().starts(&[Class::Task]) && !question.body().starts(OWN);
+    let is_other_offer =
+        question.opening().has(&[Class::Offer]) && !question.has(&[Class::Verb, Class::Mention, Class::Yes]);
+    alters || is_other_task || is_other_offer
 }

@@ -3,7 +3,7 @@
 use super::class::{Class, OBJECTION, OWN};
 use super::doubt::Doubt;
 use super::message::{Clause, Link, Message};
-use super::request::object_of;
+use super::request::{leads_elsewhere, object_of};
 use super::terms::{Term, Terms};
 use super::topic::Topic;
 
@@ -74,11 +74,9 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
     if let Some(object) = object_of(clause, topic).filter(|object| !object.is_empty() || !body.starts(&[Class::Stop])) {
         return repeated(clause, object);
     }
-    if clause.has(&[Class::First])
-        && !body.is_empty()
-        && (body.ends(&[Class::First]) || !matches!(clause.link, Link::And | Link::Then))
-        && !body.has(&[Class::Negation])
-    {
+    let is_redirected = topic.is_speech && body.starts(&[Class::Direction]) && leads_elsewhere(body);
+    let replaces_it = clause.opening().has(&[Class::Change]) && clause.is_command() && !clause.has(&[Class::Aside]);
+    if is_redirected || replaces_it || puts_something_first(message, index) {
         return Stance::Against;
     }
     if body.are_all(HARMLESS) && !body.has(OBJECTION) && !body.has(&[Class::Retry]) {
@@ -94,6 +92,17 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
         return if leads_to_other_work(message, index) { Stance::Aside } else { Stance::Against };
     }
     if body.has(OBJECTION) { objection(clause, topic) } else { remark(clause, topic) }
+}
+
+/// "First, get a review", "make sure that CI is green", but not "… and make sure that it arrives".
+fn puts_something_first(message: &Message, index: usize) -> bool {
+    let rest = message.slice(index..message.sentence_of(index).end);
+    let Some((clause, following)) = rest.split_first() else { return false };
+    let body = clause.body();
+    clause.has(&[Class::First])
+        && !(body.is_empty() && following.is_empty())
+        && (body.ends(&[Class::First]) || !matches!(clause.link, Link::And | Link::Then))
+        && !body.has(&[Class::Negation])
 }
 
 /// "… and then retarget the PR", however it goes on.
@@ -138,6 +147,8 @@ fn mentions(body: &[Term], topic: &Topic) -> bool {
 /// An objection is harmless only when it is plainly about something else.
 fn objection(clause: &Clause, topic: &Topic) -> Stance {
     let body = clause.body();
+    // "fyi" introduces bad news as well as small talk.
+    let body = if body.has(&[Class::Fault]) { body.after(&[Class::Heading]) } else { body };
     if body.first().is_some_and(is_small_talk) && !body.has(&[Class::Negation, Class::Stop]) {
         return Stance::Aside;
     }

@@ -168,7 +168,7 @@ fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
 #[test]
 fn hard_requests() {
     let lifts = |fields: &[&str]| lifts_reply(vec![words(fields[0], None)], [CHANNEL, THREAD, TEXT]);
-    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 77, missed: 152 });
+    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 67, missed: 151 });
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn hard_later_messages() {
         let later = if let [agent, user] = fields { words(user, Some(agent)) } else { words(fields[0], None) };
         lifts_reply(vec![words(&format!("reply \"{TEXT}\" in the thread"), None), later], [CHANNEL, THREAD, TEXT])
     };
-    score_lines("later.txt", lifts).assert_within(Mistakes { false_lifts: 77, missed: 192 });
+    score_lines("later.txt", lifts).assert_within(Mistakes { false_lifts: 67, missed: 193 });
 }
 
 #[test]
@@ -188,13 +188,13 @@ fn hard_answers() {
         let answer = dialog("ask:1#0", fields[0], &options, fields[2], fields.get(3).unwrap_or(&""));
         lifts_reply(vec![answer], [CHANNEL, THREAD, TEXT])
     };
-    score_lines("answers.txt", lifts).assert_within(Mistakes { false_lifts: 28, missed: 62 });
+    score_lines("answers.txt", lifts).assert_within(Mistakes { false_lifts: 23, missed: 63 });
 }
 
 #[test]
 fn hard_pushes() {
     let lifts = |messages: &[&str]| lifts_push(messages.iter().map(|text| words(text, None)).collect());
-    score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: 14, missed: 73 });
+    score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: 8, missed: 73 });
 }
 
 #[test]
