@@ -13,7 +13,8 @@ pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
     let clause = so_far.last().ok_or(Doubt::NoRequest)?;
     let following = message.slice(index + 1..sentence.end);
 
-    let is_polite = so_far.iter().any(|clause| clause.opening().has(&[Class::Polite, Class::Offer]));
+    let is_polite = so_far.iter().any(|clause| clause.opening().has(&[Class::Polite, Class::Offer]))
+        || following.last().unwrap_or(clause).terms.ends(&[Class::Polite]);
     Doubt::Question.when(clause.is_question && !is_polite && !following.iter().any(asks_by_itself))?;
     Doubt::NoRequest.when(following.first().is_some_and(|next| is_joint_subject(clause, next)))?;
     Doubt::Alternative.when(message.clauses.iter().skip(index).take(2).any(|it| it.link == Link::Or))?;
