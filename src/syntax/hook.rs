@@ -31,8 +31,8 @@ pub struct Hook {
     pub max_fires: Option<u32>,
     /// Calls that the hook must match and must ignore, checked by `capt-hook test`.
     pub examples: Examples,
-    /// Denies the call, or makes the agent go on, with this message. For `PreToolUse`, `PermissionRequest`, `Stop` and
-    /// `SubagentStop`.
+    /// Denies the call, or makes the agent go on, with this message. For `PreToolUse`, `PermissionRequest`, `Stop`,
+    /// `SubagentStop` and `ConfigChange`.
     #[schemars(length(min = 1))]
     pub block: Option<String>,
     /// The kinds of ticket that lift this block, tried in order.

@@ -43,7 +43,7 @@ def transcript_seeds() -> Iterator[bytes]:
     for path in DATA.glob("transcripts/**/*.jsonl"):
         lines = [line for line in path.read_bytes().splitlines() if re.search(rb'"type": ?"(user|assistant)"', line)]
         yield from (b"\n".join(pair) for pair in itertools.pairwise(lines))
-    for line in (DATA / "consent/conversations.jsonl").read_text().splitlines()[:100]:
+    for line in (DATA / "consent/held_out.jsonl").read_text().splitlines()[:100]:
         yield json.dumps({"type": "user", "message": {"role": "user", "content": line}}).encode()
 
 
