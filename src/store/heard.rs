@@ -24,20 +24,24 @@ pub(super) fn add(connection: &Connection, ticket: &Ticket, turns: &[String]) ->
     Ok(())
 }
 
+/// The last column says that the index is current and knows the ticket as unrevoked, so its record need not be parsed.
+const SELECT_HEARD: &str = "SELECT ticket_id, ended, place, call, digest, frees_on_failure, at,
+        EXISTS (SELECT 1 FROM coverage WHERE coverage.ticket_id = heard.ticket_id)
+        AND NOT EXISTS (SELECT 1 FROM tickets JOIN unindexed USING (kind, tree) WHERE id = heard.ticket_id)
+    FROM heard LEFT JOIN reservations USING (ticket_id) WHERE turn = ?";
+
 pub(super) fn spent(connection: &Connection, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, Fault> {
-    let mut select = connection.prepare("SELECT ticket_id, ended, place FROM heard WHERE turn = ?")?;
+    let mut select = connection.prepare(SELECT_HEARD)?;
     let mut spent = Vec::new();
     for turn in turns {
         let mut found = select.query([key(slot, turn)])?;
         while let Some(row) = found.next()? {
-            if let Some(ended) = row.get::<_, Option<i64>>(1)? {
-                spent.push(Spent {
-                    turn: (*turn).to_owned(),
-                    place: row.get(2)?,
-                    reservation: None,
-                    revoked: Some(records::time_from(ended)),
-                });
-            } else if let Some(held) = records::get(connection, &row.get::<_, String>(0)?)? {
+            let revoked = row.get::<_, Option<i64>>(1)?.map(records::time_from);
+            let reservation = records::parse_reservation(row)?;
+            let is_unrevoked: bool = row.get(7)?;
+            if revoked.is_some() || (is_unrevoked && reservation.is_some()) {
+                spent.push(Spent { turn: (*turn).to_owned(), place: row.get(2)?, reservation, revoked });
+            } else if !is_unrevoked && let Some(held) = records::get(connection, &row.get::<_, String>(0)?)? {
                 spent.extend(held.spends(turn));
             }
         }

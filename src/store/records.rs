@@ -24,13 +24,13 @@ pub(super) fn parse(row: &Row) -> Result<Ticket, Fault> {
 }
 
 pub(super) fn parse_held(row: &Row) -> Result<Held, Fault> {
-    let reservation = match row.get(3)? {
-        Some(call) => {
-            Some(Reservation { call, digest: row.get(4)?, frees_on_failure: row.get(5)?, at: time_from(row.get(6)?) })
-        }
-        None => None,
-    };
-    Ok(Held { ticket: parse(row)?, reservation })
+    Ok(Held { ticket: parse(row)?, reservation: parse_reservation(row)? })
+}
+
+/// From a row whose fourth to seventh columns are `call, digest, frees_on_failure, at`.
+pub(super) fn parse_reservation(row: &Row) -> Result<Option<Reservation>, Fault> {
+    let Some(call) = row.get(3)? else { return Ok(None) };
+    Ok(Some(Reservation { call, digest: row.get(4)?, frees_on_failure: row.get(5)?, at: time_from(row.get(6)?) }))
 }
 
 /// A number that is no time reads as the latest one, which lets no evidence past.
