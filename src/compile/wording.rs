@@ -6,8 +6,10 @@ use serde::Deserialize;
 
 use super::Compiler;
 use super::diagnostic::At;
-use crate::consent::{Class, LexiconBuilder, alternatives};
+use crate::consent::{ActionEntries, Class, Classes, Entries, Lexicon};
 use crate::graph::Node;
+use crate::pattern::glob::alternatives;
+use crate::pattern::words::tokens::{Kind, tokenise};
 use crate::syntax::wording::{ActionWording, Wording};
 use crate::syntax::{List, Policy};
 
@@ -37,7 +39,7 @@ impl Compiler<'_> {
                 || policy.hook.iter().any(|hook| hook.confirm == Some(true) || hook.ask.is_some())
         };
         if !reads_words && self.lowered_kinds.is_empty() && !self.units.iter().any(|unit| has_codes(&unit.policy)) {
-            return LexiconBuilder::default().finish().map_err(|error| error.to_string());
+            return Lexicon::compile(&Entries::new(), &[], &[]).map_err(|error| error.to_string());
         }
         if entries.is_empty() { SHIPPED_ONLY.clone() } else { lexicon(&entries) }
     }
@@ -58,9 +60,13 @@ impl Compiler<'_> {
 
     fn check_phrases(&mut self, key: &str, phrases: &List<String>, at: &At) {
         for (at, phrase) in at.items(key, phrases) {
-            if let Err(error) = alternatives(phrase) {
-                self.report.error("bad_phrase", error.to_string(), &at, "not a usable phrase");
-            }
+            let has_a_word = |text: &String| tokenise(text, &[]).iter().any(|token| token.kind == Kind::Word);
+            let problem = match alternatives(phrase) {
+                Ok(phrases) if phrases.iter().all(has_a_word) => continue,
+                Ok(_) => "a phrase needs at least one word".to_owned(),
+                Err(error) => error.to_string(),
+            };
+            self.report.error("bad_phrase", problem, &at, "not a usable phrase");
         }
     }
 }
@@ -74,38 +80,40 @@ fn lexicon(added: &[&Wording]) -> Result<Vec<u8>, String> {
     for text in SHIPPED {
         shipped.extend(toml::from_str::<File>(text).map_err(|error| error.to_string())?.wording);
     }
-    let mut builder = LexiconBuilder::default();
+    let (mut phrases, mut respellings, mut actions) = (Entries::new(), Vec::new(), Vec::new());
     for entry in shipped.iter().chain(added.iter().copied()) {
         let is_foreign = shipped.first().is_some_and(|first| first.language != entry.language);
-        add_entry(&mut builder, entry, is_foreign.then_some(Class::Foreign));
+        let mark = if is_foreign { Classes::of(&[Class::Foreign]) } else { Classes::default() };
+        phrases.extend(entries(word_lists(entry).into_iter().chain(grammar_lists(entry)), mark));
+        respellings.extend(entry.respell.iter().map(|(word, standard)| (word, standard.as_str())));
+        for action in entry.action.iter() {
+            let verbs = std::iter::once(&action.name).chain(action.verbs.iter());
+            phrases.extend(verbs.map(|verb| (verb.clone(), mark.with(Class::Task).with(Class::Action))));
+            add_action(&mut actions, action);
+        }
     }
-    builder.finish().map_err(|error| error.to_string())
+    Lexicon::compile(&phrases, &respellings, &actions).map_err(|error| error.to_string())
 }
 
-fn add_entry(builder: &mut LexiconBuilder, entry: &Wording, mark: Option<Class>) {
-    let mut add = |phrases: &List<String>, classes: &[Class]| {
-        let classes: Vec<Class> = classes.iter().copied().chain(mark).collect();
-        for phrase in phrases.iter() {
-            builder.add(phrase, &classes);
+/// Entries with the same name add up.
+fn add_action(actions: &mut Vec<ActionEntries>, action: &ActionWording) {
+    let mut phrases = entries(action_lists(action), Classes::default());
+    phrases.push((action.name.clone(), Classes::of(&[Class::Verb])));
+    match actions.iter_mut().find(|known| known.name == action.name) {
+        Some(known) => {
+            known.is_speech |= action.speech;
+            known.phrases.extend(phrases);
         }
-    };
-    for (_, class, phrases) in word_lists(entry).into_iter().chain(grammar_lists(entry)) {
-        add(phrases, &[class]);
+        None => actions.push(ActionEntries { name: action.name.clone(), is_speech: action.speech, phrases }),
     }
-    for action in entry.action.iter() {
-        add(&List::one(action.name.clone()), &[Class::Task, Class::Action]);
-        add(&action.verbs, &[Class::Task, Class::Action]);
+}
+
+fn entries<'w>(lists: impl IntoIterator<Item = Listed<'w>>, mark: Classes) -> Entries {
+    let mut entries = Entries::new();
+    for (_, class, phrases) in lists {
+        entries.extend(phrases.iter().map(|phrase| (phrase.clone(), mark.with(class))));
     }
-    for action in entry.action.iter() {
-        let mut phrases = vec![(action.name.clone(), Class::Verb)];
-        for (_, class, listed) in action_lists(action) {
-            phrases.extend(listed.iter().map(|phrase| (phrase.clone(), class)));
-        }
-        builder.add_action(&action.name, action.speech, phrases);
-    }
-    for (word, standard) in entry.respell.iter() {
-        builder.respell(word, standard);
-    }
+    entries
 }
 
 /// A list's key, the class of its phrases, and the phrases.
@@ -137,7 +145,7 @@ fn word_lists(entry: &Wording) -> [Listed<'_>; 21] {
     ]
 }
 
-fn grammar_lists(entry: &Wording) -> [Listed<'_>; 16] {
+fn grammar_lists(entry: &Wording) -> [Listed<'_>; 17] {
     let grammar = &entry.grammar;
     [
         ("subject", Class::Subject, &grammar.subject),
@@ -152,6 +160,7 @@ fn grammar_lists(entry: &Wording) -> [Listed<'_>; 16] {
         ("or", Class::Or, &grammar.or),
         ("so", Class::So, &grammar.so),
         ("first", Class::First, &grammar.first),
+        ("only", Class::Only, &grammar.only),
         ("task", Class::Task, &grammar.task),
         ("run", Class::Run, &grammar.run),
         ("target", Class::Target, &grammar.target),

@@ -37,6 +37,7 @@ pub enum Class {
     Or,
     So,
     First,
+    Only,
     Task,
     Run,
     Target,

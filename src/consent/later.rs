@@ -40,7 +40,9 @@ impl<'t> Later<'t> {
     }
 
     fn question(&self) -> &[Clause] {
-        self.agent.slice(closing_question(&self.agent).unwrap_or_default())
+        let question = self.agent.slice(closing_question(&self.agent).unwrap_or_default());
+        // "I will" announces, and asks nothing.
+        if question.iter().any(|clause| clause.opening().has(&[Class::Subject])) { &[] } else { question }
     }
 
     fn offer(&self) -> Offer {
@@ -71,27 +73,26 @@ impl<'t> Later<'t> {
     /// `is_next` says that the user has said nothing else since the request.
     pub fn leaves_standing(&self, is_next: bool) -> Result<(), Doubt> {
         let offer = self.offer();
-        let is_no = |clause: &Clause| {
-            let body = clause.body();
-            body.starts(&[Class::Negation])
-                && body.len() <= 2
-                && !body.rest(1).has(OWN)
-                && !body.has(&[Class::Delay, Class::Stop])
-        };
+        let is_no = |clause: &Clause| clause.body().starts(&[Class::Negation]) && !clause.has(OWN);
         let declines = self.message.clauses.first().is_some_and(is_no);
         let urged = self.stances.last() == Some(&Stance::Urges);
         let is_answered = declines || urged || self.message.has(&[Class::Place]);
         Doubt::Overtaken.when(offer == Offer::Change && is_next && !is_answered)?;
 
-        // In "no, just send it" and "no, skip the docs" the "no" is to whatever the agent proposed.
-        let declines_other =
+        // This "no" is to whatever the agent proposed.
+        let is_proposed =
             offer == Offer::Extra || (offer == Offer::Change && self.question().last().is_some_and(is_proposal));
-        let skips_no =
-            declines && (declines_other || matches!(self.stances.get(1), Some(Stance::Urges | Stance::Aside)));
+        let skips_no = declines && is_proposed;
         for (clause, stance) in self.clauses().skip(usize::from(skips_no)) {
+            // "just the tests"
+            let narrows = clause.opening().has(&[Class::Only]) && clause.body().starts(&[Class::Article, Class::Task]);
+            Doubt::Overtaken.when(narrows && !clause.has(OWN) && !declines)?;
             let is_calm = !clause.has(OBJECTION) && !clause.has(OWN);
             // Once the talk has moved on, a plain sentence is taken to be about that.
-            let is_plain = is_calm && (offer == Offer::Extra || (!is_next && !points_back(&clause.terms)));
+            let is_plain = is_calm
+                && (offer == Offer::Extra
+                    || self.stances.contains(&Stance::Urges)
+                    || (!is_next && !points_back(&clause.terms)));
             // "The VPN was down, try again" explains itself.
             let faults_the_work = clause.has(&[Class::Fault]) && clause.has(&[Class::Thing, Class::Subject]);
             let explains =
@@ -108,7 +109,6 @@ impl<'t> Later<'t> {
                 Stance::Unread if explains => {}
                 Stance::Unread => return Err(Doubt::Overtaken),
                 Stance::Unclear if explains || is_plain => {}
-                Stance::Unclear if is_calm && self.stances.contains(&Stance::Urges) => {}
                 Stance::Unclear => return Err(Doubt::Overtaken),
                 Stance::Filler | Stance::Urges | Stance::Aside => {}
             }

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::class::{Class, Classes};
+use crate::pattern::glob::alternatives;
 use crate::pattern::words::tokens::{Kind, tokenise};
-
-const MOST_ALTERNATIVES: usize = 1000;
 
 /// Lines of `key`, a tab and `value`, sorted by key.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -71,6 +70,26 @@ pub struct ActionWords<'b> {
 }
 
 impl<'b> Lexicon<'b> {
+    /// The bytes that [`Lexicon::open`] reads.
+    pub fn compile(
+        phrases: &Entries,
+        respellings: &[(&str, &str)],
+        actions: &[ActionEntries],
+    ) -> Result<Vec<u8>, postcard::Error> {
+        let sorted: BTreeMap<_, _> =
+            respellings.iter().map(|(old, new)| (plain_spelling(old), plain_spelling(new))).collect();
+        let respellings: String = sorted.iter().map(|(old, new)| format!("{old}\t{new}\n")).collect();
+        let speller = Lexicon { respellings: Table(&respellings), ..Lexicon::default() };
+        let phrases = table_text(phrases, &speller);
+        let tables: Vec<String> = actions.iter().map(|action| table_text(&action.phrases, &speller)).collect();
+        let actions = actions.iter().zip(&tables).map(|(action, table)| ActionWords {
+            name: &action.name,
+            is_speech: action.is_speech,
+            phrases: Table(table),
+        });
+        postcard::to_stdvec(&Lexicon { phrases: Table(&phrases), actions: actions.collect(), ..speller })
+    }
+
     pub fn open(bytes: &'b [u8]) -> Result<Self, postcard::Error> {
         postcard::from_bytes(bytes)
     }
@@ -93,6 +112,7 @@ fn plain_spelling(word: &str) -> String {
     for character in word.chars().flat_map(char::to_lowercase) {
         match character {
             '’' => plain.push('\''),
+            '\t' | '\n' => plain.push(' '),
             '-' if plain.ends_with(char::is_alphanumeric) => plain.push(' '),
             '0'..='9' if plain.ends_with('0') => {}
             '0'..='9' => plain.push('0'),
@@ -102,57 +122,14 @@ fn plain_spelling(word: &str) -> String {
     plain
 }
 
-/// Phrases as they were written, each with one of its classes.
-type Entries = Vec<(String, Classes)>;
+/// Phrases as they were written, each with some of its classes.
+pub type Entries = Vec<(String, Classes)>;
 
-#[derive(Default)]
-pub struct LexiconBuilder {
-    phrases: Entries,
-    respellings: BTreeMap<String, String>,
-    actions: Vec<ActionDraft>,
-}
-
-struct ActionDraft {
-    name: String,
-    is_speech: bool,
-    phrases: Entries,
-}
-
-impl LexiconBuilder {
-    pub fn add(&mut self, phrase: &str, classes: &[Class]) {
-        self.phrases.push((phrase.to_owned(), Classes::of(classes)));
-    }
-
-    pub fn respell(&mut self, word: &str, standard: &str) {
-        let words: Vec<String> = standard.split_whitespace().map(plain_spelling).collect();
-        self.respellings.insert(plain_spelling(word), words.join(" "));
-    }
-
-    /// Entries with the same name add up.
-    pub fn add_action(&mut self, name: &str, is_speech: bool, phrases: Vec<(String, Class)>) {
-        let phrases = phrases.into_iter().map(|(phrase, class)| (phrase, Classes::of(&[class])));
-        match self.actions.iter_mut().find(|action| action.name == name) {
-            Some(action) => {
-                action.is_speech |= is_speech;
-                action.phrases.extend(phrases);
-            }
-            None => self.actions.push(ActionDraft { name: name.to_owned(), is_speech, phrases: phrases.collect() }),
-        }
-    }
-
-    /// The bytes that [`Lexicon::open`] reads.
-    pub fn finish(self) -> Result<Vec<u8>, postcard::Error> {
-        let respellings: String = self.respellings.iter().map(|(word, new)| format!("{word}\t{new}\n")).collect();
-        let speller = Lexicon { respellings: Table(&respellings), ..Lexicon::default() };
-        let phrases = table_text(&self.phrases, &speller);
-        let tables: Vec<String> = self.actions.iter().map(|action| table_text(&action.phrases, &speller)).collect();
-        let actions = self.actions.iter().zip(&tables).map(|(action, table)| ActionWords {
-            name: &action.name,
-            is_speech: action.is_speech,
-            phrases: Table(table),
-        });
-        postcard::to_stdvec(&Lexicon { phrases: Table(&phrases), actions: actions.collect(), ..speller })
-    }
+/// One action's words as they were written.
+pub struct ActionEntries {
+    pub name: String,
+    pub is_speech: bool,
+    pub phrases: Entries,
 }
 
 /// The text of a [`Table`] of classes. A phrase that `check` refuses is left out.
@@ -170,43 +147,4 @@ pub(super) fn table_text(entries: &[(String, Classes)], speller: &Lexicon) -> St
         }
     }
     merged.iter().map(|(phrase, classes)| format!("{phrase}\t{:x}\n", classes.0)).collect()
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum PhraseError {
-    #[error("braces must come in pairs, and cannot be nested")]
-    Braces,
-    #[error("this stands for more than {MOST_ALTERNATIVES} phrases")]
-    TooMany,
-    #[error("a phrase needs at least one word")]
-    NoWord,
-}
-
-/// The phrases that `{can,could} you` stands for.
-pub fn alternatives(written: &str) -> Result<Vec<String>, PhraseError> {
-    let mut phrases = vec![String::new()];
-    let mut rest = written;
-    while !rest.is_empty() {
-        let (choices, after): (Vec<&str>, _) = match rest.strip_prefix('{') {
-            Some(inside) => {
-                let (choices, after) = inside.split_once('}').ok_or(PhraseError::Braces)?;
-                (choices.split(',').collect(), after)
-            }
-            None => {
-                let (plain, after) = rest.split_at(rest.find('{').unwrap_or(rest.len()));
-                (vec![plain], after)
-            }
-        };
-        if choices.iter().any(|choice| choice.contains(['{', '}'])) {
-            return Err(PhraseError::Braces);
-        }
-        if phrases.len() * choices.len() > MOST_ALTERNATIVES {
-            return Err(PhraseError::TooMany);
-        }
-        phrases =
-            phrases.iter().flat_map(|start| choices.iter().map(move |choice| format!("{start}{choice}"))).collect();
-        rest = after;
-    }
-    let has_a_word = |phrase: &String| tokenise(phrase, &[]).iter().any(|token| token.kind == Kind::Word);
-    if phrases.iter().all(has_a_word) { Ok(phrases) } else { Err(PhraseError::NoWord) }
 }

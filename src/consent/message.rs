@@ -51,10 +51,7 @@ impl Clause {
     }
 
     pub fn is_command(&self) -> bool {
-        let body = self.body();
-        // "polish the intro"
-        let takes_object = body.starts(&[Class::Unknown]) && body.rest(1).starts(&[Class::Article, Class::Pronoun]);
-        (takes_object || body.starts(&[Class::Task, Class::Run, Class::Verb])) && !self.is_statement()
+        self.body().starts(&[Class::Task, Class::Run, Class::Verb]) && !self.is_statement()
     }
 
     /// Whether it has a subject or a finite verb of its own. What follows "that" or "what" is a clause inside it.
@@ -79,7 +76,8 @@ impl Clause {
     /// Whether it holds plain words of which no list knows any, short ones apart, which languages share by chance.
     pub fn is_unread(&self) -> bool {
         let is_known = |term: &Term| !term.is(Class::Unknown) && (term.range.len() > 2 || term.is_any(OWN));
-        self.has(&[Class::Unknown]) && !self.terms.iter().any(is_known)
+        let unknown = self.terms.iter().filter(|term| term.is(Class::Unknown)).count();
+        2 * unknown >= self.terms.len() && !self.terms.iter().any(is_known)
     }
 }
 
@@ -207,15 +205,19 @@ impl Cutter<'_> {
         }
     }
 
-    /// "that works now please push", `"Done." send that`, "lint/commit/push".
+    /// "that works please push", "no need for a PR just push", `"Done." send that`, "lint/commit/push".
     fn lacks_comma_before(&self, term: &Term, following: &[Term]) -> bool {
         let open = self.open.body();
         let Some(last) = open.last() else { return false };
-        let starts_request = term.is(Class::Polite) && following.after(OPENING).starts(&[Class::Verb, Class::Task]);
+        let noun = open.iter().rfind(|term| !term.is(Class::Filler));
+        let ends_in_a_noun =
+            noun.is_some_and(|it| it.is_any(&[Class::Unknown, Class::Work, Class::Target, Class::Pronoun]));
+        let is_whole = ends_in_a_noun && open.starts(&[Class::Subject, Class::Negation]);
+        let opens_request = term.is(Class::Polite) || (term.is(Class::Only) && is_whole);
         let is_slashed = self.message.text.get(last.range.end..term.range.start) == Some("/");
-        (starts_request && open.len() > 1)
-            || (open.len() == 1 && last.is(Class::Quote) && (term.is(Class::Verb) || term.is(Class::Opener)))
-            || (open.len() == 1 && is_slashed && last.is(Class::Task) && term.is(Class::Task))
+        (opens_request && following.after(OPENING).starts(&[Class::Verb, Class::Task, Class::Run]) && open.len() > 1)
+            || (open.len() == 1 && last.is(Class::Quote) && term.is_any(&[Class::Verb, Class::Polite]))
+            || (open.len() == 1 && is_slashed && last.is(Class::Task))
     }
 
     fn start_heading(&mut self, reach: Reach) {

@@ -29,8 +29,8 @@ mod surroundings;
 mod terms;
 mod topic;
 
-pub use class::Class;
-pub use lexicon::{Lexicon, LexiconBuilder, alternatives};
+pub use class::{Class, Classes};
+pub use lexicon::{ActionEntries, Entries, Lexicon};
 pub use refusal::refusal;
 pub use search::{Found, Lifetime, Request, Skipped, answered, said, taken_back};
 pub use topic::Vocabulary;

@@ -143,14 +143,16 @@ impl Reader<'_> {
                 || before.has(&[Class::Question, Class::Report])
                 || (before.has(&[Class::Work]) && before.ends(&[Class::Mention])),
         )?;
-        let is_whole = text.is(Class::Quote)
-            || !(before.ends(&[Class::Subject, Class::Auxiliary])
-                || after.starts(&[Class::Unknown, Class::Code, Class::Work, Class::Preposition, Class::Auxiliary]));
+        let runs_on = before.ends(&[Class::Subject, Class::Auxiliary]) || after.starts(&[Class::Unknown, Class::Code]);
+        // What is left after the last place, as in "… in the thread with a link".
+        let rest = after.until(&[Class::Subject]).rsplit(|term| term.is_any(&[Class::Place, Class::Name])).next();
+        let adds = |term: &Term| {
+            term.is_any(&[Class::Work, Class::Auxiliary]) || (term.is(Class::Preposition) && !term.is(Class::Direction))
+        };
         Doubt::OtherText.when(
-            !is_whole
-                || after.starts(&[Class::Auxiliary])
-                || (before.ends(&[Class::Article]) && after.starts(&[Class::Place]) && !after.starts(&[Class::Filler]))
-                || after.starts(&[Class::Preposition]),
+            (runs_on && !text.is(Class::Quote))
+                || rest.unwrap_or_default().iter().any(adds)
+                || (before.ends(&[Class::Article]) && after.starts(&[Class::Place]) && !after.starts(&[Class::Filler])),
         )
     }
 
@@ -159,8 +161,10 @@ impl Reader<'_> {
         let sentence = message.sentence_of(index);
         // As in "on dev, push it" and "push it. To staging."
         let neighbours = message.slice(sentence.start..(sentence.end + 1).min(message.clauses.len())).iter();
-        let directions = neighbours.map(Clause::body).filter(|body| body.starts(&[Class::Direction]) && body.len() < 6);
-        let listed = message.clauses.get(index + 1).filter(|next| next.link == Link::Colon && !self.topic.is_speech);
+        let directions = neighbours
+            .map(Clause::body)
+            .filter(|body| body.starts(&[Class::Direction]) && !body.starts(&[Class::Preposition]));
+        let listed = message.clauses.get(index + 1).filter(|next| next.heading == Some(index) && !self.topic.is_speech);
         for terms in directions.chain([object]).chain(listed.map(Clause::body)) {
             Doubt::OtherTarget.when(self.conflicts(terms) || (self.exclusive && !is_all_ours(terms)))?;
         }
@@ -219,25 +223,29 @@ fn shape(id: &str) -> String {
     id.chars().take(1).filter(char::is_ascii_alphabetic).chain(id.chars().skip(1).map(alike)).collect()
 }
 
-/// Whether a verb's object and destinations all belong to the action. What follows "with" or "what" is not a target.
+/// Whether a verb's object and destinations all belong to the action.
 fn is_all_ours(terms: &[Term]) -> bool {
-    let terms = terms.until(&[Class::Question]);
-    let mut phrases =
-        terms.chunk_by(|_, next| !next.is_any(&[Class::Direction, Class::Preposition]) || next.is(Class::Wording));
     let has_destination = terms.rest(terms.until(&[Class::Direction]).len()).has(&[Class::Name, Class::Place]);
-    phrases.all(|phrase| match phrase.split_first() {
-        Some((first, rest)) if first.is(Class::Direction) && !first.is(Class::Wording) => {
-            !rest.is_empty() && is_ours(rest)
+    let leads = |term: &Term| term.is_any(&[Class::Direction, Class::Preposition]) && !term.is(Class::Wording);
+    // "… to see it on my phone". A bare "to test" may be a branch.
+    let is_purpose = |phrase: &[Term]| phrase.rest(1).starts(&[Class::Task]) && phrase.rest(2).starts(EMPTY);
+    let fits = |phrase: &[Term]| match phrase.split_first() {
+        Some((first, _)) if leads(first) && !first.is(Class::Direction) => true,
+        Some((first, rest)) if leads(first) && first.is(Class::Preposition) => {
+            is_ours(rest) || (is_no_target(rest) && !rest.has(&[Class::Work]))
         }
-        Some((first, _)) if first.is(Class::Preposition) => true,
-        // Before a known destination, "the typo" is only what travels, though "the dev branch" is still a target.
-        _ => {
-            is_ours(phrase)
-                || (has_destination
-                    && phrase.after(&[Class::Filler]).starts(EMPTY)
-                    && !phrase.has(&[Class::Target, Class::Number]))
-        }
-    })
+        Some((first, rest)) if leads(first) => !rest.is_empty() && is_ours(rest),
+        _ => is_ours(phrase) || (has_destination && is_no_target(phrase)),
+    };
+    let phrases = terms.chunk_by(|_, next| !leads(next));
+    let mut phrases = phrases.take_while(|phrase| !(phrase.starts(&[Class::Direction]) && is_purpose(phrase)));
+    // In "the changes I made", the object ends before "I".
+    phrases.all(|phrase| fits(phrase.until(&[Class::Subject, Class::Question])))
+}
+
+/// "the typo", but not "staging" or "the dev branch".
+fn is_no_target(phrase: &[Term]) -> bool {
+    phrase.after(&[Class::Filler]).starts(EMPTY) && !phrase.has(&[Class::Target, Class::Number])
 }
 
 /// Any words may describe one of the action's usual things ("the typo fix"), and none a target ("the dev branch").
@@ -246,5 +254,8 @@ fn is_ours(phrase: &[Term]) -> bool {
     let (description, rest) = phrase.split_at_checked(described).unwrap_or_default();
     let has_name = phrase.has(&[Class::Name]);
     let is_known = |term: &Term| term.is_any(EMPTY) || term.is_any(OURS) || (has_name && term.is(Class::Target));
-    rest.iter().all(is_known) && !description.iter().any(|term| term.is_any(OBJECTION) && !term.is(Class::Thing))
+    let describes_a_target = rest.starts(&[Class::Thing]) && rest.rest(1).starts(&[Class::Target]) && !has_name;
+    rest.iter().all(is_known)
+        && !describes_a_target
+        && !description.iter().any(|term| term.is_any(OBJECTION) && !term.is(Class::Thing))
 }

@@ -8,6 +8,7 @@ use super::doubt::Doubt;
 use super::message::{Clause, Link, Message};
 use super::object::Reader;
 use super::request::{object_of, unhedged};
+use super::stance::left_standing;
 use super::terms::Terms;
 use super::topic::Topic;
 use crate::history::{Answer, Choice};
@@ -26,16 +27,17 @@ const PLAIN: &[Class] = &[
     Class::Retry,
     Class::Heading,
     Class::Carrier,
-    Class::Thing,
 ];
 
-/// The sentence that ends the agent's message, if it asks or offers something.
+/// The agent's last question or offer, if the message ends with it or soon after.
 pub fn closing_question(agent: &Message) -> Option<Range<usize>> {
-    let last = agent.clauses.last()?;
-    let end = last.terms.last()?.range.end;
-    let sentence = agent.sentence_of(agent.clauses.len() - 1);
-    let offers = agent.slice(sentence.clone()).iter().any(|clause| clause.opening().has(&[Class::Offer]));
-    ((last.is_question || offers) && agent.borrowed.iter().all(|block| block.start < end)).then_some(sentence)
+    let asks = |clause: &Clause| clause.is_question || clause.opening().has(&[Class::Offer]);
+    let index = agent.clauses.iter().rposition(asks)?;
+    let (question, last) = (agent.clauses.get(index)?, agent.clauses.last()?);
+    let end = question.terms.last()?.range.end;
+    let is_near_the_end =
+        last.sentence <= question.sentence + 1 && agent.borrowed.iter().all(|block| block.start < end);
+    is_near_the_end.then(|| agent.sentence_of(index))
 }
 
 fn is_plain(clause: &Clause) -> bool {
@@ -88,15 +90,19 @@ pub fn chat_offer(agent: &str, topic: &Topic, exclusive: bool) -> Result<(), Dou
     let offered = reader(&message, topic, exclusive);
     let asked = message.slice(question.clone());
     Doubt::Alternative.when(asked.iter().any(|clause| clause.link == Link::Or))?;
+    left_standing(&message, question.end - 1, topic)?;
     if asked.iter().any(|clause| clause.has(&[Class::Verb, Class::Wording, Class::Carrier, Class::Mention])) {
-        return question
-            .map(|index| offered.request_at(index))
-            .min_by_key(Result::is_err)
-            .unwrap_or(Err(Doubt::OtherQuestion));
+        let verdicts = question.map(|index| offered.request_at(index));
+        return verdicts.min_by_key(Result::is_err).unwrap_or(Err(Doubt::OtherQuestion));
     }
     // "Continue?" offers the plan, or the command, that stands above it.
     Doubt::OtherQuestion.when(!asked.iter().all(is_plain) || asked.iter().any(|it| it.has(&[Class::Question])))?;
-    let mut plan = (0..question.start).rev().take_while(|at| message.clauses.get(*at).is_some_and(|it| it.is_listed));
+    let sentence_before = message.sentence_of(question.start.wrapping_sub(1));
+    let is_announced = message.slice(sentence_before.clone()).iter().any(|it| it.has(&[Class::Offer, Class::Heading]));
+    let is_in_plan = |at: &usize| {
+        (is_announced && sentence_before.contains(at)) || message.clauses.get(*at).is_some_and(|it| it.is_listed)
+    };
+    let mut plan = (0..question.start).rev().take_while(is_in_plan);
     Doubt::OtherQuestion
         .when(!plan.any(|index| offered.request_at(index).is_ok()) && !offers_command(offered, question.start))
 }

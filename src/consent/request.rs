@@ -7,11 +7,13 @@ use super::terms::{Term, Terms};
 use super::topic::Topic;
 
 const HEAD: &[Class] = &[Class::Verb, Class::Wording];
+/// What a loose verb may carry.
+const LOAD: &[Class] = &[Class::Pronoun, Class::Article, Class::Filler, Class::Thing, Class::Place];
 
 /// What follows the clause's verb, if the clause is a command to do the action.
 pub fn object_of<'c>(clause: &'c Clause, topic: &Topic) -> Option<&'c [Term]> {
     let (head, object) = clause.body().split_first()?;
-    let is_gerund = head.is(Class::Mention) && clause.opening().ends(&[Class::Polite, Class::Offer]);
+    let is_gerund = head.is(Class::Mention) && clause.opening().has(&[Class::Polite, Class::Offer]);
     if head.is_any(HEAD) || is_gerund {
         // "create a PR template" asks for no pull request.
         let is_compound = object.starts(&[Class::Wording]) && is_bare_noun(object.after(&[Class::Wording]));
@@ -20,7 +22,7 @@ pub fn object_of<'c>(clause: &'c Clause, topic: &Topic) -> Option<&'c [Term]> {
     if is_loose_command(head, object, topic) && !clause.is_statement() {
         return Some(object);
     }
-    let other_shape = if topic.is_speech { text_to_send(clause) } else { held_command(clause) };
+    let other_shape = if topic.is_speech { text_to_send(clause) } else { held_command(clause).or(wanted_done(clause)) };
     other_shape.or_else(|| object_of_run(clause.body()))
 }
 
@@ -33,8 +35,12 @@ fn is_loose_command(head: &Term, object: &[Term], topic: &Topic) -> bool {
     }
     let is_to_someone = object.starts(&[Class::Filler])
         || object.iter().any(|term| term.is(Class::Capitalised) && term.is(Class::Unknown));
-    let gives_a_text = object.has(&[Class::Quote, Class::Payload, Class::Thing, Class::Place]);
-    has_destination(object) || (topic.is_speech && is_to_someone && gives_a_text)
+    if topic.is_speech {
+        return has_destination(object) || is_to_someone;
+    }
+    // "Put it on a branch" sends nothing anywhere, and "put a note on GitHub" sends something else.
+    let way = object.after(LOAD).until(&[Class::Subject]);
+    way.starts(&[Class::Direction]) && way.has(&[Class::Place]) && !way.has(&[Class::Target, Class::Preposition])
 }
 
 fn has_destination(object: &[Term]) -> bool {
@@ -59,6 +65,13 @@ fn text_to_send(clause: &Clause) -> Option<&[Term]> {
     let is_sent = text.rest(1).starts(&[Class::Mention, Class::Carrier]) && !text.rest(1).starts(&[Class::Auxiliary]);
     let is_wanted = text.len() < clause.terms.len() || text.has(&[Class::Carrier]);
     (text.starts(&[Class::Quote]) && is_sent && is_wanted).then_some(text)
+}
+
+/// "get it pushed", and the agent's "do you want it pushed?"
+fn wanted_done(clause: &Clause) -> Option<&[Term]> {
+    let is_wanted = clause.body().starts(&[Class::Carrier]) || clause.opening().ends(&[Class::Offer]);
+    let (done, object) = clause.body().rest(1).after(LOAD).split_first()?;
+    (is_wanted && done.is(Class::Mention) && done.is(Class::Inflected)).then_some(object)
 }
 
 /// A command that the action holds word for word is asked for by "run", or by being all that is said.

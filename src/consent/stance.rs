@@ -107,7 +107,7 @@ fn puts_something_first(message: &Message, index: usize) -> bool {
 
 /// "… and then retarget the PR", however it goes on.
 fn is_next_task(clause: &Clause) -> bool {
-    let is_task = clause.body().starts(&[Class::Task]) && !clause.body().starts(OBJECTION) && !clause.is_statement();
+    let is_task = clause.body().starts(&[Class::Task]) && !clause.body().starts(OBJECTION);
     matches!(clause.link, Link::And | Link::Then)
         && is_task
         && clause.has(SUBSTANCE)
@@ -155,8 +155,12 @@ fn objection(clause: &Clause, topic: &Topic) -> Stance {
     let forbidden = body.after(&[Class::Negation]);
     let forbids_a_task = topic.is_speech && forbidden.len() < body.len() && forbidden.starts(&[Class::Action]);
     let is_other = has_other_subject(body, topic) || forbids_a_task || body.iter().any(is_small_talk);
-    let own_words =
-        body.iter().filter(|term| term.is_any(SUBSTANCE) || (term.is(Class::Task) && !term.is_any(OBJECTION))).count();
+    let own_words = body
+        .iter()
+        .filter(|term| {
+            term.is_any(SUBSTANCE) || (term.is_any(&[Class::Task, Class::Action]) && !term.is_any(OBJECTION))
+        })
+        .count();
     // "That is for after the release"
     let is_of_it = points_back(body.get(..2).unwrap_or(body)) && body.starts(&[Class::Pronoun]);
     let sets_terms = is_of_it && body.has(&[Class::Condition, Class::Delay]);
@@ -183,8 +187,8 @@ fn remark(clause: &Clause, topic: &Topic) -> Stance {
     }
     let has_subject = has_other_subject(body, topic)
         && !(topic.is_speech
-            && (body.has(&[Class::Quote])
-                || body.starts(&[Class::Elsewhere])
+            && (body.starts(&[Class::Elsewhere])
+                || (body.rest(1).starts(&[Class::Pronoun]) && points_back(body))
                 || (points_back(body) && !body.has(&[Class::Work]))));
     let is_other = if clause.is_question || body.starts(&[Class::Question]) {
         has_subject || (body.has(SUBSTANCE) && !points_back(body))
@@ -219,10 +223,10 @@ fn leads_to_other_work(message: &Message, index: usize) -> bool {
     let Some((clause, following)) = rest.split_first() else { return false };
     let goes_ahead = |other: &Clause| other.has(SPEAKS_OF_IT) || other.has(&[Class::Yes]);
     let is_other_work = |other: &Clause| {
-        let is_task = other.is_command()
-            || (other.body().starts(&[Class::Subject, Class::Change]) && other.has(SUBSTANCE))
-            || other.body().starts(&[Class::Stop, Class::Aside, Class::Question]);
-        is_task && (other.body().len() > 1 || other.has(&[Class::Aside]))
+        (clause.link == Link::None && other.link == Link::Pause && other.body().len() > 2)
+            || other.is_command()
+            || other.body().starts(&[Class::Stop, Class::Question])
+            || other.has(&[Class::Aside])
     };
     // "Tomorrow we tidy the schema", "when I am back we can talk".
     let main_part = clause.body().rest(if clause.body().starts(&[Class::Condition]) { 2 } else { 1 });
@@ -247,12 +251,15 @@ pub fn points_back(terms: &[Term]) -> bool {
 /// merely unclear does not.
 pub fn left_standing(message: &Message, request: usize, topic: &Topic) -> Result<(), Doubt> {
     let rest = message.slice(request + 1..message.clauses.len());
+    let names_a_venue = |clause: &Clause| topic.is_speech && clause.has(&[Class::Elsewhere]) && !clause.is_statement();
     for (index, (clause, stance)) in rest.iter().zip(stances(message, request + 1, topic)).enumerate() {
         let is_label = rest.get(index + 1).is_some_and(|next| next.link == Link::Colon);
         match stance {
             Stance::Against => return Err(Doubt::TakenBack),
             Stance::Unread if !is_label && clause.heading.is_none() => return Err(Doubt::Unread),
-            Stance::Unclear if clause.link == Link::But && !clause.is_statement() => return Err(Doubt::Overtaken),
+            Stance::Unclear if clause.link == Link::But || (clause.link == Link::Pause && names_a_venue(clause)) => {
+                return Err(Doubt::Overtaken);
+            }
             _ => {}
         }
     }

@@ -20,11 +20,14 @@ pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
     Doubt::Alternative.when(message.clauses.iter().skip(index).take(2).any(|it| it.link == Link::Or))?;
     shares_no_other_subject(so_far)?;
     earlier_steps_allow(so_far)?;
-    Doubt::Conditional.when(message.before(index).is_some_and(|previous| is_premise(previous, clause)))?;
+    let goes_on = so_far.first().is_some_and(|first| first.link == Link::Then);
+    let steps_start = if goes_on { message.sentence_of(sentence.start.wrapping_sub(1)).start } else { sentence.start };
+    message.slice(steps_start..sentence.start).iter().try_for_each(sets_no_terms)?;
+    let follows_a_task =
+        message.slice(steps_start..index).iter().any(|step| step.body().starts(&[Class::Task, Class::Run]));
+    Doubt::Conditional
+        .when(message.before(index).is_some_and(|previous| is_premise(previous, clause, follows_a_task)))?;
 
-    if so_far.first().is_some_and(|first| first.link == Link::Then) {
-        message.slice(message.sentence_of(sentence.start.wrapping_sub(1))).iter().try_for_each(sets_no_terms)?;
-    }
     let earlier = message.slice(0..sentence.start);
     earlier.iter().try_for_each(frames_nothing)?;
     // A list under a title such as "Never", which has no colon.
@@ -57,26 +60,32 @@ fn earlier_steps_allow(so_far: &[Clause]) -> Result<(), Doubt> {
         Doubt::Negated.when(dangles && !starts_afresh)?;
         if !is_set_apart {
             sets_no_terms(step)?;
-            Doubt::Reported.when(step.has(&[Class::Report]))?;
+            Doubt::Reported.when(reports_a_command(step))?;
         }
         is_set_apart |= matches!(step.link, Link::But | Link::So);
     }
     Ok(())
 }
 
+/// "Sam said, …" and "Sam said to commit and …", but not "the footer says 2023".
+fn reports_a_command(clause: &Clause) -> bool {
+    let reported = clause.terms.rest(clause.terms.until(&[Class::Report]).len());
+    let is_a_thing = reported.rest(1).after(&[Class::Preposition]).starts(&[Class::Article, Class::Number]);
+    let is_a_sentence =
+        reported.has(&[Class::Subject, Class::Auxiliary, Class::Pronoun, Class::Opener, Class::Heading]);
+    !reported.is_empty() && (!is_a_thing || is_a_sentence)
+}
+
 /// In "tests pass, then push" and "tests green? push", nobody is told to make them pass.
-fn is_premise(previous: &Clause, request: &Clause) -> bool {
+fn is_premise(previous: &Clause, request: &Clause, follows_a_task: bool) -> bool {
     let body = previous.body();
-    if body.starts(&[Class::Task, Class::Run]) || previous.is_command() {
+    if follows_a_task || body.is_empty() {
         // "Get Kim's OK, then push"
         let seeks_a_yes = body.len() > 2 && body.ends(&[Class::Yes, Class::Nod]) && !body.ends(&[Class::Filler]);
         return seeks_a_yes && request.link == Link::Then;
     }
-    if body.is_empty() || previous.has(&[Class::Polite]) {
-        return false;
-    }
     match request.link {
-        Link::Then => !request.is_listed,
+        Link::Then => !request.is_listed && (previous.is_statement() || body.ends(&[Class::Yes, Class::Nod])),
         // "After that job ends, push", "should Kim agree, push"
         Link::Pause => {
             (previous.link == Link::Then && !request.is_listed)
@@ -98,19 +107,20 @@ fn shares_no_other_subject(so_far: &[Clause]) -> Result<(), Doubt> {
     for pair in so_far.windows(2).rev() {
         let [previous, clause] = pair else { continue };
         let body = previous.terms.after(OPENING);
-        let ends_in_verb = body.ends(&[Class::Task]) && !body.has(&[Class::Article]);
+        let ends_in_verb = body.ends(&[Class::Task]) && !body.rest(body.len().saturating_sub(3)).has(&[Class::Article]);
         let is_joined = clause.link == Link::And || (matches!(clause.link, Link::Pause | Link::Then) && ends_in_verb);
         if !is_joined || clause.opening().has(&[Class::Opener, Class::Polite, Class::Yes]) {
             break;
         }
         let governs_verb = |governors: &[Class]| {
-            let governed = body.rest(body.until(governors).len() + 1);
+            let governor = body.iter().position(|term| term.is_any(governors) && !term.is(Class::Task));
+            let governed = body.rest(governor.unwrap_or(body.len()) + 1);
             governed.after(&[Class::Auxiliary, Class::Filler, Class::Opener]).starts(&[Class::Task, Class::Run])
         };
         Doubt::Negated.when(governs_verb(&[Class::Negation]))?;
         let is_governed = governs_verb(&[Class::Subject, Class::Auxiliary, Class::Question, Class::Change]);
         // "… so that the workflow runs on pull requests and push"
-        let is_in_a_purpose = previous.link == Link::So && previous.is_statement();
+        let is_in_a_purpose = previous.link == Link::So && body.ends(&[Class::Place]);
         Doubt::NoRequest.when(is_governed || is_in_a_purpose || ends_in_an_infinitive(body))?;
     }
     Ok(())
@@ -119,8 +129,8 @@ fn shares_no_other_subject(so_far: &[Clause]) -> Result<(), Doubt> {
 /// "make the button commit", "write a script to build", "it supports pull", but not "do a quick commit".
 fn ends_in_an_infinitive(body: &[Term]) -> bool {
     let [first, .., before_last, last] = body else { return false };
-    let is_noun = before_last.is_any(&[Class::Article, Class::Opener, Class::Filler, Class::Task, Class::Run])
-        || (body.len() == 3 && first.is(Class::Run));
+    let is_noun =
+        before_last.is_any(&[Class::Article, Class::Heading, Class::Opener, Class::Filler, Class::Task, Class::Run]);
     let is_governed = last.is(Class::Thing)
         || !first.is_any(&[Class::Task, Class::Run])
         || before_last.is_any(&[Class::Direction, Class::Inflected]);
@@ -146,7 +156,7 @@ fn frames_nothing(clause: &Clause) -> Result<(), Doubt> {
         && clause.body().rest(1).starts(&[Class::Auxiliary])
         && clause.terms.len() < 6;
     Doubt::PutOff.when(is_of_this && clause.has(&[Class::Delay]))?;
-    Doubt::Supposed.when(points_ahead && (clause.has(OBJECTION) || clause.has(&[Class::Report])))
+    Doubt::Supposed.when(points_ahead && (clause.body().has(OBJECTION) || clause.has(&[Class::Report])))
 }
 
 /// "Next steps:" introduces the user's own requests. "Steps to reproduce:" and "Dana:" do not.
@@ -167,6 +177,7 @@ fn introduces_requests(heading: &Clause) -> Result<(), Doubt> {
         Class::Name,
         Class::Place,
         Class::Payload,
+        Class::Target,
     ];
     let is_plain = heading.terms.iter().all(|term| term.is_any(&plain) || term.is_any(OPENING));
     Doubt::Reported.when(!is_plain || heading.has(&[Class::Report]))

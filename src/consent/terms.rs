@@ -156,7 +156,8 @@ impl Tagger<'_> {
     fn take_name(&mut self, first: &Token, name: Range<usize>) {
         while self.pending.pop_front_if(|next| next.range.start < name.end).is_some() {}
         let word = self.topic.classes(&self.topic.lexicon.spell(self.text.get(name.clone()).unwrap_or_default()));
-        let kept = word.only(&[Class::Negation, Class::Delay, Class::Condition, Class::TakeBack, Class::Verb]);
+        let kept =
+            word.only(&[Class::Negation, Class::Delay, Class::Condition, Class::TakeBack, Class::Verb, Class::Place]);
         self.push(kept.with(Class::Name), name.start..name.end.max(first.range.end));
     }
 

@@ -96,6 +96,10 @@ impl<'a> Topic<'a> {
         for action in &self.actions {
             classes = classes.union(action.phrases.classes(phrase));
         }
+        if classes.has(Class::Filler) {
+            // A reason for this action is no refusal of it.
+            return classes;
+        }
         if !self.takes_synonyms {
             // A synonym that the kind leaves out does not ask for the action, but can still refuse it.
             classes = if classes.has(Class::Verb) { classes.with(Class::Mention) } else { classes };

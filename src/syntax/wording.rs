@@ -92,6 +92,8 @@ pub struct Grammar {
     pub so: List<String>,
     /// Puts a step ahead of what was asked for before: "first".
     pub first: List<String>,
+    /// Leaves all else out: "just".
+    pub only: List<String>,
     /// Verbs of other commands: "refactor".
     pub task: List<String>,
     /// Verbs that take an action as their object: "run".

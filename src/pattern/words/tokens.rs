@@ -17,7 +17,7 @@ pub enum Kind {
     Kept,
     /// A quotation of several words, with its marks.
     Quote,
-    /// A paste, a fenced block, a `>` line or a shell's `$` line.
+    /// A paste, a fenced or indented block, a `>` line, a shell's `$` line, or a line that Git passes on from a server.
     Borrowed,
     /// The bullet or number that starts a list item.
     Item,
@@ -161,7 +161,9 @@ impl Cursor<'_> {
             let fence = self.rest.strip_suffix(inside)?;
             return Some(inside.find(fence).map_or(self.rest.len(), |start| start + 2 * fence.len()));
         }
-        let is_quoted_line = self.starts_line && [">", "$ ", "% ", "❯"].iter().any(|mark| self.rest.starts_with(mark));
+        let is_marked = [">", "$ ", "% ", "❯", "remote: "].iter().any(|mark| self.rest.starts_with(mark));
+        let is_code = self.before.ends_with("\n    ") && self.first.is_alphabetic();
+        let is_quoted_line = self.starts_line && (is_marked || is_code);
         is_quoted_line.then(|| self.rest.find('\n').unwrap_or(self.rest.len()))
     }
 
