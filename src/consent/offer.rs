@@ -143,8 +143,10 @@ pub fn dialog_offers(answer: &Answer, topic: &Topic, exclusive: bool) -> Result<
     let question = Message::of_agent(&answer.question, topic);
     let last = question.clauses.iter().rposition(|clause| clause.is_question);
     let asked = question.slice(last.map_or(0..question.clauses.len(), |last| question.sentence_of(last)));
-    let labels = format!("{}\n{}", answer.chosen.join("\n"), answer.typed);
-    if Message::read(&labels, topic).clauses.iter().any(|clause| object_of(clause, topic).is_some()) {
+    let says_so = |text: &str| {
+        Message::read(text, topic).clauses.iter().any(|it| acts(it, topic) && it.has(&[Class::Verb, Class::Mention]))
+    };
+    if says_so(&picked) {
         // "Post" means what "Post it tomorrow?" meant.
         let [only] = asked else { return Ok(()) };
         return object_of(only, topic).map_or(Ok(()), unhedged);
@@ -155,16 +157,12 @@ pub fn dialog_offers(answer: &Answer, topic: &Topic, exclusive: bool) -> Result<
     Doubt::OtherQuestion.when(is_a_choice || asked.iter().any(|clause| objects(&clause.terms)))?;
     let is_anything =
         !pattern.needs_verb && (pattern.matches_anything() || !topic.is_known() || pattern.is_match(&picked));
-    let is_described = Message::read(&picked, topic).clauses.iter().any(|clause| acts(clause, topic));
-    let is_offered = asked.iter().any(|clause| {
-        acts(clause, topic)
-            || clause
-                .body()
-                .windows(2)
-                .any(|it| it.starts(&[Class::Quote]) && it.ends(&[Class::Mention, Class::Carrier]))
-    });
+    // "Yes: post it" shows what the question offers.
+    let first_option = answer.options.first().filter(|_| answer.chosen.is_empty());
+    let is_offered = asked.iter().chain(&Message::read(&picked, topic).clauses).any(|clause| acts(clause, topic))
+        || first_option.is_some_and(|it| read_option(it, topic) == Ok(Pick::Yes) && says_so(&text_of(it)));
     let only_asks_approval = asked.iter().all(is_plain)
         && (question.has(&[Class::Verb, Class::Wording])
             || (!pattern.needs_verb && (!topic.is_speech || question.has(&[Class::Quote]))));
-    Doubt::OtherQuestion.when(!(is_anything || is_described || is_offered || only_asks_approval))
+    Doubt::OtherQuestion.when(!(is_anything || is_offered || only_asks_approval))
 }
