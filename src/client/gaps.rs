@@ -1,7 +1,8 @@
 //! What a policy needs and a client lacks.
 
-use crate::event::{Client, EffectKind, EventKind};
-use crate::graph::{Effect, Graph, Origin};
+use super::{codex, copilot, gemini, opencode};
+use crate::event::{Client, EffectKind, EventKind, tool};
+use crate::graph::{Edge, Effect, Graph, Node, Origin};
 
 pub struct Gap {
     pub hook: String,
@@ -18,8 +19,45 @@ pub fn gaps(graph: &Graph, client: Client) -> Result<Vec<Gap>, String> {
             let message = format!("In {}, hook `{}` {}.", client.title(), hook.name, fallback(client, event, effect));
             gaps.push(Gap { hook: hook.name.clone(), origin: hook.origin, message });
         }
+        if let Some(tool) = missing_tool(graph, hook.when, client)? {
+            let message =
+                format!("In {}, hook `{}` needs `{tool}`, which that client lacks.", client.title(), hook.name);
+            gaps.push(Gap { hook: hook.name.clone(), origin: hook.origin, message });
+        }
     }
     Ok(gaps)
+}
+
+/// A tool for want of which the condition cannot hold.
+fn missing_tool(graph: &Graph, condition: Edge, client: Client) -> Result<Option<String>, String> {
+    let of_each =
+        |parts: &[Edge]| parts.iter().map(|part| missing_tool(graph, *part, client)).collect::<Result<Vec<_>, _>>();
+    Ok(match graph.node(condition)? {
+        Node::Tool(names) if names.iter().all(|name| lacks_tool(client, name.as_str())) => {
+            names.first().map(|name| name.as_str().to_owned())
+        }
+        Node::Named(_, inner) => missing_tool(graph, *inner, client)?,
+        Node::All(parts) => of_each(parts)?.into_iter().flatten().next(),
+        Node::Any(parts) => of_each(parts)?.into_iter().reduce(Option::and).flatten(),
+        _ => None,
+    })
+}
+
+/// Whether this is one of Claude Code's tools, and none of the client's goes by its name.
+fn lacks_tool(client: Client, name: &str) -> bool {
+    let name = tool::canonical(name);
+    let twins = match client {
+        Client::Claude | Client::Cursor => return false,
+        // It opens only images with a tool of its own.
+        Client::Codex if name == "Read" => return true,
+        Client::Gemini if name == "WebFetch" => return false,
+        Client::Codex => codex::tools::TWINS,
+        Client::Gemini => gemini::tools::TWINS,
+        Client::Copilot => copilot::tools::TWINS,
+        Client::OpenCode => opencode::tools::TWINS,
+    };
+    let is_in_every_client = matches!(name, "Bash" | "Write" | "Edit");
+    tool::BUILT_IN.contains(&name) && !is_in_every_client && !twins.iter().any(|twin| twin.ours == name)
 }
 
 fn kind_of(effect: &Effect) -> EffectKind {

@@ -14,7 +14,7 @@ const ALIASES: [(&str, &str); 7] = [
 ];
 
 #[rustfmt::skip]
-const BUILT_IN: [&str; 26] = [
+pub const BUILT_IN: [&str; 26] = [
     "Agent", "Artifact", "AskUserQuestion", "Bash", "Edit", "EnterPlanMode", "ExitPlanMode", "Glob", "Grep", "LS",
     "Monitor", "MultiEdit", "NotebookEdit", "NotebookRead", "PowerShell", "Read", "SendMessage", "Skill", "SlashCommand",
     "TaskStop", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",

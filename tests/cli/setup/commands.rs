@@ -41,6 +41,27 @@ fn the_users_and_the_projects_policies_are_checked_apart_as_they_run() {
 }
 
 #[test]
+fn check_warns_of_a_hook_that_needs_a_tool_which_a_wired_client_lacks() {
+    let sandbox = installed();
+    succeeded(sandbox.cli(&["init", "--client", "codex"]));
+    for (condition, is_lacking) in [
+        ("tool = 'Read', reads = '*.pem'", true),
+        ("any = [{ tool = 'Grep' }, { tool = 'WebFetch' }]", true),
+        ("tool = ['Read', 'Bash']", false),
+        ("any = [{ tool = 'Read' }, { runs = 'cat' }]", false),
+        ("not.tool = 'Read'", false),
+        ("tool = 'mcp__slack__reply'", false),
+    ] {
+        let hook =
+            format!("[[hook]]\nname = 'mine'\non = 'PreToolUse'\nonly_if = {{ {condition} }}\nwarn = 'Careful.'");
+        sandbox.write("policies/mine.toml", hook);
+        let report = checked(&sandbox);
+        assert_eq!(report["ok"], true, "{report}");
+        assert_eq!(report.to_string().contains("which that client lacks"), is_lacking, "{condition}: {report}");
+    }
+}
+
+#[test]
 fn check_warns_about_what_a_wired_client_lacks() {
     let sandbox = installed();
     sandbox.write("policies/mine.toml", format!("use = 'protect'\n{ASKING}"));
