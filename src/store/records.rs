@@ -27,10 +27,10 @@ pub(super) fn parse_held(row: &Row) -> Result<Held, Fault> {
     Ok(Held { ticket: parse(row)?, reservation: parse_reservation(row)? })
 }
 
-/// From a row whose fourth to seventh columns are `call, digest, frees_on_failure, at`.
 pub(super) fn parse_reservation(row: &Row) -> Result<Option<Reservation>, Fault> {
-    let Some(call) = row.get(3)? else { return Ok(None) };
-    Ok(Some(Reservation { call, digest: row.get(4)?, frees_on_failure: row.get(5)?, at: time_from(row.get(6)?) }))
+    let Some(call) = row.get("call")? else { return Ok(None) };
+    let (digest, frees_on_failure) = (row.get("digest")?, row.get("frees_on_failure")?);
+    Ok(Some(Reservation { call, digest, frees_on_failure, at: time_from(row.get("at")?) }))
 }
 
 /// A number that is no time reads as the latest one, which lets no evidence past.
