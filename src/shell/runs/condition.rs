@@ -145,11 +145,18 @@ impl Runs {
         if wanted.is_empty() {
             return Ok(true);
         }
-        let sources = sources.iter().filter_map(|range| line.calls.get(range.clone())).flatten();
+        let direct = calls_at(sources, line);
+        // In `text=$(curl …); echo "$text" | sh`, `echo` only hands the text on.
+        let echoes = direct.clone().filter(|source| matches!(source.program.as_deref(), Some("echo" | "printf")));
+        let sources = direct.chain(echoes.flat_map(|echo| calls_at(&echo.fed_by, line)));
         let seen = sources.filter(|source| self.remote || call.is_remote() || !source.is_remote());
         any(seen.flat_map(|source| {
             let named = wanted.iter().filter(move |command| source.program.is_some() || command.clues(source) > 0);
             named.map(move |command| command.test(source).answer)
         }))
     }
+}
+
+fn calls_at<'l>(ranges: &'l [Range<usize>], line: &'l Line) -> impl Iterator<Item = &'l Call> + Clone {
+    ranges.iter().filter_map(|range| line.calls.get(range.clone())).flatten()
 }
