@@ -127,9 +127,13 @@ impl PathGlobs {
         })
     }
 
-    /// Lower-case texts, one of which is in every matching path (though not in the folders above it).
+    /// Lower-case texts, one of which is in every matching path (though not in the folders above it). They are ASCII,
+    /// since the index folds the case of no other letters.
     pub fn needles(&self) -> Option<Vec<String>> {
-        let needles = self.positives().map(|(entry, _)| entry.needle().map(str::to_lowercase));
+        let longest_ascii = |text: &str| {
+            text.split(|letter: char| !letter.is_ascii()).max_by_key(|part| part.len()).map(str::to_ascii_lowercase)
+        };
+        let needles = self.positives().map(|(entry, _)| longest_ascii(entry.needle()?));
         let mut needles = needles.collect::<Option<Vec<_>>>()?;
         needles.sort();
         needles.dedup();

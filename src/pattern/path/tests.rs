@@ -133,6 +133,7 @@ fn partly_known_paths_need_text_that_points_at_a_glob() {
 fn needles_cover_every_glob_or_none() {
     assert_eq!(globs("*.{py,PYI} src/generated/** !x").needles(), Some(owned(".py .pyi generated")));
     assert_eq!(globs("*.py **").needles(), None);
+    assert_eq!(globs("/Écoles/**").needles(), Some(owned("coles")));
 }
 
 #[test]
