@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use super::diagnostic::{At, nearest};
-use super::validate::SCHEMA;
+use super::violations::SCHEMA;
 use crate::event::EventKind;
 use crate::syntax::Short;
 use crate::syntax::case::{Case, SeededTicket};

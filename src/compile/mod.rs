@@ -23,6 +23,7 @@ mod units;
 mod units_file;
 mod validate;
 mod values;
+mod violations;
 mod wording;
 mod words;
 

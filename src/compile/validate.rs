@@ -1,25 +1,18 @@
 //! One file's text to its written form. Whatever the schema refuses is reported and dropped, and the rest goes on to
 //! the later checks.
 
-use std::sync::LazyLock;
-
-use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{ValidationError, Validator};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::diagnostic::{At, Report, nearest};
 use super::units_file::{Source, Unit};
+use super::violations::{self, Kind, Violation};
+use crate::syntax::Policy;
 use crate::syntax::document::Document;
-use crate::syntax::{Policy, schema};
 use crate::value::pointer;
 
 /// What word processors and chat programs leave in pasted text.
 const LOOKALIKES: [char; 8] = ['\u{a0}', '\u{202f}', '\u{200b}', '‘', '’', '“', '”', '\r'];
-
-pub static SCHEMA: LazyLock<Value> = LazyLock::new(schema::generate);
-static VALIDATOR: LazyLock<Result<Validator, String>> =
-    LazyLock::new(|| jsonschema::validator_for(&SCHEMA).map_err(|error| error.to_string()));
 
 pub fn read(source: Source, file: usize, embedded: bool, report: &mut Report) -> Unit {
     let root = At::root(file);
@@ -69,16 +62,9 @@ pub fn read(source: Source, file: usize, embedded: bool, report: &mut Report) ->
 }
 
 fn drop_refused(json: &mut Value, root: &At, report: &mut Report) {
-    let validator = match &*VALIDATOR {
-        Ok(validator) => validator,
-        Err(cause) => {
-            report.error("schema", format!("the built-in schema is broken: {cause}"), root, "");
-            return;
-        }
-    };
     let mut findings = Findings { file: root.file, report, refused: Vec::new() };
-    for error in validator.iter_errors(json) {
-        findings.add(&error);
+    for violation in violations::in_policy(json) {
+        findings.add(&violation);
     }
     for at in findings.refused {
         if let Some((parent, last)) = at.path.rsplit_once('/') {
@@ -105,49 +91,49 @@ struct Findings<'r> {
 }
 
 impl Findings<'_> {
-    fn add(&mut self, error: &ValidationError<'_>) {
-        let at = At::new(self.file, error.instance_path().to_string());
+    fn add(&mut self, violation: &Violation) {
+        let at = At::new(self.file, violation.path.clone());
         let key = key_name(&at.path);
-        match error.kind() {
-            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-                let options: Vec<&Value> = context.iter().flatten().flat_map(options_of).collect();
-                match context.iter().find(|branch| !branch.iter().any(|error| is_wrong_shape(error, &at.path))) {
-                    Some(_) if error.instance().is_string() && !options.is_empty() => {
-                        self.unknown_value(error, &at, &options)
+        match &violation.kind {
+            Kind::FitsNoBranch(branches) => {
+                let options: Vec<&Value> = branches.iter().flatten().flat_map(options_of).collect();
+                match branches.iter().find(|branch| !branch.iter().any(|violation| is_wrong_shape(violation, &at.path)))
+                {
+                    Some(_) if violation.value.is_string() && !options.is_empty() => {
+                        self.unknown_value(violation, &at, &options)
                     }
                     Some(branch) => {
-                        for error in branch {
-                            self.add(error);
+                        for violation in branch {
+                            self.add(violation);
                         }
                         return;
                     }
-                    None => self.wrong_type(error, &at),
+                    None => self.wrong_type(violation, &at),
                 }
             }
-            Kind::AdditionalProperties { unexpected } => {
-                for name in unexpected {
+            Kind::UnknownKeys(names) => {
+                for name in names {
                     let at = at.key(name);
                     let draft =
                         self.report.error("unknown_key", format!("unknown key `{name}`"), &at, "not a key here");
-                    draft.on_key().suggest(name, keys_beside(error));
+                    draft.on_key().suggest(name, keys_beside(violation));
                     self.refused.push(at);
                 }
                 return;
             }
-            Kind::Required { property } => {
-                let name = property.as_str().unwrap_or_default();
-                let mut written = error.instance().as_object().into_iter().flat_map(|table| table.keys());
-                if !written.any(|written| nearest(written, keys_beside(error)) == Some(name)) {
+            Kind::MissingKey(name) => {
+                let mut written = violation.value.as_object().into_iter().flat_map(|table| table.keys());
+                if !written.any(|written| nearest(written, keys_beside(violation)) == Some(*name)) {
                     self.report
                         .error("missing_key", format!("`{key}` needs `{name}`"), &at, &format!("has no `{name}`"))
                         .on_key();
                 }
                 return self.report.drop_value(at.key(name));
             }
-            Kind::Type { .. } => self.wrong_type(error, &at),
-            Kind::Enum { .. } if !error.instance().is_string() => self.wrong_type(error, &at),
-            Kind::Enum { .. } => self.unknown_value(error, &at, &options_of(error)),
-            Kind::Constant { expected_value } => {
+            Kind::WrongType => self.wrong_type(violation, &at),
+            Kind::NotAmong(_) if !violation.value.is_string() => self.wrong_type(violation, &at),
+            Kind::NotAmong(_) => self.unknown_value(violation, &at, &options_of(violation)),
+            Kind::NotEqualTo(expected_value) => {
                 let message = format!("`{key}` can only be `{expected_value}`");
                 let help = match key.as_str() {
                     "allow" => "to refuse a call, use `block` or `ask`",
@@ -155,18 +141,23 @@ impl Findings<'_> {
                 };
                 self.report.error("bad_value", message, &at, "not allowed").help(help);
             }
-            Kind::MinLength { .. } => {
+            Kind::TooShort => {
                 self.report.error("bad_value", format!("`{key}` is empty"), &at, "needs some text");
             }
-            _ => {
-                self.report.error("bad_value", format!("`{key}`: {error}"), &at, "not allowed");
+            Kind::Below(least) => {
+                let message = format!("`{key}`: {} is less than the minimum of {least}", violation.value);
+                self.report.error("bad_value", message, &at, "not allowed");
+            }
+            Kind::Above(most) => {
+                let message = format!("`{key}`: {} is greater than the maximum of {most}", violation.value);
+                self.report.error("bad_value", message, &at, "not allowed");
             }
         }
         self.refused.push(at);
     }
 
-    fn unknown_value(&mut self, error: &ValidationError<'_>, at: &At, options: &[&Value]) {
-        let written = error.instance().as_str().unwrap_or_default();
+    fn unknown_value(&mut self, violation: &Violation, at: &At, options: &[&Value]) {
+        let written = violation.value.as_str().unwrap_or_default();
         let (code, message) = match key_name(&at.path).as_str() {
             "on" => ("unknown_event", format!("there is no event `{written}`")),
             key => ("bad_value", format!("`{key}` cannot be `{written}`")),
@@ -176,13 +167,13 @@ impl Findings<'_> {
             .suggest(written, options.iter().filter_map(|option| option.as_str()));
     }
 
-    fn wrong_type(&mut self, error: &ValidationError<'_>, at: &At) {
+    fn wrong_type(&mut self, violation: &Violation, at: &At) {
         if self.refused.contains(at) {
             return;
         }
         let mut expected = Vec::new();
-        expected_types(error, &mut expected);
-        let found = match error.instance().as_ref() {
+        expected_types(violation, &mut expected);
+        let found = match violation.value {
             Value::Bool(_) => "boolean",
             Value::Number(_) => "number",
             Value::String(_) => "string",
@@ -200,34 +191,34 @@ fn key_name(path: &str) -> String {
 }
 
 /// Whether this branch of an `anyOf` is for another type of value altogether.
-fn is_wrong_shape(error: &ValidationError<'_>, path: &str) -> bool {
-    error.instance_path().as_str() == path
-        && match error.kind() {
-            Kind::Type { .. } => true,
-            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-                context.iter().all(|branch| branch.iter().any(|error| is_wrong_shape(error, path)))
+fn is_wrong_shape(violation: &Violation, path: &str) -> bool {
+    violation.path == path
+        && match &violation.kind {
+            Kind::WrongType => true,
+            Kind::FitsNoBranch(branches) => {
+                branches.iter().all(|branch| branch.iter().any(|violation| is_wrong_shape(violation, path)))
             }
             _ => false,
         }
 }
 
-fn options_of<'e>(error: &'e ValidationError<'_>) -> Vec<&'e Value> {
-    match error.kind() {
-        Kind::Enum { options } => options.as_array().into_iter().flatten().collect(),
-        Kind::Constant { expected_value } if expected_value.is_string() => vec![expected_value],
+fn options_of(violation: &Violation) -> Vec<&'static Value> {
+    match &violation.kind {
+        Kind::NotAmong(options) => options.iter().collect(),
+        Kind::NotEqualTo(expected_value) if expected_value.is_string() => vec![expected_value],
         _ => Vec::new(),
     }
 }
 
-fn expected_types(error: &ValidationError<'_>, expected: &mut Vec<&'static str>) {
-    match error.kind() {
-        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-            for error in context.iter().flatten() {
-                expected_types(error, expected);
+fn expected_types(violation: &Violation, expected: &mut Vec<&'static str>) {
+    match &violation.kind {
+        Kind::FitsNoBranch(branches) => {
+            for violation in branches.iter().flatten() {
+                expected_types(violation, expected);
             }
         }
         _ => {
-            let name = schema_around(error).and_then(|schema| schema.get("type")?.as_str()).map(in_toml_words);
+            let name = violation.schema.get("type").and_then(Value::as_str).map(in_toml_words);
             expected.extend(name.filter(|name| !expected.contains(name)));
         }
     }
@@ -244,12 +235,7 @@ fn in_toml_words(json_type: &str) -> &'static str {
     }
 }
 
-/// The schema that holds the keyword which failed.
-fn schema_around(error: &ValidationError<'_>) -> Option<&'static Value> {
-    SCHEMA.pointer(error.schema_path().as_str().rsplit_once('/')?.0)
-}
-
-fn keys_beside(error: &ValidationError<'_>) -> impl Iterator<Item = &'static str> + use<> {
-    let properties = schema_around(error).and_then(|schema| schema.get("properties")?.as_object());
+fn keys_beside(violation: &Violation) -> impl Iterator<Item = &'static str> + use<> {
+    let properties = violation.schema.get("properties").and_then(Value::as_object);
     properties.into_iter().flat_map(|properties| properties.keys().map(String::as_str))
 }
