@@ -1,5 +1,8 @@
 //! The paths that a shell puts in place of a glob, on a real disk or a made-up one.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use super::glob::{self, InvalidGlob, Wildcard};
 
 /// The most folder entries that one walk or expansion looks at. A command that is given so many takes far longer than
@@ -29,16 +32,22 @@ pub enum ExpandError {
 
 /// Sorted. `**` goes to any depth, as in zsh.
 pub fn expand(glob: &str, tree: &dyn Tree) -> Result<Vec<String>, ExpandError> {
-    Expansion { tree, budget: MAX_ENTRIES }.all(glob)
+    Expansion::new(tree, MAX_ENTRIES).all(glob)
 }
 
 struct Expansion<'t> {
     tree: &'t dyn Tree,
     /// How many more entries may be looked at.
     budget: usize,
+    /// A glob's alternatives mostly look in the same folders.
+    listed: HashMap<String, Rc<[Entry]>>,
 }
 
-impl Expansion<'_> {
+impl<'t> Expansion<'t> {
+    fn new(tree: &'t dyn Tree, budget: usize) -> Self {
+        Self { tree, budget, listed: HashMap::new() }
+    }
+
     fn all(&mut self, glob: &str) -> Result<Vec<String>, ExpandError> {
         let alternatives = match glob::alternatives(glob) {
             Ok(alternatives) => alternatives,
@@ -93,8 +102,9 @@ impl Expansion<'_> {
         Ok(found)
     }
 
-    fn list(&mut self, folder: &str) -> Result<Vec<Entry>, ExpandError> {
-        let entries = self.tree.list(if folder.is_empty() { "." } else { folder });
+    fn list(&mut self, folder: &str) -> Result<Rc<[Entry]>, ExpandError> {
+        let read = || self.tree.list(if folder.is_empty() { "." } else { folder }).into();
+        let entries = Rc::clone(self.listed.entry(folder.to_owned()).or_insert_with(read));
         self.budget = self.budget.checked_sub(entries.len()).ok_or(ExpandError::TooManyEntries)?;
         Ok(entries)
     }
@@ -129,7 +139,7 @@ mod tests {
 
     #[test]
     fn running_out_of_budget_is_an_error() {
-        assert_eq!(Expansion { tree: &ThreeFiles, budget: 3 }.all("/**/b"), Ok(vec!["/b".to_owned()]));
-        assert_eq!(Expansion { tree: &ThreeFiles, budget: 2 }.all("/*"), Err(ExpandError::TooManyEntries));
+        assert_eq!(Expansion::new(&ThreeFiles, 3).all("/**/b"), Ok(vec!["/b".to_owned()]));
+        assert_eq!(Expansion::new(&ThreeFiles, 2).all("/*"), Err(ExpandError::TooManyEntries));
     }
 }

@@ -21,7 +21,9 @@ const MOST_NAMED: usize = 100;
 pub fn of_project(project: &str, cwd: &str, disk: &dyn Disk) -> BTreeSet<String> {
     let below = |folder: &str, names: &str| format!("{}/{names}", glob::escape(folder));
     let globs = BTreeSet::from([below(project, AT_THE_TOP), below(cwd, AT_THE_TOP), below(project, IN_PARTS)]);
-    globs.iter().flat_map(|glob| disk.expand(glob).unwrap_or_default()).filter(|path| is_env_file(path)).collect()
+    // As one glob, they list the project once.
+    let all = format!("{{{}}}", Vec::from_iter(globs).join(","));
+    disk.expand(&all).unwrap_or_default().into_iter().filter(|path| is_env_file(path)).collect()
 }
 
 /// The env files that a call or its output names, as `grep -r` does before each line.
