@@ -86,8 +86,12 @@ impl Nodes {
             Node::Tool(names) => {
                 names.iter().map(|name| name.is_literal().then(|| Trigger::Tool(name.as_str().into()))).collect()
             }
-            Node::Runs(runs) => Some(runs.programs()?.into_iter().map(Trigger::Program).collect()),
-            Node::Reads(globs) | Node::Writes(globs) => Some(globs.needles()?.into_iter().map(Trigger::Path).collect()),
+            Node::Runs(runs) => Some(runs.index_keys()?.into_iter().map(Trigger::Call).collect()),
+            Node::Reads(globs) => Some(globs.needles()?.into_iter().map(Trigger::Path).collect()),
+            Node::Writes(globs) => match globs.needles() {
+                Some(needles) => Some(needles.into_iter().map(Trigger::Path).collect()),
+                None => Some(vec![Trigger::Write]),
+            },
             Node::Field(pointer, tests) if pointer.mount().is_none() => {
                 let needles = tests.iter().map(needles).collect::<Option<Vec<_>>>()?.concat();
                 Some(needles.into_iter().map(|needle| Trigger::Text { pointer: pointer.to_string(), needle }).collect())
@@ -130,10 +134,13 @@ fn needles(test: &FieldTest) -> Option<Vec<String>> {
 fn commonness(triggers: &[Trigger]) -> Option<u8> {
     let each = triggers.iter().map(|trigger| match trigger {
         Trigger::Tool(name) if name.contains('_') => 0,
-        Trigger::Program(_) => 1,
-        Trigger::Text { needle, .. } | Trigger::Path(needle) if needle.len() > 2 => 2,
-        Trigger::Tool(_) => 3,
-        Trigger::Text { .. } | Trigger::Path(_) => 4,
+        Trigger::Call(call) if call.operand.is_some() => 1,
+        Trigger::Path(needle) if needle.len() > 2 => 2,
+        Trigger::Call(_) => 3,
+        Trigger::Text { needle, .. } if needle.len() > 2 => 4,
+        Trigger::Write => 5,
+        Trigger::Tool(_) => 6,
+        Trigger::Text { .. } | Trigger::Path(_) => 7,
     });
     each.max()
 }

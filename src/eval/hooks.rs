@@ -13,6 +13,7 @@ use super::view::View;
 use crate::event::{Event, EventKind};
 use crate::graph::{Effect, Hook};
 use crate::pattern::regex::fold;
+use crate::shell::Access;
 use crate::value::json::as_text;
 use crate::value::text::clip;
 
@@ -94,9 +95,16 @@ impl<'a> Evaluator<'a> {
             ids.extend(index.by_tool(event.kind, name)?);
         }
         if index.has_programs(event.kind)? {
-            for key in view.program_keys() {
-                ids.extend(index.by_program(event.kind, key.as_deref())?);
+            for (program, operands) in view.call_keys() {
+                ids.extend(index.by_program(event.kind, program.as_deref())?);
+                if let Some(program) = program {
+                    ids.extend(index.by_operand(event.kind, &program, &operands)?);
+                }
             }
+        }
+        let on_write = index.by_write(event.kind)?;
+        if !on_write.is_empty() && view.all_files().any(|file| file.access != Access::Read) {
+            ids.extend(on_write);
         }
         ids.extend(index.by_text(
             event.kind,

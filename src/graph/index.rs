@@ -1,17 +1,20 @@
 //! Which hooks could fire on an event, found without decoding the others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::table::{Keyed, TableBuilder, damaged};
 use crate::event::EventKind;
+use crate::shell::CallKey;
 
 /// Something without which a hook's conditions are plainly false.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Trigger {
     Tool(String),
-    Program(String),
+    Call(CallKey),
+    /// Any file that is written or removed.
+    Write,
     /// A folded literal in the payload's value at this pointer.
     Text {
         pointer: String,
@@ -23,8 +26,11 @@ pub enum Trigger {
 
 const ALWAYS: &str = "always";
 const ANY_PROGRAM: &str = "programs";
+const ANY_WRITE: &str = "writes";
 const TOOL: &str = "tool ";
 const PROGRAM: &str = "program ";
+const ANY_OPERAND: &str = "operands ";
+const OPERAND: &str = "operand ";
 /// No pointer is empty, so this stands for file paths among the pointers.
 const PATHS: &str = "";
 
@@ -69,6 +75,28 @@ impl<'b> Index<'b> {
         }
     }
 
+    /// The hooks that want this program with one of these operands. One that is known only at run time could be any.
+    pub fn by_operand(
+        &self,
+        event: EventKind,
+        program: &str,
+        operands: &BTreeSet<Option<&str>>,
+    ) -> Result<Vec<u32>, String> {
+        let all = self.bucket(event, ANY_OPERAND, program)?;
+        if all.is_empty() || operands.contains(&None) {
+            return Ok(all.to_vec());
+        }
+        let mut selected = Vec::new();
+        for operand in operands.iter().flatten() {
+            selected.extend(self.bucket(event, OPERAND, &[program, operand].join(" "))?);
+        }
+        Ok(selected)
+    }
+
+    pub fn by_write(&self, event: EventKind) -> Result<&[u32], String> {
+        self.bucket(event, ANY_WRITE, "")
+    }
+
     /// `haystack` gives the folded text at a payload pointer, or all file paths for `None`. When it cannot say, every
     /// hook that looks there is selected.
     pub fn by_text(
@@ -99,7 +127,12 @@ pub struct EncodedIndex([(TableBuilder, TableBuilder); 2]);
 impl IndexBuilder {
     /// With no triggers, the hook is judged on every such event.
     pub fn add(&mut self, hook: u32, event: EventKind, triggers: Option<&[Trigger]>) {
-        let mut select = |group: &str, name: &str| self.hooks.entry(key(event, group, name)).or_default().push(hook);
+        let mut select = |group: &str, name: &str| {
+            let bucket = self.hooks.entry(key(event, group, name)).or_default();
+            if bucket.last() != Some(&hook) {
+                bucket.push(hook);
+            }
+        };
         let Some(triggers) = triggers else { return select(ALWAYS, "") };
         for trigger in triggers {
             let (pointer, needle) = match trigger {
@@ -107,9 +140,18 @@ impl IndexBuilder {
                     select(TOOL, name);
                     continue;
                 }
-                Trigger::Program(name) => {
-                    select(PROGRAM, name);
+                Trigger::Call(CallKey { program, operand }) => {
+                    if let Some(operand) = operand {
+                        select(OPERAND, &format!("{program} {operand}"));
+                        select(ANY_OPERAND, program);
+                    } else {
+                        select(PROGRAM, program);
+                    }
                     select(ANY_PROGRAM, "");
+                    continue;
+                }
+                Trigger::Write => {
+                    select(ANY_WRITE, "");
                     continue;
                 }
                 Trigger::Text { pointer, needle } => (pointer.as_str(), needle),

@@ -25,7 +25,7 @@ pub use file_use::{Access, FilePath, FileUse};
 pub use line::Line;
 pub use program::{Program, Programs, unversioned};
 pub use remote::REMOTE_HOME;
-pub use runs::{Doubt, Runs, WrittenRuns, program_family};
+pub use runs::{CallKey, Doubt, Runs, WrittenRuns, program_family};
 pub use start::Start;
 pub use tool::Tool;
 pub use tool_input::read_tool_input;

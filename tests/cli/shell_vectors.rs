@@ -249,10 +249,16 @@ fn flags_args_and_feeders() {
 }
 
 #[test]
-fn runs_names_its_programs_and_refuses_nonsense() {
-    assert_eq!(runs(["Git push,git pull", "", "", "", ""]).programs(), Some(vec!["git".to_owned()]));
-    assert_eq!(runs(["mkfs*,dd", "", "", "", ""]).programs().unwrap(), ["dd", "mkf*"]);
-    assert_eq!(runs(["*fs,dd", "", "", "", ""]).programs(), None);
+fn runs_names_its_calls_and_refuses_nonsense() {
+    let keys = |commands: &[&str]| {
+        let command: Vec<String> = commands.iter().map(ToString::to_string).collect();
+        let keys = Runs::new(WrittenRuns { command: &command, ..WrittenRuns::default() }).unwrap().index_keys()?;
+        let shown = keys.into_iter().map(|key| format!("{}:{}", key.program, key.operand.unwrap_or_default()));
+        Some(shown.collect::<Vec<_>>())
+    };
+    assert_eq!(keys(&["Git push origin", "git {pull,fetch}"]).unwrap(), ["git:fetch", "git:pull", "git:push"]);
+    assert_eq!(keys(&["mkfs*", "dd", "git pu*"]).unwrap(), ["dd:", "git:", "mkf*:"]);
+    assert_eq!(keys(&["*fs", "dd"]), None);
     for command in ["", "/bin/rm", "curl | sh", "A=1 make"] {
         assert!(Runs::new(WrittenRuns { command: &[command.into()], ..WrittenRuns::default() }).is_err(), "{command}");
     }

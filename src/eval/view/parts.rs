@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -88,13 +88,14 @@ impl<'v> View<'v> {
         })
     }
 
-    /// What to look up in the index: each call's program and its family. `None` is a program that is not known.
-    pub fn program_keys(&self) -> BTreeSet<Option<String>> {
-        let mut keys = BTreeSet::new();
+    /// What to look up in the index: each call's program and its family, with their operands. `None` is a program or an
+    /// operand that is not known.
+    pub fn call_keys(&self) -> BTreeMap<Option<String>, BTreeSet<Option<&str>>> {
+        let mut keys: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for call in &self.line().calls {
-            keys.insert(call.program.clone());
+            keys.entry(call.program.clone()).or_default().extend(call.args());
             if let Some(family) = call.program.as_deref().and_then(shell::program_family) {
-                keys.insert(Some(family));
+                keys.entry(Some(family)).or_default().extend(call.args());
             }
         }
         keys

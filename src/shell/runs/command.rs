@@ -25,6 +25,15 @@ pub struct Command {
     pub flags: Vec<Flag>,
 }
 
+/// What the index knows a call by.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CallKey {
+    /// A program, or a family of programs.
+    pub program: String,
+    /// A word that must be among its operands, as `push` for `git push`.
+    pub operand: Option<String>,
+}
+
 pub struct Tested {
     pub answer: Answer,
     /// How many of the call's operands the command took.
@@ -49,8 +58,22 @@ impl Command {
         })
     }
 
-    /// The programs and families of programs that can match, or `None` for any.
-    pub fn index_keys(&self) -> Option<Vec<String>> {
+    /// A call that can match has one of these keys. `None` when any call could.
+    pub fn index_keys(&self) -> Option<Vec<CallKey>> {
+        let operands: Vec<Option<&str>> = match self.operands.first().and_then(WordGlob::literals) {
+            Some(words) => words.into_iter().map(Some).collect(),
+            None => vec![None],
+        };
+        let mut keys = Vec::new();
+        for program in self.programs()? {
+            for operand in &operands {
+                keys.push(CallKey { program: program.clone(), operand: operand.map(str::to_owned) });
+            }
+        }
+        Some(keys)
+    }
+
+    fn programs(&self) -> Option<Vec<String>> {
         let glob = match &self.program {
             WordGlob::Text(name) => return Some(vec![program_name(name)]),
             WordGlob::Glob(glob) => glob,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Doubt, any, both};
-use super::command::{Command, Tested, unless_hidden};
+use super::command::{CallKey, Command, Tested, unless_hidden};
 use super::word_glob::{Flag, WordGlob};
 use crate::shell::call::Call;
 use crate::shell::line::Line;
@@ -52,9 +52,9 @@ impl Runs {
         })
     }
 
-    /// The programs or families of programs of which one must be in the line, or `None` for any. A line with a call of
-    /// no known program must be tested regardless.
-    pub fn programs(&self) -> Option<Vec<String>> {
+    /// The calls of which one must be in the line, or `None` for any. A line with a call of no known program must be
+    /// tested regardless.
+    pub fn index_keys(&self) -> Option<Vec<CallKey>> {
         let needed = [&self.commands, &self.code_from, &self.fed_by].into_iter().find(|list| !list.is_empty())?;
         let mut keys = needed.iter().map(Command::index_keys).collect::<Option<Vec<_>>>()?.concat();
         keys.sort();

@@ -6,5 +6,5 @@ mod condition;
 mod word_glob;
 
 pub use answer::Doubt;
-pub use command::program_family;
+pub use command::{CallKey, program_family};
 pub use condition::{Runs, WrittenRuns};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Doubt};
-use crate::pattern::glob::Glob;
+use crate::pattern::glob::{Glob, Wildcard};
 use crate::shell::call::Call;
 use crate::shell::word::{Gap, Word};
 
@@ -29,6 +29,14 @@ impl WordGlob {
         match self {
             WordGlob::Text(text) => text,
             WordGlob::Glob(glob) => glob.as_str(),
+        }
+    }
+
+    /// All the words that it matches, unless it has a wildcard.
+    pub fn literals(&self) -> Option<Vec<&str>> {
+        match self {
+            WordGlob::Text(text) => Some(vec![text]),
+            WordGlob::Glob(glob) => glob.alternatives().iter().map(Wildcard::literal).collect(),
         }
     }
 
