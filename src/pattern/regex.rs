@@ -25,8 +25,8 @@ pub enum Mode {
 pub struct Regex {
     source: String,
     mode: Mode,
-
-    needles: Vec<String>,
+    /// Every match holds a literal from each of these sets.
+    required: Vec<Vec<String>>,
     #[serde(skip)]
     unicode: OnceCell<Option<Engine>>,
     #[serde(skip)]
@@ -49,8 +49,8 @@ impl Regex {
             .build()
             .parse(source)
             .map_err(describe)?;
-        let needles = needles(&hir).unwrap_or_default();
-        let regex = Self { source: source.to_owned(), mode, needles, unicode: OnceCell::new(), ascii: OnceCell::new() };
+        let required = required(&hir);
+        let regex = Self { source: source.to_owned(), mode, required, unicode: OnceCell::new(), ascii: OnceCell::new() };
         match regex.build(true) {
             Ok(engine) => Ok(Self { unicode: OnceCell::from(Some(engine)), ..regex }),
             Err(error) => Err(InvalidRegex { reason: error.to_string(), span: None }),
@@ -63,7 +63,7 @@ impl Regex {
 
     /// One of these is in the [`fold`]ed form of every text that matches. Empty when none is known.
     pub fn needles(&self) -> &[String] {
-        &self.needles
+        rarest(&self.required).map(Vec::as_slice).unwrap_or_default()
     }
 
     pub fn is_match(&self, text: &str) -> bool {
@@ -85,7 +85,8 @@ impl Regex {
 
     /// `None` when the text cannot match.
     fn engine_for(&self, text: &str) -> Option<&Engine> {
-        if !could_contain(&fold(text), self.needles.iter().map(String::as_str)) {
+        let folded = fold(text);
+        if !self.required.iter().all(|set| set.iter().any(|needle| folded.contains(needle))) {
             return None;
         }
         // On ASCII text an ASCII pattern means the same without Unicode tables, and builds five times faster.
@@ -115,10 +116,6 @@ pub fn fold(text: &str) -> String {
     if lower.is_ascii() { lower } else { lower.replace('\u{212a}', "k").replace('\u{17f}', "s") }
 }
 
-fn could_contain<'n>(folded: &str, mut needles: impl ExactSizeIterator<Item = &'n str>) -> bool {
-    needles.len() == 0 || needles.any(|needle| folded.contains(needle))
-}
-
 fn describe(error: regex_syntax::Error) -> InvalidRegex {
     let (reason, span) = match &error {
         regex_syntax::Error::Parse(error) => (error.kind().to_string(), Some(*error.span())),
@@ -128,25 +125,29 @@ fn describe(error: regex_syntax::Error) -> InvalidRegex {
     InvalidRegex { reason, span: span.map(|span| span.start.offset..span.end.offset) }
 }
 
-/// Literals of which every match contains one, in folded form.
-fn needles(hir: &Hir) -> Option<Vec<String>> {
+/// Sets of folded literals, such that every match contains one literal from each.
+fn required(hir: &Hir) -> Vec<Vec<String>> {
     match hir.kind() {
-        HirKind::Capture(group) => needles(&group.sub),
-        HirKind::Repetition(repeat) if repeat.min > 0 => needles(&repeat.sub),
+        HirKind::Capture(group) => required(&group.sub),
+        HirKind::Repetition(repeat) if repeat.min > 0 => required(&repeat.sub),
         HirKind::Alternation(branches) => {
-            let all = branches.iter().map(needles).collect::<Option<Vec<_>>>()?.concat();
-            (all.len() <= MOST_NEEDLES).then_some(all)
+            let each: Option<Vec<_>> = branches.iter().map(|branch| rarest(&required(branch)).cloned()).collect();
+            Vec::from_iter(each.map(|sets| sets.concat()).filter(|all| all.len() <= MOST_NEEDLES))
         }
         HirKind::Concat(parts) => {
             let runs = parts.chunk_by(|left, right| literal(left).is_some() && literal(right).is_some());
-            runs.filter_map(|run| match run {
-                [part] => needles(part),
-                _ => Some(vec![run.iter().filter_map(literal).collect()]),
+            runs.flat_map(|run| match run {
+                [part] => required(part),
+                _ => vec![vec![run.iter().filter_map(literal).collect()]],
             })
-            .max_by_key(|set| set.iter().map(String::len).min())
+            .collect()
         }
-        _ => literal(hir).map(|text| vec![text]),
+        _ => Vec::from_iter(literal(hir).map(|text| vec![text])),
     }
+}
+
+fn rarest(sets: &[Vec<String>]) -> Option<&Vec<String>> {
+    sets.iter().max_by_key(|set| set.iter().map(String::len).min())
 }
 
 /// The one folded text that this part matches, as a case-blind letter's class does.
@@ -176,7 +177,7 @@ mod tests {
     fn a_text_without_the_literals_builds_nothing() {
         let regex = from_cache(r"\bdeploy\s+(prod|staging)", Mode::CaseBlind);
         assert_eq!(regex.needles(), ["deploy"]);
-        assert!(!regex.is_match("cargo test"));
+        assert!(!regex.is_match("cargo test") && !regex.is_match("deploy docs"));
         assert!(regex.unicode.get().is_none() && regex.ascii.get().is_none());
         assert_eq!(regex.capture("please DEPLOY  Prod"), Some("Prod"));
     }
