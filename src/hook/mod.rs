@@ -10,6 +10,7 @@ mod owner;
 mod probe;
 
 use std::error::Error;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -60,13 +61,15 @@ fn answer(arguments: &Arguments) -> Result<Option<Value>, Box<dyn Error>> {
         .iter()
         .map(|policies| Line::load(arguments, policies, &start))
         .collect();
+    // The process is about to end, which unmaps their graphs sooner than dropping them would.
+    let lines = ManuallyDrop::new(lines);
     if probe::is_asked(&payload) {
         return Ok(Some(probe::answer(blank.kind, arguments, lines.first().and_then(|line| line.loaded.as_ref()))?));
     }
 
     let mut parts = client.decode(&name, payload)?;
     let mut whole: Option<Reply> = None;
-    for line in &lines {
+    for line in lines.iter() {
         for part in &mut parts {
             line.add_facts(part)?;
             let reply = line.judge(part)?;

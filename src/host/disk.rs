@@ -54,9 +54,11 @@ pub fn resolve(path: &str, follow_last: bool) -> String {
 
 /// These links would lead to the hook's own streams rather than the guarded command's.
 fn depends_on_the_reader(path: &Path) -> bool {
-    matches!(path.to_str(), Some("/dev/stdin" | "/dev/stdout" | "/dev/stderr" | "/proc/self"))
-        || path.starts_with("/dev/fd")
-        || path.starts_with("/proc/self/fd")
+    let Some(path) = path.to_str() else { return false };
+    let is_in = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    matches!(path, "/dev/stdin" | "/dev/stdout" | "/dev/stderr" | "/proc/self")
+        || is_in("/dev/fd")
+        || is_in("/proc/self/fd")
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

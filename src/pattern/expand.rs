@@ -72,6 +72,7 @@ impl<'t> Expansion<'t> {
         while let Some(name) = names.next() {
             paths = match name {
                 "**" => self.at_any_depth(paths, &Wildcard::new(names.find(|name| *name != "**").unwrap_or("*")))?,
+                _ if !name.contains(['*', '?', '[', '\\']) => paths.iter().map(|folder| join(folder, name)).collect(),
                 _ => self.children(&paths, &Wildcard::new(name))?,
             };
         }
@@ -118,7 +119,8 @@ fn fitting(folder: &str, entries: &[Entry], wildcard: &Wildcard) -> impl Iterato
 }
 
 fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || folder.ends_with('/') { format!("{folder}{name}") } else { format!("{folder}/{name}") }
+    let separator = if folder.is_empty() || folder.ends_with('/') { "" } else { "/" };
+    [folder, separator, name].concat()
 }
 
 #[cfg(test)]

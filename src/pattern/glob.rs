@@ -162,6 +162,10 @@ impl Wildcard {
                 '?' => Token::Class { negated: true, ranges: Vec::new() },
                 '[' => take_class(&mut rest).unwrap_or_else(|| Token::Text("[".to_owned())),
                 '\\' => Token::Text(rest.next().unwrap_or('\\').into()),
+                plain if let Some(Token::Text(text)) = tokens.last_mut() => {
+                    text.push(plain);
+                    continue;
+                }
                 plain => Token::Text(plain.into()),
             };
             match (tokens.last_mut(), token) {

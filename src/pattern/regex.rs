@@ -50,7 +50,8 @@ impl Regex {
             .parse(source)
             .map_err(describe)?;
         let required = required(&hir);
-        let regex = Self { source: source.to_owned(), mode, required, unicode: OnceCell::new(), ascii: OnceCell::new() };
+        let regex =
+            Self { source: source.to_owned(), mode, required, unicode: OnceCell::new(), ascii: OnceCell::new() };
         match regex.build(true) {
             Ok(engine) => Ok(Self { unicode: OnceCell::from(Some(engine)), ..regex }),
             Err(error) => Err(InvalidRegex { reason: error.to_string(), span: None }),

@@ -106,10 +106,11 @@ fn is_ignored(environment: &Environment, path: &str) -> Fact {
 pub fn worktree_twin(path: &str, project: &str) -> Option<String> {
     let (path, project) = (disk::resolve(path, false), disk::resolve(project, true));
     let own = Repository::around(Path::new(&project)).next()?.ok()?;
+    let own_root = own.root?;
+    let below_own = Path::new(&path).ancestors().take_while(|folder| *folder != own_root);
     // The nearest repository may be a submodule of the work tree that is wanted.
-    let other = Repository::around(Path::new(&path)).flatten().find(|other| other.common == own.common)?;
-    let (own_root, other_root) = (own.root?, other.root?);
+    let other = below_own.filter_map(|folder| Repository::at(folder).ok()?).find(|other| other.common == own.common)?;
     let inside = Path::new(&project).strip_prefix(&own_root).ok()?;
-    let twin: PathBuf = other_root.components().chain(inside.components()).collect();
-    (own_root != other_root).then(|| twin.to_string_lossy().into_owned())
+    let twin: PathBuf = other.root?.components().chain(inside.components()).collect();
+    Some(twin.to_string_lossy().into_owned())
 }
