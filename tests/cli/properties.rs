@@ -50,6 +50,21 @@ fn outcome(reply: &Reply) -> Outcome {
     Outcome { decision: reply.decision().to_owned(), spoke }
 }
 
+#[test]
+fn the_index_leaves_out_no_hook_of_the_packs_that_would_fire() {
+    let bytes = compiled(&json!({ "use": ["recommended", "approvals", "outbound"] }));
+    let graph = Graph::open(&bytes).unwrap();
+    let listed = [include_str!("../data/commands/destructive.txt"), include_str!("../data/commands/at_stake.txt")];
+    let hidden = ["git $verb --force", "git --odd value push -f", "git pu\"$rest\" -f", "git pus? -f", "echo > $file"];
+    for command in listed.into_iter().flat_map(str::lines).chain(hidden) {
+        let payload = json!({ "session_id": "s", "tool_name": "Bash", "tool_input": { "command": command } });
+        let event = Event::new(EventKind::PreToolUse, payload);
+        let fired =
+            |exhaustive| decide(&graph, &event, &World::new(), Options { exhaustive, ..Options::default() }).fired;
+        assert_eq!(fired(false), fired(true), "{command}");
+    }
+}
+
 /// Shell text around a call, which is put where `CALL` is.
 const SURROUNDINGS: [&str; 12] = [
     "CALL",
