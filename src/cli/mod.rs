@@ -67,7 +67,7 @@ pub fn main() -> ExitCode {
         Command::Packs(args) => packs::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Run(args) => run::run(args),
-        Command::Schema => output::print(&crate::syntax::schema::pretty()).map(|()| ExitCode::SUCCESS),
+        Command::Schema => output::print(crate::syntax::schema::TEXT).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|report| {

@@ -1,7 +1,7 @@
 //! Where a value departs from the policy schema.
 //!
-//! It knows only the keywords that our schema uses. A general validator would add a fifth to the binary, and every
-//! event pays for loading that.
+//! It knows only the keywords that our schema uses. A general validator would add much to the binary, and every
+//! event would pay for loading it.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::syntax::schema;
 use crate::value::pointer;
 
-pub static SCHEMA: LazyLock<Value> = LazyLock::new(schema::generate);
+pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| serde_json::from_str(schema::TEXT).unwrap_or_default());
 
 pub struct Violation<'v> {
     /// The pointer to `value`.

@@ -7,15 +7,13 @@ use serde_json::Value;
 
 use super::Policy;
 
+/// What [`generate`] gives, as a test ensures. The generator would be a twentieth of the binary's code.
+pub const TEXT: &str = include_str!("../../schema/policy.schema.json");
+
 /// Draft 7, which TOML editors support best.
 pub fn generate() -> Value {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(fit_to_toml));
     settings.into_generator().into_root_schema_for::<Policy>().to_value()
-}
-
-/// The text of `schema/policy.schema.json`.
-pub fn pretty() -> String {
-    format!("{:#}\n", generate())
 }
 
 /// TOML has no null, and the defaults worth knowing are in the descriptions.

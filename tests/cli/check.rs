@@ -75,10 +75,9 @@ fn utf_16_is_refused_by_name() {
 }
 
 #[test]
-fn the_schema_file_is_fresh() {
+fn the_schema_command_prints_the_schema_file() {
     let committed = std::fs::read_to_string(repository("schema/policy.schema.json")).unwrap();
-    let is_fresh = Sandbox::new().cli(&["schema"]).stdout == committed;
-    assert!(is_fresh, "the schema is stale: run `cargo run -- schema > schema/policy.schema.json`");
+    assert!(Sandbox::new().cli(&["schema"]).stdout == committed);
 }
 
 #[test]

@@ -16,17 +16,25 @@ use markdown::Page;
 const FORGIVEN_IN_A_FRAGMENT: [&str; 6] =
     ["unreadable", "missing_key", "one_effect", "unknown_kind", "unknown_name", "unused"];
 
-#[test]
-fn the_reference_is_the_schemas_descriptions() {
-    let path = repository("docs/reference.md");
-    let fresh = reference::render(&capt_hook::syntax::schema::generate());
+fn assert_is_fresh(file: &str, fresh: &str) {
+    let path = repository(file);
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, &fresh).unwrap();
+        std::fs::write(&path, fresh).unwrap();
     }
     assert!(
         std::fs::read_to_string(path).is_ok_and(|written| written == fresh),
-        "docs/reference.md is stale: run `UPDATE_DOCS=1 cargo test --test cli docs`"
+        "{file} is stale: run `UPDATE_DOCS=1 cargo test --test cli docs`"
     );
+}
+
+#[test]
+fn the_schema_file_is_the_written_forms_schema() {
+    assert_is_fresh("schema/policy.schema.json", &format!("{:#}\n", capt_hook::syntax::schema::generate()));
+}
+
+#[test]
+fn the_reference_is_the_schemas_descriptions() {
+    assert_is_fresh("docs/reference.md", &reference::render(&capt_hook::syntax::schema::generate()));
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn missing_files(folder: &Path) -> Vec<Change> {
     if needs_starter {
         changes.push(Change::Write { path: folder.join(STARTER_FILE), text: STARTER.to_owned() });
     }
-    let (path, text) = (folder.join(SCHEMA_FILE), schema::pretty());
+    let (path, text) = (folder.join(SCHEMA_FILE), schema::TEXT.to_owned());
     let needs_schema = match fs::read_to_string(&path) {
         // A checkout may have changed the line ends.
         Ok(old) => !old.lines().eq(text.lines()),
