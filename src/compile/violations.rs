@@ -145,7 +145,9 @@ mod tests {
                 "$schema" | "title" | "description" | "const" | "enum" | "required" | "minLength" => {}
                 "minimum" | "maximum" => assert!(value.is_number(), "{schema}"),
                 "type" => assert!(value.is_string(), "{schema}"),
-                "$ref" => assert!(SCHEMA.pointer(&value.as_str().unwrap()[1..]).is_some(), "{schema}"),
+                "$ref" => {
+                    assert!(SCHEMA.pointer(value.as_str().unwrap().trim_start_matches('#')).is_some(), "{schema}")
+                }
                 "additionalProperties" if value == false => {}
                 "additionalProperties" | "items" => assert_is_understood(value),
                 "properties" | "definitions" => value.as_object().unwrap().values().for_each(assert_is_understood),
