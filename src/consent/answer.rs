@@ -126,11 +126,9 @@ fn unreserved(reply: &Message, topic: &Topic) -> Result<(), Doubt> {
             Stance::Aside => {
                 Doubt::Conditional.when(clause.has(&[Class::Condition]) && clause.link != Link::Then)?;
                 let stands_apart = is_next_step || clause.has(&[Class::Aside]) || body.starts(&[Class::Negation]);
-                let narrows = body.starts(&[Class::Direction, Class::Condition, Class::Delay])
-                    || clause.link == Link::Or
-                    || (clause.link == Link::But && !body.starts(&[Class::Negation]));
-                Doubt::NoApproval
-                    .when(narrows || !(stands_apart || (clause.is_statement() && !clause.has(OBJECTION))))?;
+                let narrows =
+                    body.starts(&[Class::Direction, Class::Delay]) || matches!(clause.link, Link::Or | Link::But);
+                Doubt::NoApproval.when(narrows || !stands_apart)?;
             }
             Stance::Unclear
                 if (clause.link == Link::Then || acts(clause, topic) && !topic.is_speech) && !objects(body) => {}

@@ -55,9 +55,7 @@ impl<'t> Later<'t> {
             let body = clause.body();
             body.is_empty()
                 || body.has(&[Class::Retry])
-                || body.starts(&[Class::Question])
-                || (body.has(&[Class::Name]) && !body.has(&[Class::Task]))
-                || (body.starts(&[Class::Verb, Class::Run]) && !body.has(&[Class::Unknown]))
+                || (body.starts(&[Class::Verb]) && !body.has(&[Class::Unknown]))
         };
         if question.is_empty() {
             Offer::None

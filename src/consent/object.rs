@@ -70,12 +70,6 @@ impl Reader<'_> {
         if body.starts(&[Class::Correction]) && (self.may_amend || corrects_earlier()) {
             return Some((index, body.rest(1)));
         }
-        let labels = [Class::Place, Class::Verb, Class::Heading, Class::Article, Class::Direction, Class::Filler];
-        let is_label = body.are_all(&labels);
-        let text_follows = self.message.clauses.get(index + 1).is_some_and(|next| next.heading == Some(index));
-        if self.topic.is_speech && is_label && body.has(&[Class::Verb, Class::Place]) && text_follows {
-            return Some((index, &[]));
-        }
         if !clause.has(&[Class::Name]) || !clause.terms.are_all(ADDRESS) || self.topic.is_speech {
             return None;
         }
@@ -138,10 +132,7 @@ impl Reader<'_> {
         let is_someone_elses =
             before.windows(2).any(|pair| pair.starts(&[Class::Direction]) && pair.ends(&[Class::Action]));
         Doubt::NoRequest.when(
-            is_someone_elses
-                || before.ends(&[Class::Direction])
-                || before.has(&[Class::Question, Class::Report])
-                || (before.has(&[Class::Work]) && before.ends(&[Class::Mention])),
+            is_someone_elses || before.ends(&[Class::Direction]) || before.has(&[Class::Question, Class::Report]),
         )?;
         let runs_on = before.ends(&[Class::Subject, Class::Auxiliary]) || after.starts(&[Class::Unknown, Class::Code]);
         // What is left after the last place, as in "… in the thread with a link".
@@ -228,7 +219,9 @@ fn is_all_ours(terms: &[Term]) -> bool {
     let has_destination = terms.rest(terms.until(&[Class::Direction]).len()).has(&[Class::Name, Class::Place]);
     let leads = |term: &Term| term.is_any(&[Class::Direction, Class::Preposition]) && !term.is(Class::Wording);
     // "… to see it on my phone". A bare "to test" may be a branch.
-    let is_purpose = |phrase: &[Term]| phrase.rest(1).starts(&[Class::Task]) && phrase.rest(2).starts(EMPTY);
+    let is_purpose = |phrase: &[Term]| {
+        phrase.len() > 2 && phrase.rest(1).starts(&[Class::Task]) && !phrase.has(&[Class::Target, Class::Number])
+    };
     let fits = |phrase: &[Term]| match phrase.split_first() {
         Some((first, _)) if leads(first) && !first.is(Class::Direction) => true,
         Some((first, rest)) if leads(first) && first.is(Class::Preposition) => {

@@ -40,10 +40,10 @@ const SUBSTANCE: &[Class] = &[Class::Unknown, Class::Work, Class::Target, Class:
 
 /// The stance of each clause from `start` on. Once one has brought up other work, "it" may be that work.
 pub fn stances(message: &Message, start: usize, topic: &Topic) -> Vec<Stance> {
-    let (mut has_moved_on, mut has_dropped_work) = (false, false);
+    let mut has_moved_on = false;
     let mut stances = Vec::new();
     for (index, clause) in message.clauses.iter().enumerate().skip(start) {
-        let is_new_news = start == 0 && clause.has(&[Class::Fault]) && !has_dropped_work;
+        let is_new_news = start == 0 && clause.has(&[Class::Fault]);
         let speaks_of_it = clause.body().has(OWN) || clause.has(&[Class::Quote, Class::First]) || is_new_news;
         let stance = match stance(message, index, topic) {
             Stance::Against | Stance::Unclear if has_moved_on && !speaks_of_it && !is_retraction(clause) => {
@@ -51,9 +51,7 @@ pub fn stances(message: &Message, start: usize, topic: &Topic) -> Vec<Stance> {
             }
             stance => stance,
         };
-        has_moved_on |= stance == Stance::Aside && clause.has(SUBSTANCE)
-            || (stance == Stance::Unclear && start > 0 && (clause.is_command() || clause.has(OTHER_SUBJECT)));
-        has_dropped_work |= has_moved_on && clause.has(&[Class::Stop]);
+        has_moved_on |= stance == Stance::Aside && clause.has(SUBSTANCE);
         stances.push(stance);
     }
     stances
@@ -76,7 +74,7 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
     }
     let is_redirected = topic.is_speech && body.starts(&[Class::Direction]) && leads_elsewhere(body);
     let replaces_it = clause.opening().has(&[Class::Change]) && clause.is_command() && !clause.has(&[Class::Aside]);
-    if is_redirected || replaces_it || puts_something_first(message, index) {
+    if is_redirected || replaces_it || puts_something_first(clause) {
         return Stance::Against;
     }
     if body.are_all(HARMLESS) && !body.has(OBJECTION) && !body.has(&[Class::Retry]) {
@@ -85,7 +83,7 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
     if clause.is_unread() && !matches!(clause.link, Link::And | Link::So) {
         return Stance::Unread;
     }
-    if is_next_task(clause) || is_under_other_label(message, index) {
+    if is_next_task(clause) {
         return Stance::Aside;
     }
     if body.after(&[Class::Supposition]).starts(&[Class::Condition, Class::Delay]) {
@@ -95,14 +93,9 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
 }
 
 /// "First, get a review", "make sure that CI is green", but not "… and make sure that it arrives".
-fn puts_something_first(message: &Message, index: usize) -> bool {
-    let rest = message.slice(index..message.sentence_of(index).end);
-    let Some((clause, following)) = rest.split_first() else { return false };
-    let body = clause.body();
+fn puts_something_first(clause: &Clause) -> bool {
     clause.has(&[Class::First])
-        && !(body.is_empty() && following.is_empty())
-        && (body.ends(&[Class::First]) || !matches!(clause.link, Link::And | Link::Then))
-        && !body.has(&[Class::Negation])
+        && (clause.terms.ends(&[Class::First]) || !matches!(clause.link, Link::And | Link::Then))
 }
 
 /// "… and then retarget the PR", however it goes on.
@@ -113,12 +106,6 @@ fn is_next_task(clause: &Clause) -> bool {
         && clause.has(SUBSTANCE)
         && !clause.has(SPEAKS_OF_IT)
         && !clause.has(&[Class::First])
-}
-
-/// "jira: nothing yet"
-fn is_under_other_label(message: &Message, index: usize) -> bool {
-    let (Some(label), Some(clause)) = (message.before(index), message.clauses.get(index)) else { return false };
-    clause.link == Link::Colon && label.has(OTHER_SUBJECT) && !label.has(OWN) && !clause.has(OWN)
 }
 
 /// Whether the words name other work. A commit or a release is too near to a push to count.
@@ -138,10 +125,7 @@ fn is_small_talk(term: &Term) -> bool {
 fn mentions(body: &[Term], topic: &Topic) -> bool {
     let is_about_place =
         body.iter().any(|term| term.is_any(OWN) && !term.is_any(&[Class::Filler, Class::Pronoun, Class::Article]));
-    let is_sent_elsewhere = body.starts(&[Class::Elsewhere]) && body.rest(1).starts(&[Class::Pronoun]);
-    body.has(SPEAKS_OF_IT)
-        || (topic.is_speech && is_sent_elsewhere)
-        || (is_about_place && (topic.is_speech || !has_other_subject(body, topic)))
+    body.has(SPEAKS_OF_IT) || (is_about_place && (topic.is_speech || !has_other_subject(body, topic)))
 }
 
 /// An objection is harmless only when it is plainly about something else.
@@ -185,11 +169,8 @@ fn remark(clause: &Clause, topic: &Topic) -> Stance {
     if body.windows(2).any(|pair| pair.starts(&[Class::Auxiliary]) && pair.ends(&[Class::Verb])) {
         return Stance::Against;
     }
-    let has_subject = has_other_subject(body, topic)
-        && !(topic.is_speech
-            && (body.starts(&[Class::Elsewhere])
-                || (body.rest(1).starts(&[Class::Pronoun]) && points_back(body))
-                || (points_back(body) && !body.has(&[Class::Work]))));
+    let has_subject =
+        has_other_subject(body, topic) && !(topic.is_speech && (body.starts(&[Class::Elsewhere]) || points_back(body)));
     let is_other = if clause.is_question || body.starts(&[Class::Question]) {
         has_subject || (body.has(SUBSTANCE) && !points_back(body))
     } else if topic.is_speech {

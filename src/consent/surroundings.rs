@@ -15,7 +15,7 @@ pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
 
     let is_polite = so_far.iter().any(|clause| clause.opening().has(&[Class::Polite, Class::Offer]))
         || following.last().unwrap_or(clause).terms.ends(&[Class::Polite]);
-    Doubt::Question.when(clause.is_question && !is_polite && !following.iter().any(asks_by_itself))?;
+    Doubt::Question.when(clause.is_question && !is_polite)?;
     Doubt::NoRequest.when(following.first().is_some_and(|next| is_joint_subject(clause, next)))?;
     Doubt::Alternative.when(message.clauses.iter().skip(index).take(2).any(|it| it.link == Link::Or))?;
     shares_no_other_subject(so_far)?;
@@ -94,12 +94,6 @@ fn is_premise(previous: &Clause, request: &Clause, follows_a_task: bool) -> bool
         Link::None => previous.is_question && (2..=3).contains(&body.len()) && !body.starts(&[Class::Question]),
         _ => false,
     }
-}
-
-/// The second half of "push it, is CI green yet?"
-fn asks_by_itself(clause: &Clause) -> bool {
-    let body = clause.body();
-    body.len() > 2 && (body.starts(&[Class::Question]) || clause.opening().has(&[Class::Polite]))
 }
 
 /// In "I'll commit and push" and "don't commit and push", the last verb belongs to what came before the first.
