@@ -24,11 +24,13 @@ impl Evaluator<'_> {
         let wanted = if scope.reading.wording == Wording::ForJudge { MOST_PAST_CALLS } else { 1 };
         let (mut evidence, mut near_misses, mut doubt) = (Vec::new(), Vec::new(), None);
         let mut visit = |past: &PastCall| {
-            if past.outcome != Outcome::Succeeded {
+            let has_succeeded = past.outcome == Outcome::Succeeded;
+            if !(has_succeeded || (touched.since_last_edit && past.may_have_written())) {
                 return ControlFlow::Continue(());
             }
             let view = View::of(self, Cow::Owned(self.event_of(past)), Some(past));
             let finding = match touched.condition {
+                _ if !has_succeeded => Finding::Nothing,
                 _ if !touched.pattern.is_anything() && !matcher.is_match(&past.text()) => Finding::Nothing,
                 None => Finding::when(true),
                 Some((edge, grain)) => {

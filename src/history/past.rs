@@ -80,6 +80,11 @@ pub struct PastCall {
 }
 
 impl PastCall {
+    /// A line such as `sed -i … && cargo test` fails after it has written.
+    pub fn may_have_written(&self) -> bool {
+        self.outcome == Outcome::Succeeded || (self.outcome == Outcome::Failed && self.tool == "Bash")
+    }
+
     /// As an event of this kind would have shown it.
     pub fn payload(&self, kind: EventKind, session: Option<&str>) -> Value {
         let mut payload = json!({

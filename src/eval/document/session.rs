@@ -10,16 +10,16 @@ use crate::eval::evaluator::Evaluator;
 use crate::eval::scope::Scope;
 use crate::eval::sources::SourceRequest;
 use crate::eval::view::View;
-use crate::history::{Outcome, PastCall, Whose, Window};
+use crate::history::{PastCall, Whose, Window};
 use crate::shell::Access;
 use crate::value::Fact;
 
 impl Evaluator<'_> {
-    /// The files that the session tree's successful calls wrote, in order of path.
+    /// The files that the session tree's calls wrote, in order of path.
     fn edited(&self) -> Result<Vec<String>, String> {
         let mut paths = BTreeSet::new();
         self.sources.history().touches(Window::Session, Whose::Everyone, &mut |call: &PastCall| {
-            if call.outcome == Outcome::Succeeded {
+            if call.may_have_written() {
                 let view = View::of(self, Cow::Owned(self.event_of(call)), Some(call));
                 let written = view.all_files().filter(|file| file.access == Access::Write && file.is_known());
                 paths.extend(written.map(|file| self.relative(file).unwrap_or_else(|| file.resolved.clone())));
