@@ -2,12 +2,22 @@
 //!
 //! Comments go, string literals are emptied, quoted names lose their quotes and white space becomes one space.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
+
+/// The text does not say which server will get it, and they disagree on where a string or a comment ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    Standard,
+    MySql,
+    Postgres,
+}
 
 /// Adds the statements of every string in the value.
 pub fn collect(value: &Value, statements: &mut Vec<String>) {
     match value {
-        Value::String(text) => statements.extend(split(text)),
+        Value::String(text) => statements.extend(in_any_dialect(text)),
         Value::Array(items) => {
             for item in items {
                 collect(item, statements);
@@ -22,7 +32,16 @@ pub fn collect(value: &Value, statements: &mut Vec<String>) {
     }
 }
 
-fn split(text: &str) -> Vec<String> {
+fn in_any_dialect(text: &str) -> Vec<String> {
+    let mut statements = split(text, Dialect::Standard);
+    for dialect in [Dialect::MySql, Dialect::Postgres] {
+        let known: HashSet<String> = statements.iter().cloned().collect();
+        statements.extend(split(text, dialect).into_iter().filter(|statement| !known.contains(statement)));
+    }
+    statements
+}
+
+fn split(text: &str, dialect: Dialect) -> Vec<String> {
     let mut statements = Vec::new();
     let mut current = String::new();
     let mut rest = text;
@@ -40,11 +59,18 @@ fn split(text: &str) -> Vec<String> {
                 past(after, "\n")
             }
             '#' if current.trim().is_empty() => past(after, "\n"),
+            '#' if dialect == Dialect::MySql && after.starts_with(' ') => past(after, "\n"),
+            // MySQL runs what stands in `/*!50000 … */`.
+            '/' if let Some(code) = after.strip_prefix("*!").filter(|_| dialect == Dialect::MySql) => {
+                current.push(' ');
+                code.trim_start_matches(|digit: char| digit.is_ascii_digit())
+            }
+            '*' if let Some(after_code) = after.strip_prefix('/') => after_code,
             '/' if after.starts_with('*') => {
                 current.push(' ');
                 past(after, "*/")
             }
-            '\'' if let Some((_, after_literal)) = after.split_once('\'') => {
+            '\'' | '$' if let Some(after_literal) = past_literal(rest, dialect) => {
                 current.push_str("''");
                 after_literal
             }
@@ -69,13 +95,30 @@ fn split(text: &str) -> Vec<String> {
     tidy.filter(|statement| !statement.is_empty()).collect()
 }
 
+/// What follows the string literal that the text starts with, if it starts with a whole one.
+fn past_literal(text: &str, dialect: Dialect) -> Option<&str> {
+    if let Some(inside) = text.strip_prefix('\'') {
+        let mut characters = inside.chars();
+        loop {
+            match characters.next()? {
+                '\'' => return Some(characters.as_str()),
+                '\\' if dialect == Dialect::MySql => _ = characters.next(),
+                _ => {}
+            }
+        }
+    }
+    let after_tag = text.strip_prefix('$')?.trim_start_matches(|letter: char| letter.is_alphabetic() || letter == '_');
+    let inside = after_tag.strip_prefix('$').filter(|_| dialect == Dialect::Postgres)?;
+    Some(inside.split_once(text.strip_suffix(inside)?)?.1)
+}
+
 fn past<'t>(text: &'t str, end: &str) -> &'t str {
     text.split_once(end).map_or("", |(_, rest)| rest)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::split;
+    use super::in_any_dialect as split;
 
     #[test]
     fn comments_and_strings_hide_nothing_and_add_nothing() {
@@ -83,5 +126,19 @@ mod tests {
         assert_eq!(split("select 'a; drop table b', 'it''s'"), ["select '', ''''"]);
         assert_eq!(split("\\c shop\n.headers on\ndelete from a\nGO\nselect 1"), ["delete from a", "select 1"]);
         assert_eq!(split("select ' ; drop table a"), ["select '", "drop table a"]);
+    }
+
+    #[test]
+    fn no_servers_own_quoting_hides_a_statement() {
+        for text in [
+            r"select 'it\'s'; drop table a; select 'x'",
+            "select $$it's$$; drop table a; select 'x'",
+            "select $q$it's$q$; drop table a; select 'x'",
+            "select 1 # don't\n; drop table a; select 'x'",
+            "/*!50000 drop table a */",
+        ] {
+            assert!(split(text).contains(&"drop table a".to_owned()), "{text}");
+        }
+        assert_eq!(split("update a set b = c #>> '{d}' where e = $1"), ["update a set b = c #>> '' where e = $1"]);
     }
 }
