@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::event::{EventKind, Reply};
+use crate::history::Outcome;
 use crate::value::json::as_text;
 
 /// An event under Claude Code's field names. Its tool and input are still the client's own.
@@ -32,11 +33,21 @@ impl Decoded {
         self.set("cwd", folder_from(cwd, folder));
     }
 
-    /// Claude Code reports a command that exits with an error as a failure, where others report a success.
     pub fn fail(&mut self, error: &str) {
         self.kind = EventKind::PostToolUseFailure;
         self.fields.shift_remove("tool_response");
         self.set("error", error);
+    }
+
+    /// Claude Code reports a command that exits with an error as a failure, where others report a success. Its output
+    /// can still be replaced, so it stays the response.
+    pub fn exit(&mut self, code: i64, output: &str) {
+        let outcome = Outcome::of_exit(code);
+        if outcome != Outcome::Succeeded {
+            self.fail(output);
+            self.set("is_interrupt", outcome == Outcome::Pending);
+        }
+        self.set("tool_response", output);
     }
 }
 

@@ -9,7 +9,7 @@ use super::evaluator::Evaluator;
 use super::hooks::Selection;
 use super::single_use::dialog_digest;
 use super::view::View;
-use crate::event::{EventKind, Permission};
+use crate::event::{Event, EventKind, Permission};
 use crate::graph::{Effect, Hook};
 use crate::ticket::Change;
 
@@ -22,7 +22,10 @@ impl<'a> Evaluator<'a> {
         let mut decision = self.fold(&view, Selection::InForce)?;
         match self.event.kind {
             EventKind::UserPromptSubmit => self.name_allowed_calls(&mut decision),
-            EventKind::PostToolUseFailure => decision.upkeep.extend(self.failed_call()),
+            EventKind::PostToolUseFailure => {
+                decision.upkeep.extend(self.failed_call());
+                self.redact_failure(&mut decision)?;
+            }
             _ => {}
         }
         decision.trace = self.trace.take();
@@ -41,6 +44,20 @@ impl<'a> Evaluator<'a> {
             observed.push(Decision { trace: self.trace.take(), ..decision });
         }
         Ok(observed)
+    }
+
+    /// A failure has a response only in a client that can replace it.
+    fn redact_failure(&self, decision: &mut Decision) -> Result<(), String> {
+        if self.event.payload.get("tool_response").is_none() {
+            return Ok(());
+        }
+        let view = View::of(self, Cow::Owned(Event { kind: EventKind::PostToolUse, ..self.event.clone() }), None);
+        for (_, hook) in self.candidates(&view, Selection::InForce)? {
+            if matches!(hook.effect, Effect::Redact) {
+                self.redact(hook, &view, decision);
+            }
+        }
+        Ok(())
     }
 
     /// An interrupted call may have taken effect, and so hands no ticket back.

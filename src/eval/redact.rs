@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::evaluator::Evaluator;
 use super::files::File;
 use super::scope::Scope;
-use crate::event::EffectKind;
 use crate::secret::{REDACTED, env_file};
 use crate::shell::Access;
 use crate::value::Fact;
@@ -30,9 +29,6 @@ impl Evaluator<'_> {
     /// `None` when the tool's response holds no secret.
     pub(super) fn redaction(&self) -> Result<Option<Redaction>, String> {
         let Some(response) = self.event.payload.get("tool_response") else { return Ok(None) };
-        if !self.event.supports(EffectKind::Redact) {
-            return Err(format!("{} cannot replace a tool's output", self.event.client.title()));
-        }
         let project = self.sources.project();
         let cwd = self.event.cwd().unwrap_or(project);
         let mut paths = env_files::of_project(project, cwd, self.sources.disk());

@@ -61,6 +61,17 @@ pub enum Outcome {
     Pending,
 }
 
+impl Outcome {
+    /// From 128 on, the command was killed, and may have taken effect.
+    pub fn of_exit(code: i64) -> Self {
+        match code {
+            0 => Self::Succeeded,
+            1..128 => Self::Failed,
+            _ => Self::Pending,
+        }
+    }
+}
+
 /// An earlier tool call.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PastCall {

@@ -127,7 +127,7 @@ impl Reader {
     }
 
     /// Once the agent is at work, a message can only be the user's steering: `codex queue` waits for the next turn.
-    fn at_work(&mut self) {
+    fn expect_steering(&mut self) {
         self.next = Next::Users(Delivery::Steering);
     }
 
@@ -137,7 +137,7 @@ impl Reader {
             "UserMessage" => return self.user_message(time, id, &plain_text(at(item, "/content"))),
             "HookPrompt" => return self.timeline.look_alike(time, &plain_text(at(item, "/fragments")), HOOK_TEXT),
             "AgentMessage" if self.agent.is_none() => {
-                self.at_work();
+                self.expect_steering();
                 return self.timeline.agent(time, &plain_text(at(item, "/content")));
             }
             "CommandExecution" if text(item, "/source") != "user_shell" => {
@@ -174,7 +174,9 @@ impl Reader {
             Next::Users(_) if words.contains(ASYNC_REPLY) => self.async_answers(time, id, words),
             Next::Users(delivery) => self.timeline.words(time, words, delivery),
         }
-        self.at_work();
+        if matches!(self.next, Next::Users(_)) {
+            self.expect_steering();
+        }
     }
 
     /// The wrapped JSON repeats the agent's question, so it must not be read as words.
@@ -206,7 +208,7 @@ impl Reader {
     }
 
     fn call(&mut self, time: Time, call: &Value) {
-        self.at_work();
+        self.expect_steering();
         let input: Value = serde_json::from_str(text(call, "/arguments")).unwrap_or_default();
         let name = text(call, "/name");
         if name == "request_user_input_async" {
@@ -277,5 +279,5 @@ fn outcome_in(output: &str) -> Option<Outcome> {
     let status = header
         .lines()
         .find_map(|line| line.strip_prefix("Process exited with code ").or(line.strip_prefix("Exit code: ")))?;
-    Some(if status == "0" { Outcome::Succeeded } else { Outcome::Failed })
+    Some(status.parse().map_or(Outcome::Pending, Outcome::of_exit))
 }

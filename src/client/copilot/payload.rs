@@ -78,8 +78,8 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
         payload.pointer("/tool_result/text_result_for_llm").or(payload.pointer("/toolResult/textResultForLlm"));
     if let Some(output) = output.and_then(Value::as_str) {
         decoded.set("tool_response", output);
-        if tool.eq_ignore_ascii_case("bash") && has_failed(output) {
-            decoded.fail(output);
+        if let Some(code) = exit_code(output).filter(|_| tool.eq_ignore_ascii_case("bash")) {
+            decoded.exit(code, output);
         }
     }
     decoded.fields.retain(|field, _| field != "tool_result" && field != "toolResult");
@@ -87,9 +87,9 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
 }
 
 /// The last line of a command's output is `<shellId: 0 completed with exit code 3>`.
-fn has_failed(output: &str) -> bool {
-    let status = output.lines().last().and_then(|line| line.strip_suffix('>')?.rsplit_once("with exit code "));
-    status.is_some_and(|(_, code)| code != "0")
+fn exit_code(output: &str) -> Option<i64> {
+    let (_, code) = output.lines().last()?.strip_suffix('>')?.rsplit_once("with exit code ")?;
+    code.parse().ok()
 }
 
 /// No built-in tool has a hyphen or a slash in its name. Both halves of an MCP tool's may have hyphens.

@@ -162,9 +162,8 @@ fn outcome_of(completion: &Value) -> Outcome {
         (Some(true), _) => match at(completion, "/shellExecution/exitCode").as_i64() {
             // Only a command has this property, and with no code it is still running.
             None if completion.pointer("/toolTelemetry/properties/executionMode").is_some() => Outcome::Pending,
-            None | Some(0) => Outcome::Succeeded,
-            Some(1..128) => Outcome::Failed,
-            Some(_) => Outcome::Pending,
+            None => Outcome::Succeeded,
+            Some(code) => Outcome::of_exit(code),
         },
         (_, "denied" | "rejected") => Outcome::NeverRan,
         (_, "failure") => Outcome::Failed,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::tools::has_failed;
+use super::tools::exit_code;
 use crate::client::wire::{self, Decoded, at, plain_text, text};
 use crate::event::EventKind;
 
@@ -49,8 +49,8 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
             let output = plain_text(at(payload, "/tool_response/llmContent"));
             if !at(payload, "/tool_response/error").is_null() {
                 decoded.fail(text(payload, "/tool_response/error/message"));
-            } else if is_shell && has_failed(&output) {
-                decoded.fail(&output);
+            } else if is_shell {
+                decoded.exit(exit_code(&output), &output);
             } else {
                 decoded.set("tool_response", output);
             }

@@ -47,10 +47,11 @@ pub fn translate(call: &ToolCall, _: Stage) -> Translation {
     }
 }
 
-/// Whether a shell call's output ends with Gemini's line for an exit code, which it leaves out for 0.
-pub fn has_failed(output: &str) -> bool {
+/// From the line that ends a shell call's output, which Gemini leaves out for 0.
+pub fn exit_code(output: &str) -> i64 {
     let is_trailer = |line: &&str| {
         ["</untrusted_context>", "Process Group PGID:", "Background PIDs:"].iter().any(|start| line.starts_with(start))
     };
-    output.lines().rfind(|line| !is_trailer(line)).is_some_and(|line| line.starts_with("Exit Code: "))
+    let last = output.lines().rfind(|line| !is_trailer(line));
+    last.and_then(|line| line.strip_prefix("Exit Code: ")?.trim().parse().ok()).unwrap_or(0)
 }

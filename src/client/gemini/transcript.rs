@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::tools::{self, has_failed};
+use super::tools::{self, exit_code};
 use crate::client::folders::{self, children};
 use crate::client::timeline::{self, BRIEF, Caller, Delivery, Time, Timeline, json_lines, time_of};
 use crate::client::tools::Stage;
@@ -206,10 +206,12 @@ impl Reader<'_> {
         let response = at(call, "/result/0/functionResponse/response");
         let (output, error) = (text(response, "/output"), text(response, "/error"));
         let outcome = match text(call, "/status") {
-            "success" if is_shell && has_failed(output) => Outcome::Failed,
+            "success" if is_shell && exit_code(output) != 0 => Outcome::of_exit(exit_code(output)),
             "success" if is_shell && !has_exited(input, output) => Outcome::Pending,
             "success" => Outcome::Succeeded,
             "error" if error.starts_with("Tool execution blocked") => Outcome::NeverRan,
+            // Our note follows a masked output, so the exit code is no longer its last line.
+            "error" if error.starts_with(wire::REDACTED) && error.contains("\nExit Code: ") => Outcome::Pending,
             "error" if error.starts_with(wire::REDACTED) => Outcome::Succeeded,
             "error" => Outcome::Failed,
             "cancelled" => Outcome::Pending,

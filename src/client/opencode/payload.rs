@@ -17,8 +17,8 @@ pub fn decode(kind: EventKind, payload: &Value) -> Decoded {
     }
     if let Some(result) = payload.get("tool_response") {
         decoded.set("tool_response", result.get("content").unwrap_or(at(result, "/output")).clone());
-        if tool == "bash" && at(result, "/metadata/exit").as_i64().is_some_and(|code| code != 0) {
-            decoded.fail(text(result, "/output"));
+        if let Some(code) = at(result, "/metadata/exit").as_i64().filter(|_| tool == "bash") {
+            decoded.exit(code, text(result, "/output"));
         }
     }
     decoded

@@ -96,8 +96,8 @@ fn call(part: &Part, agent: Option<&str>, event: &Event, timeline: &mut Timeline
     let end = at(state, "/time/end").as_i64().and_then(DateTime::from_timestamp_millis);
     let error = text(state, "/error");
     let outcome = match (text(state, "/status"), state.pointer("/metadata/exit").map(Value::as_i64)) {
-        ("completed", None | Some(Some(0))) => Outcome::Succeeded,
-        ("completed", Some(Some(1..128))) => Outcome::Failed,
+        ("completed", None) => Outcome::Succeeded,
+        ("completed", Some(Some(code))) => Outcome::of_exit(code),
         ("error", _) if error.starts_with(BLOCKED) => Outcome::NeverRan,
         ("error", _) if error.starts_with("The user rejected permission") => Outcome::Rejected,
         ("error", _) if !error.to_lowercase().contains("abort") => Outcome::Failed,
