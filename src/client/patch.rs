@@ -97,22 +97,35 @@ pub fn quoted(words: &[&str]) -> String {
     words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect::<Vec<_>>().join(" ")
 }
 
+/// In an update, an indented header is a line of context to some clients and a header to others.
+#[derive(Clone, Copy, PartialEq)]
+enum IndentedHeader {
+    Context,
+    Header,
+}
+
 pub fn translate(patch: &str, stage: Stage) -> Translation {
+    let calls_with = |indented| changes(patch, indented).into_iter().flat_map(|change| change.calls(stage));
+    let mut calls: Vec<ToolCall> = calls_with(IndentedHeader::Context).collect();
+    let others: Vec<ToolCall> = calls_with(IndentedHeader::Header).collect();
+    if others != calls {
+        calls.extend(others);
+    }
+    Translation::Split(calls)
+}
+
+fn changes(patch: &str, indented: IndentedHeader) -> Vec<Change<'_>> {
     let mut changes: Vec<Change> = Vec::new();
-    let mut maybe_changes = Vec::new();
     for line in patch.lines() {
+        let may_be_context = indented == IndentedHeader::Context && !line.starts_with('*');
         match (Change::starting_at(line.trim_start()), changes.last_mut()) {
-            // In an update, an indented header is a line of context to some clients and a header to others.
-            (Some(change), Some(update)) if update.action == Action::Update && !line.starts_with('*') => {
-                update.read(line);
-                maybe_changes.push(change);
-            }
+            (Some(_), Some(update)) if update.action == Action::Update && may_be_context => update.read(line),
             (Some(change), _) => changes.push(change),
             (None, Some(change)) => change.read(line),
             (None, None) => {}
         }
     }
-    Translation::Split(changes.iter().chain(&maybe_changes).flat_map(|change| change.calls(stage)).collect())
+    changes
 }
 
 #[cfg(test)]
@@ -154,6 +167,8 @@ mod tests {
     #[test]
     fn an_indented_header_hides_no_file() {
         assert_eq!(calls("  *** Add File:a \n+1", Stage::Before), ["Write a|1\n"]);
-        assert_eq!(calls("*** Update File: a\n *** Add File: b\n+1", Stage::Before)[1], "Write b|");
+        assert!(calls("*** Update File: a\n *** Add File: b\n+1", Stage::Before).contains(&"Write b|1\n".to_owned()));
+        let moves = "*** Update File: a\n*** Move to: b\n *** Update File: c\n*** Move to: d";
+        assert!(calls(moves, Stage::Before).contains(&"Bash mv -- 'c' 'd'".to_owned()));
     }
 }
