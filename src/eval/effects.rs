@@ -29,7 +29,7 @@ impl Evaluator<'_> {
                     return false;
                 }
                 Ok(seen) => decision.changes.push(Change::Count { key, seen }),
-                Err(_) if self.event.kind.is_gate() && hook.effect.guards() => {}
+                Err(_) if self.event.kind.fails_closed() && hook.effect.guards() => {}
                 Err(cause) => {
                     decision.doubt(hook, &cause);
                     return false;
@@ -99,9 +99,9 @@ impl Evaluator<'_> {
 
     pub(super) fn plan_runs(&self, hook: &Hook, effect: &RunEffect, view: &View, decision: &mut Decision) {
         let kind = self.event.kind;
-        let guards_tool = hook.effect.guards() && kind.is_gate();
+        let is_guard = hook.effect.guards() && kind.fails_closed();
         let matches: Vec<Match> =
-            if guards_tool { self.matches(hook, view) } else { self.sure_matches(hook, view, decision) };
+            if is_guard { self.matches(hook, view) } else { self.sure_matches(hook, view, decision) };
         let on_nonzero = effect.on_nonzero.unwrap_or(if kind.is_stop() { OnNonzero::Block } else { OnNonzero::Warn });
         for found in matches {
             match self.invocation(&effect.command, self.sources.project(), found.scope()) {
@@ -112,7 +112,7 @@ impl Evaluator<'_> {
                         decision.runs.push(run);
                     }
                 }
-                Err(Unfilled::Undecided(cause) | Unfilled::Refused(cause)) if guards_tool => {
+                Err(Unfilled::Undecided(cause) | Unfilled::Refused(cause)) if is_guard => {
                     let reason = format!("Hook {} could not start its check: {cause}.", hook.name);
                     return self.block_by_run(&hook.name, hook.origin, reason, decision);
                 }

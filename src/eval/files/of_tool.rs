@@ -7,7 +7,8 @@ use crate::eval::sources::Sources;
 use crate::event::Event;
 use crate::event::tool::{self, ToolInput};
 use crate::graph::Catalog;
-use crate::pattern::{glob, path};
+use crate::pattern::glob::{self, InvalidGlob};
+use crate::pattern::path;
 use crate::shell::{Access, Tool};
 
 pub fn of_tool(event: &Event, cwd: &str, catalog: &Catalog, sources: &dyn Sources) -> Vec<File> {
@@ -31,8 +32,15 @@ pub fn of_tool(event: &Event, cwd: &str, catalog: &Catalog, sources: &dyn Source
         }
         ToolInput::Search { path, glob } => {
             files.extend(at(path, Access::Read).into_iter().map(|file| File { recursive: true, ..file }));
-            if let Some(Ok(picked)) = glob.filter(|glob| !glob.starts_with('!')).map(glob::alternatives) {
-                files.extend(picked.iter().flat_map(|glob| at(&format!("{path}/{glob}"), Access::Read)));
+            for glob in glob.into_iter().flat_map(picking_globs) {
+                match glob::alternatives(glob) {
+                    Ok(picked) => files.extend(picked.iter().flat_map(|it| at(&format!("{path}/{it}"), Access::Read))),
+                    Err(cause @ (InvalidGlob::TooManyGroups | InvalidGlob::TooManyAlternatives)) => {
+                        files.push(File::anywhere(Access::Read, cause.to_string()));
+                    }
+                    // The search itself refuses a glob that does not parse.
+                    Err(_) => {}
+                }
             }
         }
         ToolInput::Shell { .. } => {}
@@ -49,6 +57,12 @@ pub fn of_tool(event: &Event, cwd: &str, catalog: &Catalog, sources: &dyn Source
         }
     }
     files
+}
+
+/// A search's `glob` may list several, and one that starts with `!` only leaves files out.
+fn picking_globs(list: &str) -> impl Iterator<Item = &str> {
+    let globs = list.split_whitespace().flat_map(|word| word.split(move |it| it == ',' && !word.contains('{')));
+    globs.filter(|glob| !glob.is_empty() && !glob.starts_with('!'))
 }
 
 fn declared(entry: &Tool, payload: &Value, at: impl Fn(&str, Access) -> Vec<File>) -> Vec<File> {
