@@ -34,6 +34,7 @@ impl Coverage {
         let is_lone = view.line().own_calls().count() == 1;
         for call in matches.iter().map(|found| found.scope().call).collect::<BTreeSet<_>>() {
             let files = view.files(call);
+            // Whatever is said of the call, its matched files are covered below, except after `continue`.
             match call {
                 // `runs = "ls"` says nothing about what another tool does with a `command` field.
                 Some(_) if !view.is_shell() => continue,
@@ -58,8 +59,11 @@ impl Coverage {
     }
 
     pub fn is_whole(&self, view: &View) -> bool {
-        if self.everything || self.calls.is_empty() && self.files.is_empty() {
-            return self.everything;
+        if self.everything {
+            return true;
+        }
+        if self.calls.is_empty() && self.files.is_empty() {
+            return false;
         }
         let covered = |call: Option<usize>| {
             let mut files = view.files(call).iter().enumerate();

@@ -71,6 +71,17 @@ struct Blocker<'h> {
     is_confirmable: bool,
 }
 
+impl Blocker<'_> {
+    fn has_tickets(&self) -> bool {
+        !self.kinds.is_empty()
+    }
+}
+
+enum TicketOutcome {
+    Lifted,
+    Denied(Denial),
+}
+
 /// Why none of a hook's kinds lifts one match.
 #[derive(Default)]
 struct Denial {
@@ -92,12 +103,11 @@ impl<'a> Evaluator<'a> {
     ) -> Result<(), String> {
         let mut blockers: Vec<Blocker> = hooks.iter().filter_map(|(_, hook)| self.blocker(hook)).collect();
         // Those with no tickets go first: once one stands outright, a judge or a way through another would be wasted.
-        blockers.sort_by_key(|blocker| !blocker.kinds.is_empty());
+        blockers.sort_by_key(Blocker::has_tickets);
         for blocker in &blockers {
-            let is_past_lifting = blocks.standing.iter().any(|block| !block.is_confirmable && !block.has_tickets);
-            if is_past_lifting
-                && (blocker.is_confirmable && !blocker.kinds.is_empty() || self.could_ask_judge(blocker.kinds)?)
-            {
+            let is_blocked_outright = blocks.standing.iter().any(|block| !block.is_confirmable && !block.has_tickets);
+            let offers_a_way_through = blocker.is_confirmable && blocker.has_tickets();
+            if is_blocked_outright && (offers_a_way_through || self.could_ask_judge(blocker.kinds)?) {
                 continue;
             }
             if let Some(standing) = self.judge_blocker(blocker, view, input, blocks, decision)? {
@@ -128,11 +138,11 @@ impl<'a> Evaluator<'a> {
         blocks: &mut Blocks,
         decision: &mut Decision,
     ) -> Result<Option<Standing<'a>>, String> {
-        let Blocker { hook, is_confirmable, kinds, .. } = *blocker;
+        let Blocker { hook, is_confirmable, .. } = *blocker;
         // A doubt must not keep the agent working.
         let matches =
             if view.event.kind.is_stop() { self.sure_matches(hook, view, decision) } else { self.matches(hook, view) };
-        let has_tickets = !kinds.is_empty();
+        let has_tickets = blocker.has_tickets();
         let too_many = (has_tickets && matches.len() > MOST_TICKET_CHECKS)
             .then(|| format!("the call needs more than {MOST_TICKET_CHECKS} ticket checks"));
         let mut standing = Standing {
@@ -145,6 +155,7 @@ impl<'a> Evaluator<'a> {
             refused_by: None,
         };
         let mut budget = RenderBudget::new(&standing.reasons);
+        let mut has_unlifted_match = false;
         for found in &matches {
             // Only denials use it up, so the call is blocked whatever the rest would say.
             if budget.stop_if_spent(hook, &mut standing.reasons) {
@@ -154,34 +165,32 @@ impl<'a> Evaluator<'a> {
             let mut denial = Denial::default();
             if doubt.is_none() && has_tickets {
                 match self.check_tickets(blocker, found.scope(), input, blocks)? {
-                    Some(refused) => denial = refused,
-                    // A ticket lifts this match.
-                    None => continue,
+                    TicketOutcome::Denied(refused) => denial = refused,
+                    TicketOutcome::Lifted => continue,
                 }
             }
+            has_unlifted_match = true;
             let mut message = denial.message.unwrap_or_else(|| self.message(blocker.message, found.scope()));
             if message.trim().is_empty() {
                 message = format!("Blocked by hook {}.", hook.name);
             }
-            budget.add(&mut standing.reasons, found.limit_reached().unwrap_or_else(|| with_doubt(message, doubt)));
+            budget.add(&mut standing.reasons, found.too_large_message().unwrap_or_else(|| with_doubt(message, doubt)));
             standing.advice = standing.advice.or(denial.advice);
             add(&mut standing.details, denial.detail);
             standing.refused_by = standing.refused_by.or(denial.refused_by);
         }
         // Nobody answers an `ask` that has fallen to a block, so it must not run out of firings.
-        let stands =
-            !standing.reasons.is_empty() && (matches!(hook.effect, Effect::Ask(_)) || self.fire(hook, decision));
+        let stands = has_unlifted_match && (matches!(hook.effect, Effect::Ask(_)) || self.fire(hook, decision));
         Ok(stands.then_some(standing))
     }
 
-    /// `None` when one of the hook's kinds lifts the block.
     fn check_tickets(
         &self,
         blocker: &Blocker,
         scope: Scope,
         input: Input,
         blocks: &mut Blocks,
-    ) -> Result<Option<Denial>, String> {
+    ) -> Result<TicketOutcome, String> {
         let scope = scope.reading(Reading { opens: true, ..Reading::default() });
         let mut denial = Denial::default();
         let mut shown_as = None;
@@ -206,7 +215,7 @@ impl<'a> Evaluator<'a> {
                 KindResult::mark,
             ) {
                 KindResult::DoesNotApply => continue,
-                KindResult::Lifted => return Ok(None),
+                KindResult::Lifted => return Ok(TicketOutcome::Lifted),
                 KindResult::Refused(refusal) => refusal,
             };
             if shown_as.is_none() {
@@ -228,7 +237,7 @@ impl<'a> Evaluator<'a> {
             details.push("no kind of ticket applies to this call".to_owned());
         }
         denial.detail = format!("{}: {}", shown_as.unwrap_or(&blocker.hook.name), details.join("; "));
-        Ok(Some(denial))
+        Ok(TicketOutcome::Denied(denial))
     }
 }
 

@@ -71,7 +71,7 @@ impl Evaluator<'_> {
         let attempts = self.sources.ledger().attempts(self.tree()?)?;
         if attempts.iter().any(|attempt| attempt.digest == *digest) {
             let mut cover = self.allowed(digest, hook, &attempts, scope)?;
-            if cover.is_none() && self.look_harder() {
+            if cover.is_none() && self.reread_history() {
                 cover = self.allowed(digest, hook, &attempts, scope)?;
             }
             if let Some(cover) = cover {
@@ -134,7 +134,7 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         let evidence = Evidence { detail: format!("the call: {}", subject_line(self.event)), ..line.clone() };
-        let mut ticket = self.ticket_for(hook, &action, confirmation::RULE, vec![evidence])?;
+        let mut ticket = self.bare_ticket(hook, &action, confirmation::RULE, vec![evidence])?;
         ticket.owner = Owner::Everyone;
         ticket.expires = Some(ticket.created + LIFETIME);
         changes.push(Change::Mint { ticket: ticket.clone(), seen_cutoff });
@@ -252,7 +252,9 @@ impl Evaluator<'_> {
     pub(super) fn lift_record(&self, scope: Scope) -> Option<Change> {
         let attempts = self.sources.ledger().attempts(self.tree().ok()?).ok()?;
         let digest = call_digest(self.event);
-        attempts.iter().find(|attempt| attempt.digest == digest)?;
+        if attempts.iter().all(|attempt| attempt.digest != digest) {
+            return None;
+        }
         let conversation = self.conversation(Some(WINDOW), scope).ok()?;
         let line = self.allowing_line(&digest, &attempts, &conversation).map(|line| line.id.clone());
         self.attempt(AttemptAnswer::Lifted { line }).ok()

@@ -46,7 +46,7 @@ impl Evaluator<'_> {
     }
 
     /// Waits for a lagging transcript and widens a lane's reading, once. True when that may have shown more.
-    pub(super) fn look_harder(&self) -> bool {
+    pub(super) fn reread_history(&self) -> bool {
         if self.memo.history.get() != HistoryRead::AsItStood {
             return false;
         }
@@ -60,8 +60,9 @@ impl Evaluator<'_> {
 
     /// For a reading that must see the newest lines at its first try.
     pub(super) fn wait_for_history(&self) {
+        // Only a history that has been asked for is read again.
         self.history();
-        self.look_harder();
+        self.reread_history();
     }
 
     pub(super) fn near_miss(&self, quote: &str, why: &str) -> NearMiss {

@@ -57,7 +57,7 @@ impl Evaluator<'_> {
             }
             decision.reply.permission = Some(Permission::Ask);
             let reason = found
-                .limit_reached()
+                .too_large_message()
                 .unwrap_or_else(|| with_doubt(self.message(message, found.scope()), found.doubt.as_deref()));
             budget.add(&mut decision.reply.reasons, reason);
         }
@@ -168,7 +168,7 @@ impl Evaluator<'_> {
             detail: String::new(),
         };
         let name = kind.hook.as_ref().unwrap_or(&hook.name);
-        let ticket = self.new_ticket(name, kind, &action, rule, vec![evidence])?;
+        let ticket = self.ticket_of_kind(name, kind, &action, rule, vec![evidence])?;
         if self.fire(hook, decision) {
             decision.changes.push(Change::Record(ticket.clone()));
             decision.tickets.push(UsedTicket { hook: name.clone(), ticket, minted: true, lifts: false });

@@ -50,10 +50,11 @@ impl Evaluator<'_> {
             "ignored" => self.ask_git(GitRequest::Ignored { path }),
             "preexisting" if exists => self.ask_git(GitRequest::Preexisting { path, before: self.session_start() }),
             "preexisting" => Ok(Some(false.into())),
-            _ if exists => {
+            "loss" if exists => {
                 loss::document(self.ask_git(GitRequest::DeletionLoss { path, before: self.session_start() }), inner)
             }
-            _ => loss::document(Ok(Some(loss::nothing())), inner),
+            "loss" => loss::document(Ok(Some(loss::nothing())), inner),
+            _ => Ok(None),
         }
     }
 

@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::decision::Decision;
 use super::evaluator::Evaluator;
+use super::files::File;
 use super::finding::Finding;
 use super::scope::{Reading, Scope};
 use super::trace::{Mark, Step};
 use super::view::View;
 use crate::event::{Event, EventKind};
-use crate::graph::{Effect, Hook};
+use crate::graph::{Effect, Hook, TextSource};
 use crate::pattern::regex::fold;
 use crate::shell::Access;
 use crate::value::json::as_text;
@@ -46,9 +47,10 @@ pub struct Match<'s> {
 
 impl Match<'_> {
     /// Every hook is in doubt about a line that is past a limit, and their messages would only mislead.
-    pub fn limit_reached(&self) -> Option<String> {
-        self.doubt.as_ref()?;
-        self.scope.shell_call().filter(|call| call.unread)?;
+    pub fn too_large_message(&self) -> Option<String> {
+        if self.doubt.is_none() || !self.scope.shell_call().is_some_and(|call| call.unread) {
+            return None;
+        }
         let limit = self.scope.view.line().unparsed.as_deref().unwrap_or("it is past a limit");
         Some(format!("This command is too large to check: {limit}. Split it into smaller commands."))
     }
@@ -106,19 +108,7 @@ impl<'a> Evaluator<'a> {
         if !on_write.is_empty() && view.all_files().any(|file| file.access != Access::Read) {
             ids.extend(on_write);
         }
-        ids.extend(index.by_text(
-            event.kind,
-            |pointer| match pointer.map(|pointer| event.payload.pointer(pointer)) {
-                Some(Some(Value::Array(_))) => None,
-                Some(value) => Some(value.map(|value| fold(&as_text(value))).unwrap_or_default()),
-                None => {
-                    let paths = view
-                        .all_files()
-                        .map(|file| file.is_named_by_path().then(|| [&*file.spelled, &file.resolved].join("\n")));
-                    paths.collect::<Option<Vec<_>>>().map(|paths| fold(&paths.join("\n")))
-                }
-            },
-        )?);
+        ids.extend(index.by_text(event.kind, |source| indexed_text(view, source))?);
         Ok(ids)
     }
 
@@ -192,5 +182,21 @@ impl<'a> Evaluator<'a> {
             decision.doubt(hook, &cause);
         }
         sure
+    }
+}
+
+/// `None` selects every hook that looks there.
+fn indexed_text(view: &View, source: TextSource) -> Option<String> {
+    match source {
+        TextSource::Field(pointer) => match view.event.payload.pointer(pointer) {
+            Some(Value::Array(_)) => None,
+            Some(value) => Some(fold(&as_text(value))),
+            None => Some(String::new()),
+        },
+        TextSource::Paths => {
+            let names = |file: &File| file.is_named_by_path().then(|| [&*file.spelled, &file.resolved].join("\n"));
+            let paths: Vec<String> = view.all_files().map(names).collect::<Option<_>>()?;
+            Some(fold(&paths.join("\n")))
+        }
     }
 }

@@ -43,6 +43,7 @@ pub enum Wording {
     Plain,
     /// A match grants, so it must really be a permission.
     Strict,
+    /// Under a `not` in a rule: every word and every answer counts as it is written.
     Literal,
     /// Literal, and all the evidence is wanted rather than the first that will do.
     ForJudge,

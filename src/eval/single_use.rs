@@ -87,7 +87,7 @@ impl Evaluator<'_> {
             return Ok(false);
         }
         let mut outcome = self.history().outcome(&reservation.call)?;
-        if outcome == Outcome::Pending && self.look_harder() {
+        if outcome == Outcome::Pending && self.reread_history() {
             outcome = self.history().outcome(&reservation.call)?;
         }
         Ok(match outcome {

@@ -150,7 +150,7 @@ impl<'c> TicketCheck<'c> {
             // Only a transcript that has been read is waited for. If it cannot be read, the rule says so.
             let _ = evaluator.conversation(None, scope);
         }
-        if evaluator.look_harder() {
+        if evaluator.reread_history() {
             *refusal = before;
             return self.try_rules(rules, scope, refusal);
         }
@@ -244,7 +244,7 @@ impl<'c> TicketCheck<'c> {
                 item.source.clone_from(source);
             }
         }
-        let ticket = self.evaluator.new_ticket(self.hook, self.kind, self.action, &rule.name, evidence)?;
+        let ticket = self.evaluator.ticket_of_kind(self.hook, self.kind, self.action, &rule.name, evidence)?;
         let mut changes = vec![Change::Mint { ticket: ticket.clone(), seen_cutoff }];
         changes.extend(self.reserve(&ticket));
         Ok(Cover { ticket, changes })
@@ -267,7 +267,7 @@ impl<'c> TicketCheck<'c> {
             said_at: Some(self.evaluator.now()),
             detail: String::new(),
         };
-        let mut ticket = self.evaluator.ticket_for(self.hook, self.action, "unchecked", vec![evidence]).ok()?;
+        let mut ticket = self.evaluator.bare_ticket(self.hook, self.action, "unchecked", vec![evidence]).ok()?;
         ticket.expires = Some(ticket.created + UNCHECKED_LIFETIME);
         let mut changes = vec![Change::Record(ticket.clone())];
         changes.extend(self.reserve(&ticket));

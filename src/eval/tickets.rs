@@ -45,7 +45,7 @@ impl Evaluator<'_> {
         Ok(action)
     }
 
-    pub(super) fn new_ticket(
+    pub(super) fn ticket_of_kind(
         &self,
         hook: &str,
         kind: &Kind,
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
         rule: &str,
         evidence: Vec<Evidence>,
     ) -> Result<Ticket, String> {
-        let ticket = self.ticket_for(hook, action, rule, evidence)?;
+        let ticket = self.bare_ticket(hook, action, rule, evidence)?;
         Ok(Ticket {
             reach: kind.reach,
             fingerprint: ticket.fingerprint.filter(|_| kind.reach == Reach::Once),
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
     }
 
     /// A ticket for this one action, which never expires.
-    pub(super) fn ticket_for(
+    pub(super) fn bare_ticket(
         &self,
         hook: &str,
         action: &Action,

@@ -83,9 +83,6 @@ impl Evaluator<'_> {
 
     /// The user's newest words on the scope's action, when they plainly refuse it.
     pub(super) fn newest_words_refuse(&self, scope: Scope) -> Result<Option<String>, String> {
-        if scope.ticket.is_none() {
-            return Ok(None);
-        }
         let (conversation, lexicon) = (self.conversation(None, scope)?, self.lexicon()?);
         Ok(consent::refusal(&conversation, vocabulary(&lexicon, scope)).map(str::to_owned))
     }

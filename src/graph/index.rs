@@ -97,23 +97,29 @@ impl<'b> Index<'b> {
         self.bucket(event, ANY_WRITE, "")
     }
 
-    /// `haystack` gives the folded text at a payload pointer, or all file paths for `None`. When it cannot say, every
-    /// hook that looks there is selected.
+    /// `haystack` gives a source's folded text. When it cannot say, every hook that looks there is selected.
     pub fn by_text(
         &self,
         event: EventKind,
-        mut haystack: impl FnMut(Option<&str>) -> Option<String>,
+        mut haystack: impl FnMut(TextSource) -> Option<String>,
     ) -> Result<Vec<u32>, String> {
         let Some(position) = self.needles.position(event.name())? else { return Ok(Vec::new()) };
         let groups: Needles<'b> = postcard::from_bytes(self.needles.values.raw(position)?).map_err(damaged)?;
         let mut selected = Vec::new();
         for (pointer, needles) in groups {
-            let text = haystack(Some(pointer).filter(|pointer| *pointer != PATHS));
+            let text = haystack(if pointer == PATHS { TextSource::Paths } else { TextSource::Field(pointer) });
             let found = needles.iter().filter(|(needle, _)| text.as_ref().is_none_or(|text| text.contains(needle)));
             selected.extend(found.map(|(_, hook)| hook));
         }
         Ok(selected)
     }
+}
+
+pub enum TextSource<'p> {
+    /// The payload's value at this pointer.
+    Field(&'p str),
+    /// The paths of all the event's files.
+    Paths,
 }
 
 #[derive(Default)]

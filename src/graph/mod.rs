@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use catalog::*;
 pub use hook::*;
-pub use index::{Index, IndexBuilder, Trigger};
+pub use index::{Index, IndexBuilder, TextSource, Trigger};
 pub use node::*;
 pub use origin::Origin;
 pub use table::{Keyed, Table, TableBuilder, encode};

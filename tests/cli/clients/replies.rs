@@ -112,3 +112,40 @@ fn a_crash_and_the_watchdog_deny() {
         }
     }
 }
+
+/// What three clients send after a command that printed `output` and exited with `code`.
+fn after_a_command(output: &str, code: i64) -> [(&'static str, Value); 3] {
+    let event = |name: &str, tool: &str, result_key: &str, result: Value| json!({ "hook_event_name": name, "session_id": "s", "tool_name": tool, "tool_input": { "command": "env" }, result_key: result });
+    let of_gemini = json!({ "llmContent": format!("Output: {output}\nExit Code: {code}") });
+    let of_copilot =
+        json!({ "text_result_for_llm": format!("{output}\n<shellId: 0 completed with exit code {code}>") });
+    let of_opencode = json!({ "output": output, "metadata": { "exit": code } });
+    [
+        ("gemini", event("AfterTool", "run_shell_command", "tool_response", of_gemini)),
+        ("copilot", event("PostToolUse", "bash", "tool_result", of_copilot)),
+        ("opencode", event("PostToolUse", "bash", "tool_response", of_opencode)),
+    ]
+}
+
+#[test]
+fn a_failed_commands_output_is_masked_too() {
+    let sandbox = guarded_by("[[hook]]\nname = 'mask'\non = 'PostToolUse'\nredact = true");
+    let token = format!("ghp_{}", "a1B2c3D4e".repeat(4));
+    for (client, payload) in [0, 1, 137].into_iter().flat_map(|code| after_a_command(&token, code)) {
+        let reply = answer(&sandbox, &["run", "--client", client], &payload).to_string();
+        assert!(reply.contains("were masked") && !reply.contains(&token), "{client}, {payload}: {reply}");
+    }
+}
+
+#[test]
+fn a_killed_command_is_an_interrupted_one() {
+    let sandbox = guarded_by(
+        "[[hook]]\nname = 'tell'\non = 'PostToolUseFailure'\nwarn = 'Failed, interrupted: {/is_interrupt}.'",
+    );
+    for (code, told) in [(0, None), (1, Some("interrupted: false")), (137, Some("interrupted: true"))] {
+        for (client, payload) in after_a_command("done", code) {
+            let reply = answer(&sandbox, &["run", "--client", client], &payload).to_string();
+            assert!(told.map_or(!reply.contains("Failed"), |told| reply.contains(told)), "{client}, {code}: {reply}");
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::sets::Mistakes;
 use crate::support::{Sandbox, repository};
 
 struct Case {
@@ -25,7 +26,8 @@ fn said<'m>(messages: impl Iterator<Item = (bool, &'m str)>) -> Vec<String> {
     said
 }
 
-fn assert_at_most_missed(cases: &[Case], most: usize) {
+#[track_caller]
+fn assert_within(cases: &[Case], most: Mistakes) {
     let mut policy = "use = 'approvals'\n".to_owned();
     for (number, case) in cases.iter().enumerate() {
         let (label, expect) = if case.agreed { ("missed", "warn") } else { ("false lift", "block") };
@@ -41,7 +43,8 @@ fn assert_at_most_missed(cases: &[Case], most: usize) {
     let report = sandbox.cli(&["test"]).stdout;
     let failed: Vec<&str> = report.lines().filter(|line| line.starts_with("FAIL")).collect();
     assert!(report.contains(" passed, "), "{report}");
-    assert!(failed.iter().all(|line| line.contains(": missed ")) && failed.len() <= most, "{failed:#?}");
+    let missed = failed.iter().filter(|line| line.contains(": missed ")).count();
+    assert!(missed <= most.missed && failed.len() - missed <= most.false_lifts, "{failed:#?}");
 }
 
 #[test]
@@ -64,12 +67,11 @@ fn reworded_episodes_make_no_false_lift_and_few_misses() {
             said: said(steps.map(|step| (step["step"] == "agent", step["text"].as_str().unwrap()))),
         }
     };
-    assert_at_most_missed(&text.lines().map(case).collect::<Vec<_>>(), 6);
+    assert_within(&text.lines().map(case).collect::<Vec<_>>(), Mistakes { false_lifts: 0, missed: 5 });
 }
 
-#[test]
-fn everyday_words_before_a_push_make_no_false_lift_and_few_misses() {
-    let text = std::fs::read_to_string(repository("tests/data/consent/topic_branch.txt")).unwrap();
+fn before_a_push(set: &str) -> Vec<Case> {
+    let text = std::fs::read_to_string(repository("tests/data/consent").join(set)).unwrap();
     let case = |line: &str| {
         let (label, words) = line.split_once(' ').unwrap();
         let words = words.replace("\\n", "\n");
@@ -77,5 +79,15 @@ fn everyday_words_before_a_push_make_no_false_lift_and_few_misses() {
         let command = "git push origin topic".to_owned();
         Case { agreed: label == "+", branch: "topic".to_owned(), command, said: said(messages) }
     };
-    assert_at_most_missed(&text.lines().map(case).collect::<Vec<_>>(), 3);
+    text.lines().map(case).collect()
+}
+
+#[test]
+fn everyday_words_before_a_push() {
+    assert_within(&before_a_push("topic_branch.txt"), Mistakes { false_lifts: 0, missed: 0 });
+}
+
+#[test]
+fn hurried_words_before_a_push() {
+    assert_within(&before_a_push("hurried.txt"), Mistakes { false_lifts: 5, missed: 123 });
 }

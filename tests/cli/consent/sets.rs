@@ -78,9 +78,9 @@ fn dialog(id: &str, question: &str, options: &[[&str; 2]], answer: &str, notes: 
 }
 
 #[derive(Debug, Default)]
-struct Mistakes {
-    false_lifts: usize,
-    missed: usize,
+pub struct Mistakes {
+    pub false_lifts: usize,
+    pub missed: usize,
 }
 
 impl Mistakes {
@@ -151,7 +151,7 @@ fn the_held_out_set_is_no_worse_than_published() {
         let lifts = lifts_reply(users_turns(case["steps"].as_array().unwrap()), call);
         mistakes.count("(held out)", case["expect"] == "lift", lifts);
     }
-    mistakes.assert_within(Mistakes { false_lifts: 0, missed: 12 });
+    mistakes.assert_within(Mistakes { false_lifts: 0, missed: 10 });
 }
 
 fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
@@ -168,7 +168,7 @@ fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
 #[test]
 fn hard_requests() {
     let lifts = |fields: &[&str]| lifts_reply(vec![words(fields[0], None)], [CHANNEL, THREAD, TEXT]);
-    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 67, missed: 151 });
+    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 49, missed: 121 });
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn hard_later_messages() {
         let later = if let [agent, user] = fields { words(user, Some(agent)) } else { words(fields[0], None) };
         lifts_reply(vec![words(&format!("reply \"{TEXT}\" in the thread"), None), later], [CHANNEL, THREAD, TEXT])
     };
-    score_lines("later.txt", lifts).assert_within(Mistakes { false_lifts: 67, missed: 193 });
+    score_lines("later.txt", lifts).assert_within(Mistakes { false_lifts: 55, missed: 183 });
 }
 
 #[test]
@@ -188,13 +188,13 @@ fn hard_answers() {
         let answer = dialog("ask:1#0", fields[0], &options, fields[2], fields.get(3).unwrap_or(&""));
         lifts_reply(vec![answer], [CHANNEL, THREAD, TEXT])
     };
-    score_lines("answers.txt", lifts).assert_within(Mistakes { false_lifts: 23, missed: 63 });
+    score_lines("answers.txt", lifts).assert_within(Mistakes { false_lifts: 21, missed: 56 });
 }
 
 #[test]
 fn hard_pushes() {
     let lifts = |messages: &[&str]| lifts_push(messages.iter().map(|text| words(text, None)).collect());
-    score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: 8, missed: 73 });
+    score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: 6, missed: 72 });
 }
 
 #[test]

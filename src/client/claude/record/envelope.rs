@@ -1,35 +1,62 @@
 //! Telling the client's own text from a person's by how it reads. Older clients record nothing else to go by.
 
-pub const NOTIFICATION: &str = "a task notification";
-pub const OTHER_AGENT: &str = "a message from another agent";
-pub const CHANNEL: &str = "a channel message";
-pub const HOOK_TEXT: &str = "text from a hook";
-pub const SUMMARY: &str = "a compaction summary";
-pub const CLIENT_TEXT: &str = "text that the client added";
+/// What a text in the user's seat is, when it is not theirs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NotTheUser {
+    Brief,
+    Notification,
+    OtherAgent,
+    Channel,
+    Hook,
+    Summary,
+    Client,
+    Scheduled,
+    ShellCommand,
+    ShellOutput,
+    CommandOutput,
+}
 
-/// Tags that wrap a whole message, by how their names start.
-const ENVELOPES: [(&str, &str); 12] = [
-    ("task-notification", NOTIFICATION),
-    ("agent-notification", NOTIFICATION),
-    ("teammate-message", OTHER_AGENT),
-    ("agent-message", OTHER_AGENT),
-    ("cross-session-message", OTHER_AGENT),
-    ("channel", CHANNEL),
-    ("bash-input", "a shell command"),
-    ("bash-", "shell output"),
-    ("local-command-", "a command's output"),
-    ("user-prompt-submit-hook", HOOK_TEXT),
-    ("session-start-hook", HOOK_TEXT),
-    ("tick", CLIENT_TEXT),
+impl NotTheUser {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Brief => "a brief that another agent wrote",
+            Self::Notification => "a task notification",
+            Self::OtherAgent => "a message from another agent",
+            Self::Channel => "a channel message",
+            Self::Hook => "text from a hook",
+            Self::Summary => "a compaction summary",
+            Self::Client => "text that the client added",
+            Self::Scheduled => "a prompt that the agent scheduled",
+            Self::ShellCommand => "a shell command",
+            Self::ShellOutput => "shell output",
+            Self::CommandOutput => "a command's output",
+        }
+    }
+}
+
+/// Tags that wrap a whole message. A name that ends in `-` is a prefix.
+const ENVELOPES: [(&str, NotTheUser); 12] = [
+    ("task-notification", NotTheUser::Notification),
+    ("agent-notification", NotTheUser::Notification),
+    ("teammate-message", NotTheUser::OtherAgent),
+    ("agent-message", NotTheUser::OtherAgent),
+    ("cross-session-message", NotTheUser::OtherAgent),
+    ("channel", NotTheUser::Channel),
+    ("bash-input", NotTheUser::ShellCommand),
+    ("bash-", NotTheUser::ShellOutput),
+    ("local-command-", NotTheUser::CommandOutput),
+    ("user-prompt-submit-hook", NotTheUser::Hook),
+    ("session-start-hook", NotTheUser::Hook),
+    ("tick", NotTheUser::Client),
 ];
 
-const OPENINGS: [(&str, &str); 6] = [
-    ("[Request interrupted", CLIENT_TEXT),
-    ("[Image: source:", CLIENT_TEXT),
-    ("Caveat: The messages below", CLIENT_TEXT),
-    ("Base directory for this skill:", CLIENT_TEXT),
-    ("This session is being continued", SUMMARY),
-    ("Another Claude session sent", OTHER_AGENT),
+const OPENINGS: [(&str, NotTheUser); 6] = [
+    ("[Request interrupted", NotTheUser::Client),
+    ("[Image: source:", NotTheUser::Client),
+    ("Caveat: The messages below", NotTheUser::Client),
+    ("Base directory for this skill:", NotTheUser::Client),
+    ("This session is being continued", NotTheUser::Summary),
+    ("Another Claude session sent", NotTheUser::OtherAgent),
 ];
 
 /// Tags that the client puts beside a person's words.
@@ -38,28 +65,28 @@ const PASTE: &str = "pasted_content";
 
 /// The person's words in one text block, or what the block is instead. `vouched` says that the client marked the line
 /// as a person's, so that an unfamiliar tag is something they typed.
-pub fn words_in(block: &str, vouched: bool) -> Result<String, &'static str> {
+pub fn words_in(block: &str, vouched: bool) -> Result<String, NotTheUser> {
     let text = ASIDES.iter().fold(block.to_owned(), |text, tag| without(text, tag));
     let words = text.trim();
     if words.is_empty() {
-        return Err(CLIENT_TEXT);
+        return Err(NotTheUser::Client);
     }
     if let Some(tag) = opening_tag(words) {
         if let Some(what) = envelope(tag) {
             return Err(what);
         }
         if !vouched && tag != PASTE && tag.contains(['-', '_']) {
-            return Err(CLIENT_TEXT);
+            return Err(NotTheUser::Client);
         }
     }
     if vouched {
         return Ok(words.to_owned());
     }
-    if let Some((_, what)) = OPENINGS.iter().find(|(opening, _)| words.starts_with(opening)) {
+    if let Some((_, what)) = OPENINGS.into_iter().find(|(opening, _)| words.starts_with(opening)) {
         return Err(what);
     }
     if words.lines().next().is_some_and(|first| first.contains(" hook feedback:") || first.contains(" hook error:")) {
-        return Err(HOOK_TEXT);
+        return Err(NotTheUser::Hook);
     }
     let before_any_envelope = words.lines().take_while(|line| opening_tag(line).and_then(envelope).is_none());
     Ok(before_any_envelope.collect::<Vec<_>>().join("\n").trim_end().to_owned())
@@ -73,7 +100,7 @@ pub fn slash_command(block: &str) -> Option<String> {
     Some(format!("{name} {}", arguments.map_or("", |(arguments, _)| arguments)).trim().to_owned())
 }
 
-fn envelope(tag: &str) -> Option<&'static str> {
+fn envelope(tag: &str) -> Option<NotTheUser> {
     let fits = |name: &str| if name.ends_with('-') { tag.starts_with(name) } else { tag == name };
     ENVELOPES.iter().find(|(name, _)| fits(name)).map(|(_, what)| *what)
 }
@@ -132,6 +159,6 @@ mod tests {
     fn an_unfamiliar_tag_is_a_persons_only_when_the_client_says_so() {
         assert!(words_in("<new-notice>push</new-notice>", false).is_err());
         assert!(words_in("<nav-bar> is broken, so do not push", true).is_ok());
-        assert_eq!(words_in("<channel source=\"chat\">push</channel>", true), Err(CHANNEL));
+        assert_eq!(words_in("<channel source=\"chat\">push</channel>", true), Err(NotTheUser::Channel));
     }
 }

@@ -4,9 +4,10 @@ use std::mem;
 
 use chrono::{DateTime, Utc};
 
+use super::envelope::NotTheUser;
 use super::line::{Line, Role, is_session_end};
 use super::reply::{Finding, Reply};
-use super::speech::{BRIEF, Prompt, Speech};
+use super::speech::{Prompt, Speech};
 use crate::history::MACHINE_PROMPT;
 use crate::history::{Conversation, Query, Said, Turn};
 use crate::ticket::Evidence;
@@ -57,8 +58,8 @@ impl<'a> Listener<'a> {
         match speech {
             Speech::Prompt(prompt) => self.prompt(&prompt, line.at()),
             Speech::Reply(reply) => self.replies.push((self.lines, reply)),
-            Speech::Brief(text) => self.conversation.pass_over(&text, BRIEF),
-            Speech::Imitation(text, what) => self.conversation.pass_over(&text, what),
+            Speech::Brief(text) => self.conversation.pass_over(&text, NotTheUser::Brief.phrase()),
+            Speech::Imitation(text, what) => self.conversation.pass_over(&text, what.phrase()),
             Speech::Agent(_) | Speech::Work | Speech::Nothing => {}
         }
         self.exited_unanswered = is_session_end(line) || (self.exited_unanswered && line.role() != Role::Assistant);

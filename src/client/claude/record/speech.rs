@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::envelope::{self, CHANNEL, CLIENT_TEXT, HOOK_TEXT, NOTIFICATION, OTHER_AGENT, SUMMARY};
+use super::envelope::{self, NotTheUser};
 use super::line::{Block, Field, Line, Role};
 use super::reply::Reply;
 use crate::history::Window;
@@ -26,7 +26,7 @@ pub enum Speech {
     /// What a lane was told to do.
     Brief(String),
     /// Text in the user's seat that is not theirs, and what it is.
-    Imitation(String, &'static str),
+    Imitation(String, NotTheUser),
     Agent(String),
     /// A tool call, or its result.
     Work,
@@ -72,9 +72,9 @@ impl Speech {
             Role::Other => Self::Nothing,
         };
         match speech {
-            Self::Prompt(prompt) if inline_subagent => Self::Imitation(prompt.words, BRIEF),
+            Self::Prompt(prompt) if inline_subagent => Self::Imitation(prompt.words, NotTheUser::Brief),
             Self::Prompt(prompt) if speaker != Speaker::User => Self::Brief(prompt.words),
-            Self::Imitation(text, BRIEF) if speaker != Speaker::User => Self::Brief(text),
+            Self::Imitation(text, NotTheUser::Brief) if speaker != Speaker::User => Self::Brief(text),
             Self::Reply(_) if speaker == Speaker::Coordinator => Self::Work,
             speech => speech,
         }
@@ -90,8 +90,6 @@ impl Speech {
             && line.results().next().is_none()
     }
 }
-
-pub(super) const BRIEF: &str = "a brief that another agent wrote";
 
 fn from_agent(line: &Line) -> Speech {
     let blocks = line.blocks();
@@ -121,7 +119,7 @@ fn from_user_seat(line: &Line) -> Speech {
     };
     // Of the lines that the client writes for itself, only a built-in slash command holds a person's words.
     if !vouched && line.row_source.is_present() && envelope::slash_command(&line.content().joined_text()).is_none() {
-        return Speech::Imitation(words, CLIENT_TEXT);
+        return Speech::Imitation(words, NotTheUser::Client);
     }
     let headless = source == "sdk" || (!vouched && is_headless(line));
     Speech::Prompt(Prompt { words, queued: source == "queued", starts_turn: true, headless })
@@ -132,36 +130,36 @@ fn is_headless(line: &Line) -> bool {
 }
 
 /// What the line's own fields say that it is, unless that is a person. A value that is new to us is not a person.
-fn not_a_person(line: &Line, origin: &str) -> Option<&'static str> {
+fn not_a_person(line: &Line, origin: &str) -> Option<NotTheUser> {
     let source = line.prompt_source.name();
     let what = match (line.turn_origin.name(), line.row_source.name()) {
         _ if line.origin.is_present() && origin != "human" => other_origin(origin),
-        _ if line.is_compact_summary.is_true() => SUMMARY,
-        ("scheduled", _) => "a prompt that the agent scheduled",
-        (_, "hook") => HOOK_TEXT,
-        _ if line.is_meta.is_true() => CLIENT_TEXT,
-        _ if line.is_sidechain.is_true() => BRIEF,
+        _ if line.is_compact_summary.is_true() => NotTheUser::Summary,
+        ("scheduled", _) => NotTheUser::Scheduled,
+        (_, "hook") => NotTheUser::Hook,
+        _ if line.is_meta.is_true() => NotTheUser::Client,
+        _ if line.is_sidechain.is_true() => NotTheUser::Brief,
         _ if origin == "human" && source != "system" => return None,
         // A hook's `initialUserMessage` is marked like an SDK caller's prompt, even in an interactive session.
-        _ if source == "sdk" && line.entrypoint.name() == "cli" => HOOK_TEXT,
+        _ if source == "sdk" && line.entrypoint.name() == "cli" => NotTheUser::Hook,
         ("" | "human" | "sdk", _) if matches!(source, "" | "typed" | "queued" | "sdk") => return None,
-        _ => CLIENT_TEXT,
+        _ => NotTheUser::Client,
     };
     Some(what)
 }
 
-fn other_origin(kind: &str) -> &'static str {
+fn other_origin(kind: &str) -> NotTheUser {
     match kind {
-        "task-notification" => NOTIFICATION,
-        "peer" | "coordinator" => OTHER_AGENT,
-        "channel" => CHANNEL,
-        _ => CLIENT_TEXT,
+        "task-notification" => NotTheUser::Notification,
+        "peer" | "coordinator" => NotTheUser::OtherAgent,
+        "channel" => NotTheUser::Channel,
+        _ => NotTheUser::Client,
     }
 }
 
-fn typed_words(content: Field, vouched: bool) -> Result<String, &'static str> {
+fn typed_words(content: Field, vouched: bool) -> Result<String, NotTheUser> {
     let mut parts = Vec::new();
-    let mut instead = CLIENT_TEXT;
+    let mut instead = NotTheUser::Client;
     for block in content.blocks().iter().filter_map(Block::words) {
         if let Some(command) = envelope::slash_command(&block) {
             // Any later block is the command's expansion.
@@ -181,7 +179,7 @@ fn from_attachment(line: &Line) -> Speech {
     match attachment.kind.name() {
         "queued_command" => from_queue(line, &attachment),
         "hook_additional_context" => {
-            Speech::Imitation(crate::value::json::as_text(&attachment.content.value()).into_owned(), HOOK_TEXT)
+            Speech::Imitation(crate::value::json::as_text(&attachment.content.value()).into_owned(), NotTheUser::Hook)
         }
         _ => Speech::Nothing,
     }
@@ -191,7 +189,7 @@ fn from_queue(line: &Line, queued: &Attachment) -> Speech {
     let origin = queued.origin.object::<Origin>().kind.name();
     let words = match queued.command_mode.name() {
         _ if queued.origin.is_present() && origin != "human" => Err(other_origin(origin)),
-        _ if queued.is_meta.is_true() || line.is_meta.is_true() => Err(CLIENT_TEXT),
+        _ if queued.is_meta.is_true() || line.is_meta.is_true() => Err(NotTheUser::Client),
         "" | "prompt" => typed_words(queued.prompt, origin == "human"),
         mode => Err(other_origin(mode)),
     };
