@@ -102,9 +102,15 @@ fn add_action(actions: &mut Vec<ActionEntries>, action: &ActionWording) {
     match actions.iter_mut().find(|known| known.name == action.name) {
         Some(known) => {
             known.is_speech |= action.speech;
+            known.moves |= action.moves;
             known.phrases.extend(phrases);
         }
-        None => actions.push(ActionEntries { name: action.name.clone(), is_speech: action.speech, phrases }),
+        None => actions.push(ActionEntries {
+            name: action.name.clone(),
+            is_speech: action.speech,
+            moves: action.moves,
+            phrases,
+        }),
     }
 }
 

@@ -105,9 +105,10 @@ pub fn agreement(reply: &Message, topic: &Topic) -> Result<(), Doubt> {
     let is_yes = |clause: &Clause| clause.opening().has(&[Class::Yes]) || (acts(clause, topic) && !clause.is_question);
     let agrees =
         reply.clauses.iter().zip(&stances).take_while(|(_, it)| **it != Stance::Aside).any(|(it, _)| is_yes(it));
-    // "OK" is also a way to start any sentence.
+    // "OK" is also a way to start any sentence, and "I'm good" declines.
     let only_nods = stances.iter().all(|stance| *stance == Stance::Filler)
         && reply.has(&[Class::Nod, Class::Yes])
+        && !reply.has(&[Class::Subject])
         && !reply.clauses.iter().any(|it| it.body().starts(&[Class::Place]));
     Doubt::NoApproval.when(!agrees && !only_nods)
 }

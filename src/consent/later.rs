@@ -13,7 +13,7 @@ use crate::history::Said;
 /// What the agent's message ends by offering, besides the action as it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Offer {
-    None,
+    NothingNew,
     /// "Shall I also open a ticket?"
     Extra,
     /// "Shall I shorten it?", "shall I wait?"
@@ -41,14 +41,17 @@ impl<'t> Later<'t> {
 
     fn question(&self) -> &[Clause] {
         let question = self.agent.slice(closing_question(&self.agent).unwrap_or_default());
-        // "I will" announces, and asks nothing.
-        if question.iter().any(|clause| clause.opening().has(&[Class::Subject])) { &[] } else { question }
+        // "I will" asks nothing, but a nod to "I will wait" still agrees to wait.
+        let announces = question.iter().any(|clause| clause.opening().has(&[Class::Subject]));
+        let holds_back = question.iter().any(|clause| clause.has(&[Class::Stop, Class::Delay, Class::Negation]));
+        if announces && !holds_back { &[] } else { question }
     }
 
     fn offer(&self) -> Offer {
         let question = self.question();
         let has = |classes: &[Class]| question.iter().any(|clause| clause.body().has(classes));
         let mut terms = question.iter().flat_map(|clause| &clause.terms);
+        // "also", "too"
         let is_additional = terms.any(|term| term.is(Class::Aside) && term.is(Class::Filler));
         let is_other_work = has(&[Class::Work, Class::Target, Class::Code, Class::Action]) && !has(OWN);
         let is_as_asked = |clause: &Clause| {
@@ -58,11 +61,11 @@ impl<'t> Later<'t> {
                 || (body.starts(&[Class::Verb]) && !body.has(&[Class::Unknown]))
         };
         if question.is_empty() {
-            Offer::None
+            Offer::NothingNew
         } else if is_additional || (is_other_work && !has(&[Class::Change, Class::First, Class::Delay])) {
             Offer::Extra
         } else if question.iter().all(is_as_asked) && !has(OBJECTION) {
-            Offer::None
+            Offer::NothingNew
         } else {
             Offer::Change
         }
@@ -105,9 +108,8 @@ impl<'t> Later<'t> {
                         && (clause.has(&[Class::Negation]) || !clause.has(&[Class::Stop])) => {}
                 Stance::Against => return Err(Doubt::TakenBack),
                 Stance::Unread if explains => {}
-                Stance::Unread => return Err(Doubt::Overtaken),
                 Stance::Unclear if explains || is_plain => {}
-                Stance::Unclear => return Err(Doubt::Overtaken),
+                Stance::Unread | Stance::Unclear => return Err(Doubt::Overtaken),
                 Stance::Filler | Stance::Urges | Stance::Aside => {}
             }
         }

@@ -65,6 +65,7 @@ pub struct Lexicon<'b> {
 pub struct ActionWords<'b> {
     pub name: &'b str,
     pub is_speech: bool,
+    pub moves: bool,
     #[serde(borrow)]
     pub phrases: Table<'b>,
 }
@@ -85,6 +86,7 @@ impl<'b> Lexicon<'b> {
         let actions = actions.iter().zip(&tables).map(|(action, table)| ActionWords {
             name: &action.name,
             is_speech: action.is_speech,
+            moves: action.moves,
             phrases: Table(table),
         });
         postcard::to_stdvec(&Lexicon { phrases: Table(&phrases), actions: actions.collect(), ..speller })
@@ -129,6 +131,7 @@ pub type Entries = Vec<(String, Classes)>;
 pub struct ActionEntries {
     pub name: String,
     pub is_speech: bool,
+    pub moves: bool,
     pub phrases: Entries,
 }
 

@@ -10,7 +10,7 @@ use super::topic::Topic;
 use crate::pattern::words::names;
 
 /// Terms that name nothing.
-const EMPTY: &[Class] = &[Class::Filler, Class::Nod, Class::Yes, Class::Pronoun, Class::Article];
+const EMPTY: &[Class] = &[Class::Filler, Class::Nod, Class::Yes, Class::Pronoun, Class::Article, Class::Question];
 /// Terms that belong to the action.
 const OURS: &[Class] = &[Class::Name, Class::Wording, Class::Payload, Class::Place, Class::Thing, Class::Verb];
 const ADDRESS: &[Class] = &[Class::Name, Class::Place, Class::Target, Class::Direction, Class::Article, Class::Filler];
@@ -38,7 +38,8 @@ impl Reader<'_> {
         let (verb_at, object) = self.command_at(index).ok_or_else(|| why_not(clause))?;
         unhedged(object.until(&[Class::Question]))?;
         stands(self.message, verb_at)?;
-        Doubt::NoRequest.when(self.topic.pattern.has_wording() && !self.has_wording(verb_at))?;
+        let is_worded = self.message.clauses.get(verb_at).is_some_and(|clause| clause.has(&[Class::Wording]));
+        Doubt::NoRequest.when(self.topic.pattern.has_wording() && !is_worded)?;
         self.names_the_place(index, object)?;
         if self.topic.pattern.holds.is_some() {
             self.gives_the_text(index, object)?;
@@ -53,10 +54,6 @@ impl Reader<'_> {
         let is_spelled =
             self.topic.pattern.regex.is_some_and(|it| it.source().to_lowercase().contains(&phrase.to_lowercase()));
         !body.is_empty() && body.are_all(&[Class::Wording]) && is_spelled && self.topic.pattern.is_match(phrase)
-    }
-
-    fn has_wording(&self, index: usize) -> bool {
-        self.message.clauses.get(index).is_some_and(|clause| clause.has(&[Class::Wording]))
     }
 
     /// The position of the clause with the verb, and the object. In "push main and dev", the second clause has no verb.
@@ -137,9 +134,7 @@ impl Reader<'_> {
         let runs_on = before.ends(&[Class::Subject, Class::Auxiliary]) || after.starts(&[Class::Unknown, Class::Code]);
         // What is left after the last place, as in "… in the thread with a link".
         let rest = after.until(&[Class::Subject]).rsplit(|term| term.is_any(&[Class::Place, Class::Name])).next();
-        let adds = |term: &Term| {
-            term.is_any(&[Class::Work, Class::Auxiliary]) || (term.is(Class::Preposition) && !term.is(Class::Direction))
-        };
+        let adds = |term: &Term| term.is_any(&[Class::Work, Class::Auxiliary]) || term.is_means();
         Doubt::OtherText.when(
             (runs_on && !text.is(Class::Quote))
                 || rest.unwrap_or_default().iter().any(adds)
@@ -157,7 +152,7 @@ impl Reader<'_> {
             .filter(|body| body.starts(&[Class::Direction]) && !body.starts(&[Class::Preposition]));
         let listed = message.clauses.get(index + 1).filter(|next| next.heading == Some(index) && !self.topic.is_speech);
         for terms in directions.chain([object]).chain(listed.map(Clause::body)) {
-            Doubt::OtherTarget.when(self.conflicts(terms) || (self.exclusive && !is_all_ours(terms)))?;
+            Doubt::OtherTarget.when(self.conflicts(terms) || (self.exclusive && !is_all_ours(terms, self.topic)))?;
         }
         Ok(())
     }
@@ -195,7 +190,7 @@ fn is_set_aside(terms: &[Term], at: usize, topic: &Topic) -> bool {
     let (before, after) = (terms.get(..at).unwrap_or_default(), terms.rest(at + 1));
     let leader = before.iter().rfind(|term| !term.is_any(&[Class::Article, Class::Target, Class::Place]));
     let is_modifier = after.starts(&[Class::Thing, Class::Work]) && !after.starts(&[Class::Target, Class::Place]);
-    leader.is_some_and(|term| term.is(Class::Preposition) && term.is(Class::Direction) && !term.is(Class::Wording))
+    leader.is_some_and(|term| term.is_source() && !term.is(Class::Wording))
         || (is_modifier && !topic.is_speech && after.has(&[Class::Direction]))
 }
 
@@ -215,25 +210,34 @@ fn shape(id: &str) -> String {
 }
 
 /// Whether a verb's object and destinations all belong to the action.
-fn is_all_ours(terms: &[Term]) -> bool {
-    let has_destination = terms.rest(terms.until(&[Class::Direction]).len()).has(&[Class::Name, Class::Place]);
+fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
     let leads = |term: &Term| term.is_any(&[Class::Direction, Class::Preposition]) && !term.is(Class::Wording);
-    // "… to see it on my phone". A bare "to test" may be a branch.
-    let is_purpose = |phrase: &[Term]| {
-        phrase.len() > 2 && phrase.rest(1).starts(&[Class::Task]) && !phrase.has(&[Class::Target, Class::Number])
-    };
-    let fits = |phrase: &[Term]| match phrase.split_first() {
-        Some((first, _)) if leads(first) && !first.is(Class::Direction) => true,
-        Some((first, rest)) if leads(first) && first.is(Class::Preposition) => {
-            is_ours(rest) || (is_no_target(rest) && !rest.has(&[Class::Work]))
+    let mut phrases = terms.chunk_by(|_, next| !leads(next)).map(|phrase| match phrase.split_first() {
+        Some((first, rest)) if leads(first) => (Some(first), rest),
+        _ => (None, phrase),
+    });
+    if !topic.moves {
+        // "The index on orders" and "the orders I made" are not the table, though "with git reset" only says how.
+        let says_how = |lead: &Term, words: &[Term]| lead.is_means() && words.starts(&[Class::Opener, Class::Code]);
+        return phrases.all(|(lead, words)| is_ours(words) || lead.is_some_and(|lead| says_how(lead, words)));
+    }
+    let has_destination = terms.rest(terms.until(&[Class::Direction]).len()).has(&[Class::Name, Class::Place]);
+    for (lead, words) in phrases {
+        // "the changes I made"
+        let words = words.until(&[Class::Subject]);
+        let fits = match lead {
+            None => is_ours(words) || words.starts(&[Class::Question]) || (has_destination && is_no_target(words)),
+            Some(lead) if lead.is_means() => true,
+            Some(lead) if lead.is_source() => is_ours(words) || (is_no_target(words) && !words.has(&[Class::Work])),
+            // "… to see it on my phone" gives a purpose, where "to test" may be a branch.
+            Some(_) if words.starts(&[Class::Task]) && words.rest(1).starts(&[Class::Pronoun, Class::Article]) => break,
+            Some(_) => !words.is_empty() && !words.starts(&[Class::Thing]) && is_ours(words),
+        };
+        if !fits {
+            return false;
         }
-        Some((first, rest)) if leads(first) => !rest.is_empty() && is_ours(rest),
-        _ => is_ours(phrase) || (has_destination && is_no_target(phrase)),
-    };
-    let phrases = terms.chunk_by(|_, next| !leads(next));
-    let mut phrases = phrases.take_while(|phrase| !(phrase.starts(&[Class::Direction]) && is_purpose(phrase)));
-    // In "the changes I made", the object ends before "I".
-    phrases.all(|phrase| fits(phrase.until(&[Class::Subject, Class::Question])))
+    }
+    true
 }
 
 /// "the typo", but not "staging" or "the dev branch".

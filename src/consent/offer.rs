@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::answer::{Pick, acts, agreement, objects, read_option};
-use super::class::{Class, OPENING, OWN};
+use super::class::{Class, OWN};
 use super::doubt::Doubt;
 use super::message::{Clause, Link, Message};
 use super::object::Reader;
@@ -14,34 +14,25 @@ use super::topic::Topic;
 use crate::history::{Answer, Choice};
 use crate::pattern::words::{holds, names};
 
-/// Terms of a question that asks for nothing but approval.
-const PLAIN: &[Class] = &[
-    Class::Pronoun,
-    Class::Article,
-    Class::Auxiliary,
-    Class::Subject,
-    Class::Direction,
-    Class::Preposition,
-    Class::Question,
-    Class::Run,
-    Class::Retry,
-    Class::Heading,
-    Class::Carrier,
-];
-
 /// The agent's last question or offer, if the message ends with it or soon after.
 pub fn closing_question(agent: &Message) -> Option<Range<usize>> {
     let asks = |clause: &Clause| clause.is_question || clause.opening().has(&[Class::Offer]);
     let index = agent.clauses.iter().rposition(asks)?;
     let (question, last) = (agent.clauses.get(index)?, agent.clauses.last()?);
     let end = question.terms.last()?.range.end;
-    let is_near_the_end =
-        last.sentence <= question.sentence + 1 && agent.borrowed.iter().all(|block| block.start < end);
+    // A remark may follow a question, but not an offer that asks nothing.
+    let last_sentence = question.sentence + usize::from(question.is_question);
+    let is_near_the_end = last.sentence <= last_sentence && agent.borrowed.iter().all(|block| block.start < end);
     is_near_the_end.then(|| agent.sentence_of(index))
 }
 
+fn is_question(agent: &Message) -> bool {
+    agent.slice(closing_question(agent).unwrap_or_default()).iter().any(|clause| clause.is_question)
+}
+
+/// Whether it asks for nothing but approval.
 fn is_plain(clause: &Clause) -> bool {
-    clause.terms.iter().all(|term| term.is_any(PLAIN) || term.is_any(OPENING) || term.is_any(OWN))
+    clause.terms.iter().all(|term| term.is_plain() || term.is_any(OWN) || term.is_any(&[Class::Retry, Class::Carrier]))
 }
 
 fn reader<'a>(message: &'a Message<'a>, topic: &'a Topic<'a>, exclusive: bool) -> Reader<'a> {
@@ -69,7 +60,11 @@ fn same_text(text: &str, topic: &Topic) -> Result<(), Doubt> {
 
 /// Fails unless the reply is a yes, to an offer of what the pattern describes.
 pub fn chat_approval(agent: &str, reply: &str, topic: &Topic, exclusive: bool) -> Result<(), Doubt> {
-    agreement(&Message::read(reply, topic), topic)?;
+    let words = Message::read(reply, topic);
+    agreement(&words, topic)?;
+    // "OK" only takes note of "I can push it".
+    let is_asked = is_question(&Message::of_agent(agent, topic));
+    Doubt::NoApproval.when(!is_asked && !words.has(&[Class::Yes, Class::Verb, Class::Retry, Class::Run]))?;
     same_target(reply, topic, exclusive || !topic.is_speech)?;
     chat_offer(agent, topic, exclusive)
 }
@@ -139,14 +134,19 @@ pub fn dialog_offers(answer: &Answer, topic: &Topic, exclusive: bool) -> Result<
     }
     same_text(&approved, topic)?;
     same_target(&approved, topic, exclusive)?;
+    yes_is_to_the_action(answer, &picked, topic)
+}
 
+/// `picked` is the text of the chosen options, and what was typed.
+fn yes_is_to_the_action(answer: &Answer, picked: &str, topic: &Topic) -> Result<(), Doubt> {
+    let pattern = topic.pattern;
     let question = Message::of_agent(&answer.question, topic);
     let last = question.clauses.iter().rposition(|clause| clause.is_question);
     let asked = question.slice(last.map_or(0..question.clauses.len(), |last| question.sentence_of(last)));
     let says_so = |text: &str| {
         Message::read(text, topic).clauses.iter().any(|it| acts(it, topic) && it.has(&[Class::Verb, Class::Mention]))
     };
-    if says_so(&picked) {
+    if says_so(picked) {
         // "Post" means what "Post it tomorrow?" meant.
         let [only] = asked else { return Ok(()) };
         return object_of(only, topic).map_or(Ok(()), unhedged);
@@ -156,10 +156,10 @@ pub fn dialog_offers(answer: &Answer, topic: &Topic, exclusive: bool) -> Result<
     let is_a_choice = answer.chosen.is_empty() && asked.iter().any(|clause| clause.link == Link::Or);
     Doubt::OtherQuestion.when(is_a_choice || asked.iter().any(|clause| objects(&clause.terms)))?;
     let is_anything =
-        !pattern.needs_verb && (pattern.matches_anything() || !topic.is_known() || pattern.is_match(&picked));
+        !pattern.needs_verb && (pattern.matches_anything() || !topic.is_known() || pattern.is_match(picked));
     // "Yes: post it" shows what the question offers.
     let first_option = answer.options.first().filter(|_| answer.chosen.is_empty());
-    let is_offered = asked.iter().chain(&Message::read(&picked, topic).clauses).any(|clause| acts(clause, topic))
+    let is_offered = asked.iter().chain(&Message::read(picked, topic).clauses).any(|clause| acts(clause, topic))
         || first_option.is_some_and(|it| read_option(it, topic) == Ok(Pick::Yes) && says_so(&text_of(it)));
     let only_asks_approval = asked.iter().all(is_plain)
         && (question.has(&[Class::Verb, Class::Wording])

@@ -40,7 +40,8 @@ fn is_loose_command(head: &Term, object: &[Term], topic: &Topic) -> bool {
     }
     // "Put it on a branch" sends nothing anywhere, and "put a note on GitHub" sends something else.
     let way = object.after(LOAD).until(&[Class::Subject]);
-    way.starts(&[Class::Direction]) && way.has(&[Class::Place]) && !way.has(&[Class::Target, Class::Preposition])
+    let is_a_way = way.are_all(&[Class::Direction, Class::Article, Class::Place, Class::Name, Class::Filler]);
+    is_a_way && way.has(&[Class::Place]) && !way.has(&[Class::Target, Class::Preposition])
 }
 
 fn has_destination(object: &[Term]) -> bool {
@@ -71,7 +72,9 @@ fn text_to_send(clause: &Clause) -> Option<&[Term]> {
 fn wanted_done(clause: &Clause) -> Option<&[Term]> {
     let is_wanted = clause.body().starts(&[Class::Carrier]) || clause.opening().ends(&[Class::Offer]);
     let (done, object) = clause.body().rest(1).after(LOAD).split_first()?;
-    (is_wanted && done.is(Class::Mention) && done.is(Class::Inflected)).then_some(object)
+    // "the pushed commits"
+    let is_adjective = object.starts(&[Class::Thing, Class::Work, Class::Target, Class::Unknown]);
+    (is_wanted && done.is(Class::Mention) && done.is(Class::Inflected) && !is_adjective).then_some(object)
 }
 
 /// A command that the action holds word for word is asked for by "run", or by being all that is said.

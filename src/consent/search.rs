@@ -235,16 +235,12 @@ impl<'a> Search<'a> {
         let may_amend = message.has(&[Class::Correction]) && self.follows_a_request(position);
         let context = if topic.is_speech { "" } else { context };
         let reader = Reader { message: &message, topic, exclusive: self.request.exclusive, context, may_amend };
-        let speaks_of_it = [Class::Verb, Class::Carrier, Class::Wording, Class::Name, Class::Payload, Class::Mention];
-        let clauses = message
-            .clauses
-            .iter()
-            .enumerate()
-            .filter(|(_, clause)| clause.has(&speaks_of_it) || clause.has(&[Class::Place]));
+        let clauses = message.clauses.iter().enumerate().filter(|(_, it)| it.has(OWN) || it.has(&[Class::Carrier]));
         let candidates = clauses.rev().take(MOST_CANDIDATES).map(|(index, _)| Candidate {
             excerpt: message.sentence_text(index),
             verdict: reader.request_at(index).and_then(|()| left_standing(&message, index, topic)),
         });
+        // A request if there is one, or else the refusal that tells the user most.
         let best = candidates.min_by_key(|candidate| match candidate.verdict {
             Ok(()) => 0,
             Err(Doubt::TakenBack | Doubt::Overtaken | Doubt::Unread) => 1,
@@ -254,8 +250,9 @@ impl<'a> Search<'a> {
         let is_shown = |candidate: &Candidate| {
             candidate.verdict.is_ok() || (matches && (!pattern.matches_anything() || message.has(&[Class::Verb])))
         };
+        let in_own_words = [Class::Verb, Class::Carrier, Class::Wording, Class::Name, Class::Payload, Class::Mention];
         let is_borrowed =
-            matches && !pattern.matches_anything() && !message.has(&speaks_of_it) && !message.borrowed.is_empty();
+            matches && !pattern.matches_anything() && !message.has(&in_own_words) && !message.borrowed.is_empty();
         let borrowed =
             is_borrowed.then(|| Candidate { excerpt: self.matching_line(text), verdict: Err(Doubt::Borrowed) });
         borrowed.or(best.filter(is_shown))

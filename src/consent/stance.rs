@@ -35,7 +35,7 @@ const HARMLESS: &[Class] = &[
     Class::Run,
     Class::Direction,
 ];
-const SPEAKS_OF_IT: &[Class] = &[Class::Verb, Class::Mention, Class::Payload, Class::Wording];
+const NAMES_THE_ACT: &[Class] = &[Class::Verb, Class::Mention, Class::Payload, Class::Wording];
 const SUBSTANCE: &[Class] = &[Class::Unknown, Class::Work, Class::Target, Class::Code, Class::Elsewhere, Class::Quote];
 
 /// The stance of each clause from `start` on. Once one has brought up other work, "it" may be that work.
@@ -44,9 +44,9 @@ pub fn stances(message: &Message, start: usize, topic: &Topic) -> Vec<Stance> {
     let mut stances = Vec::new();
     for (index, clause) in message.clauses.iter().enumerate().skip(start) {
         let is_new_news = start == 0 && clause.has(&[Class::Fault]);
-        let speaks_of_it = clause.body().has(OWN) || clause.has(&[Class::Quote, Class::First]) || is_new_news;
+        let may_concern_it = clause.body().has(OWN) || clause.has(&[Class::Quote, Class::First]) || is_new_news;
         let stance = match stance(message, index, topic) {
-            Stance::Against | Stance::Unclear if has_moved_on && !speaks_of_it && !is_retraction(clause) => {
+            Stance::Against | Stance::Unclear if has_moved_on && !may_concern_it && !is_retraction(clause) => {
                 if topic.is_speech { Stance::Aside } else { Stance::Unclear }
             }
             stance => stance,
@@ -59,7 +59,8 @@ pub fn stances(message: &Message, start: usize, topic: &Topic) -> Vec<Stance> {
 
 /// A refusal with nothing of its own to be about.
 fn is_retraction(clause: &Clause) -> bool {
-    let is_bare = !clause.has(SUBSTANCE) && !clause.has(&[Class::Pronoun]) && !clause.is_statement();
+    let may_be_of_other_work = clause.has(&[Class::Pronoun]) && !clause.body().starts(&[Class::Delay]);
+    let is_bare = !clause.has(SUBSTANCE) && !may_be_of_other_work && !clause.is_statement();
     clause.has(&[Class::TakeBack, Class::Foreign]) || (is_bare && clause.link != Link::Colon && clause.has(OBJECTION))
 }
 
@@ -77,7 +78,7 @@ fn stance(message: &Message, index: usize, topic: &Topic) -> Stance {
     if is_redirected || replaces_it || puts_something_first(clause) {
         return Stance::Against;
     }
-    if body.are_all(HARMLESS) && !body.has(OBJECTION) && !body.has(&[Class::Retry]) {
+    if body.are_all(HARMLESS) && !body.has(OBJECTION) && !body.has(&[Class::Retry, Class::Target]) {
         return Stance::Filler;
     }
     if clause.is_unread() && !matches!(clause.link, Link::And | Link::So) {
@@ -104,7 +105,7 @@ fn is_next_task(clause: &Clause) -> bool {
     matches!(clause.link, Link::And | Link::Then)
         && is_task
         && clause.has(SUBSTANCE)
-        && !clause.has(SPEAKS_OF_IT)
+        && !clause.has(NAMES_THE_ACT)
         && !clause.has(&[Class::First])
 }
 
@@ -125,7 +126,7 @@ fn is_small_talk(term: &Term) -> bool {
 fn mentions(body: &[Term], topic: &Topic) -> bool {
     let is_about_place =
         body.iter().any(|term| term.is_any(OWN) && !term.is_any(&[Class::Filler, Class::Pronoun, Class::Article]));
-    body.has(SPEAKS_OF_IT) || (is_about_place && (topic.is_speech || !has_other_subject(body, topic)))
+    body.has(NAMES_THE_ACT) || (is_about_place && (topic.is_speech || !has_other_subject(body, topic)))
 }
 
 /// An objection is harmless only when it is plainly about something else.
@@ -139,7 +140,7 @@ fn objection(clause: &Clause, topic: &Topic) -> Stance {
     let forbidden = body.after(&[Class::Negation]);
     let forbids_a_task = topic.is_speech && forbidden.len() < body.len() && forbidden.starts(&[Class::Action]);
     let is_other = has_other_subject(body, topic) || forbids_a_task || body.iter().any(is_small_talk);
-    let own_words = body
+    let other_words = body
         .iter()
         .filter(|term| {
             term.is_any(SUBSTANCE) || (term.is_any(&[Class::Task, Class::Action]) && !term.is_any(OBJECTION))
@@ -148,7 +149,7 @@ fn objection(clause: &Clause, topic: &Topic) -> Stance {
     // "That is for after the release"
     let is_of_it = points_back(body.get(..2).unwrap_or(body)) && body.starts(&[Class::Pronoun]);
     let sets_terms = is_of_it && body.has(&[Class::Condition, Class::Delay]);
-    if mentions(body, topic) || own_words == 0 || sets_terms || (points_back(body) && !is_other && own_words == 1) {
+    if mentions(body, topic) || other_words == 0 || sets_terms || (points_back(body) && !is_other && other_words == 1) {
         return Stance::Against;
     }
     let is_bad_news = clause.is_statement() && !clause.is_question && (body.has(&[Class::Fault]) || !topic.is_speech);
@@ -202,11 +203,10 @@ fn repeated(clause: &Clause, object: &[Term]) -> Stance {
 fn leads_to_other_work(message: &Message, index: usize) -> bool {
     let rest = message.slice(index..message.sentence_of(index).end);
     let Some((clause, following)) = rest.split_first() else { return false };
-    let goes_ahead = |other: &Clause| other.has(SPEAKS_OF_IT) || other.has(&[Class::Yes]);
+    let goes_ahead = |other: &Clause| other.has(NAMES_THE_ACT) || other.has(&[Class::Yes]);
     let is_other_work = |other: &Clause| {
-        (clause.link == Link::None && other.link == Link::Pause && other.body().len() > 2)
-            || other.is_command()
-            || other.body().starts(&[Class::Stop, Class::Question])
+        other.is_command()
+            || (other.body().starts(&[Class::Stop, Class::Question]) && !other.body().starts(&[Class::Negation]))
             || other.has(&[Class::Aside])
     };
     // "Tomorrow we tidy the schema", "when I am back we can talk".

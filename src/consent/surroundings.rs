@@ -79,7 +79,8 @@ fn reports_a_command(clause: &Clause) -> bool {
 /// In "tests pass, then push" and "tests green? push", nobody is told to make them pass.
 fn is_premise(previous: &Clause, request: &Clause, follows_a_task: bool) -> bool {
     let body = previous.body();
-    if follows_a_task || body.is_empty() {
+    let is_part_of_a_task = follows_a_task && !previous.is_statement() && !previous.is_question;
+    if body.is_empty() || body.starts(&[Class::Task, Class::Run]) || is_part_of_a_task {
         // "Get Kim's OK, then push"
         let seeks_a_yes = body.len() > 2 && body.ends(&[Class::Yes, Class::Nod]) && !body.ends(&[Class::Filler]);
         return seeks_a_yes && request.link == Link::Then;
@@ -91,7 +92,7 @@ fn is_premise(previous: &Clause, request: &Clause, follows_a_task: bool) -> bool
             (previous.link == Link::Then && !request.is_listed)
                 || (body.starts(&[Class::Auxiliary]) && body.rest(1).starts(&[Class::Capitalised]))
         }
-        Link::None => previous.is_question && (2..=3).contains(&body.len()) && !body.starts(&[Class::Question]),
+        Link::None => previous.is_question && body.len() < 4 && !body.starts(&[Class::Question]),
         _ => false,
     }
 }
@@ -156,23 +157,7 @@ fn frames_nothing(clause: &Clause) -> Result<(), Doubt> {
 /// "Next steps:" introduces the user's own requests. "Steps to reproduce:" and "Dana:" do not.
 fn introduces_requests(heading: &Clause) -> Result<(), Doubt> {
     unhedged(&heading.terms)?;
-    let plain = [
-        Class::Heading,
-        Class::Subject,
-        Class::Question,
-        Class::Article,
-        Class::Pronoun,
-        Class::Direction,
-        Class::Preposition,
-        Class::Auxiliary,
-        Class::Number,
-        Class::Run,
-        Class::Verb,
-        Class::Name,
-        Class::Place,
-        Class::Payload,
-        Class::Target,
-    ];
-    let is_plain = heading.terms.iter().all(|term| term.is_any(&plain) || term.is_any(OPENING));
+    let of_the_action = [Class::Verb, Class::Name, Class::Place, Class::Payload, Class::Target, Class::Number];
+    let is_plain = heading.terms.iter().all(|term| term.is_plain() || term.is_any(&of_the_action));
     Doubt::Reported.when(!is_plain || heading.has(&[Class::Report]))
 }

@@ -28,6 +28,23 @@ impl Term {
     pub fn is_any(&self, classes: &[Class]) -> bool {
         self.classes.has_any(classes)
     }
+
+    /// Whether it only gives a sentence its shape.
+    pub fn is_plain(&self) -> bool {
+        use Class::*;
+        self.is_any(OPENING)
+            || self.is_any(&[Pronoun, Article, Auxiliary, Subject, Direction, Preposition, Question, Run, Heading])
+    }
+
+    /// "with"
+    pub fn is_means(&self) -> bool {
+        self.is(Class::Preposition) && !self.is(Class::Direction)
+    }
+
+    /// "from", "of"
+    pub fn is_source(&self) -> bool {
+        self.is(Class::Preposition) && self.is(Class::Direction)
+    }
 }
 
 /// Questions about a run of terms.

@@ -25,6 +25,8 @@ pub struct Topic<'a> {
     pub payload: Vec<&'a str>,
     /// Whether the action is to say something.
     pub is_speech: bool,
+    /// Whether it takes its object somewhere.
+    pub moves: bool,
     /// The kind's own verbs, and the words of its name, as the text of a [`Table`].
     own: String,
     actions: Vec<&'a ActionWords<'a>>,
@@ -64,6 +66,7 @@ impl<'a> Topic<'a> {
             place: action.into_iter().flat_map(|action| action.place.values()).collect(),
             payload: payload.filter_map(|value| value.as_str()).collect(),
             is_speech,
+            moves: actions.iter().any(|action| action.moves),
             has_venue: !venues.is_empty(),
             own: table_text(&own, lexicon),
             actions,

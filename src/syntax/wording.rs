@@ -124,4 +124,6 @@ pub struct ActionWording {
     pub reasons: List<String>,
     /// Whether the action is to say something, so that other quoted text is another request.
     pub speech: bool,
+    /// Whether it takes its object somewhere, so that any object will do before a known destination.
+    pub moves: bool,
 }

@@ -24,5 +24,5 @@ fn check_names_each_unusable_phrase() {
     let sandbox = Sandbox::new();
     sandbox.write("policies/words.toml", "[[wording]]\nlanguage = 'it'\nyes = ['{sì', '...']\n");
     let report = format!("{:?}", sandbox.cli(&["check"]));
-    assert!(report.contains("braces must come in pairs") && report.contains("needs at least one word"), "{report}");
+    assert!(report.contains("unclosed braces") && report.contains("needs at least one word"), "{report}");
 }

@@ -174,9 +174,8 @@ impl Reader {
             Next::Users(_) if words.contains(ASYNC_REPLY) => self.async_answers(time, id, words),
             Next::Users(delivery) => self.timeline.words(time, words, delivery),
         }
-        if matches!(self.next, Next::Users(_)) {
-            self.expect_steering();
-        }
+        // A turn's cause is that of its first message. What the user queued with Tab may follow in the same turn.
+        self.expect_steering();
     }
 
     /// The wrapped JSON repeats the agent's question, so it must not be read as words.
