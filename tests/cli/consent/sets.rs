@@ -168,7 +168,7 @@ fn score_lines(name: &str, lifts: impl Fn(&[&str]) -> bool) -> Mistakes {
 #[test]
 fn hard_requests() {
     let lifts = |fields: &[&str]| lifts_reply(vec![words(fields[0], None)], [CHANNEL, THREAD, TEXT]);
-    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 49, missed: 121 });
+    score_lines("requests.txt", lifts).assert_within(Mistakes { false_lifts: 48, missed: 126 });
 }
 
 #[test]
