@@ -231,13 +231,18 @@ fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
             Some(lead) if lead.is_source() => is_ours(words) || (is_no_target(words) && !words.has(&[Class::Work])),
             // "… to see it on my phone" gives a purpose, where "to test" may be a branch.
             Some(_) if words.starts(&[Class::Task]) && words.rest(1).starts(&[Class::Pronoun, Class::Article]) => break,
-            Some(_) => !words.is_empty() && !words.starts(&[Class::Thing]) && is_ours(words),
+            Some(_) => !words.is_empty() && !is_bare_thing(words) && is_ours(words),
         };
         if !fits {
             return false;
         }
     }
     true
+}
+
+/// After "to", "test" and "docs" name a branch.
+fn is_bare_thing(phrase: &[Term]) -> bool {
+    phrase.starts(&[Class::Thing]) && phrase.starts(&[Class::Work, Class::Task])
 }
 
 /// "the typo", but not "staging" or "the dev branch".

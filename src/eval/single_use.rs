@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         Ok(is_its_dialog && self.sources.history().outcome(&reservation.call)? == Outcome::Pending)
     }
 
-    fn took_no_effect(&self, reservation: &Reservation) -> Result<bool, String> {
+    pub(super) fn took_no_effect(&self, reservation: &Reservation) -> Result<bool, String> {
         if reservation.call.is_empty() {
             return Ok(false);
         }

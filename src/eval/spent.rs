@@ -98,6 +98,16 @@ impl Evaluator<'_> {
         Ok(self.marks(action, &session)?.iter().any(is_that_use))
     }
 
+    /// Whether every use on these words, at any place, failed or never ran.
+    pub(super) fn has_only_failed(&self, action: &Action, conversation: &Conversation) -> Result<bool, String> {
+        for reservation in self.marks(action, conversation)?.iter().filter_map(|mark| mark.reservation.as_ref()) {
+            if !self.took_no_effect(reservation)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn used_by_other_calls<'m>(&self, marks: &'m [Spent]) -> Result<Vec<&'m Spent>, String> {
         let mut used = Vec::new();
         for mark in marks {

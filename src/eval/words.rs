@@ -139,8 +139,11 @@ impl Evaluator<'_> {
         Ok(match lifetime {
             Lifetime::Standing => spent.ended,
             Lifetime::UntilDoubted => [spent.ended, spent.used_here].concat(),
-            // Words that name no target are met by a use at any.
-            Lifetime::Task => [spent.ended, spent.used_here, spent.used_elsewhere].concat(),
+            // Words that name no target are met by a use at any, once one has gone through.
+            Lifetime::Task => match scope.action().filter(|_| !spent.used_elsewhere.is_empty()) {
+                Some(action) if self.has_only_failed(action, conversation)? => [spent.ended, spent.used_here].concat(),
+                _ => [spent.ended, spent.used_here, spent.used_elsewhere].concat(),
+            },
         })
     }
 

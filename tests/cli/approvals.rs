@@ -98,6 +98,19 @@ fn a_failed_push_frees_its_ticket_unless_the_line_went_on() {
 }
 
 #[test]
+fn a_request_that_names_no_branch_outlasts_a_rejected_push_of_another() {
+    let sandbox = project();
+    let mut session = Session::new(&sandbox, "root");
+    session.user("commit and push").bash(PUSH).assert_lifted("current-branch");
+    session.fail("! [remote rejected] main -> main (protected branch)");
+    git(&sandbox, "checkout -q -b fix");
+    session.bash("git push origin fix; false").assert_lifted("current-branch");
+    session.fail("fix -> fix");
+    git(&sandbox, "checkout -q -b more");
+    session.bash("git push origin more").assert_denied(NEEDS_PERMISSION);
+}
+
+#[test]
 fn a_bare_push_is_judged_by_where_git_would_send_it() {
     let sandbox = project();
     git(&sandbox, "config branch.main.pushRemote fork");
