@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use crate::eval::Disk;
+use crate::eval::{Disk, LastLink, PathKind};
 use crate::pattern::expand::{self, Entry, Tree};
 use crate::pattern::path::fold_dots;
 
@@ -17,16 +17,21 @@ pub struct MadeUpDisk {
 }
 
 impl Disk for MadeUpDisk {
-    fn resolve(&self, path: &str, _follow_last: bool) -> String {
+    fn resolve_with(&self, path: &str, _last: LastLink) -> String {
         fold_dots(path)
     }
 
-    fn is_folder(&self, path: &str) -> Option<bool> {
+    fn kind(&self, path: &str) -> PathKind {
         let path = &fold_dots(path);
         let folder = format!("{}/", path.trim_end_matches('/'));
         let holds = |inner: &str| inner.starts_with(&folder);
-        let is_folder = holds(&format!("{PROJECT}/")) || self.files.keys().any(|file| holds(file));
-        (is_folder || self.files.contains_key(path)).then_some(is_folder)
+        if holds(&format!("{PROJECT}/")) || self.files.keys().any(|file| holds(file)) {
+            PathKind::Folder
+        } else if self.files.contains_key(path) {
+            PathKind::File
+        } else {
+            PathKind::Missing
+        }
     }
 
     fn text(&self, path: &str) -> Result<Option<String>, String> {
@@ -56,11 +61,12 @@ impl Tree for MadeUpDisk {
         let folder = format!("{}/", fold_dots(folder).trim_end_matches('/'));
         let paths = self.files.keys().map(String::as_str).chain([PROJECT]);
         let names: BTreeSet<&str> = paths.filter_map(|path| path.strip_prefix(&folder)?.split('/').next()).collect();
-        let is_folder = |name: &str| self.is_folder(&format!("{folder}{name}")) == Some(true);
+        let is_folder = |name: &str| self.kind(&format!("{folder}{name}")) == PathKind::Folder;
         names.into_iter().map(|name| Entry { name: name.to_owned(), is_folder: is_folder(name) }).collect()
     }
 
     fn exists(&self, path: &str) -> bool {
-        self.is_folder(path).is_some_and(|is_folder| is_folder || !path.ends_with('/'))
+        let kind = self.kind(path);
+        kind == PathKind::Folder || (kind == PathKind::File && !path.ends_with('/'))
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::evaluator::Evaluator;
 use super::finding::Finding;
-use super::scope::{Scope, Wording};
+use super::scope::{Purpose, Scope};
 use super::sources::SourceRequest;
 use super::trace;
 use crate::event::MAIN_AGENT;
@@ -41,10 +41,12 @@ impl Evaluator<'_> {
         let event = &scope.view.event;
         Ok(match node {
             Node::All(parts) => Finding::all(self.find_each(parts, scope)),
-            Node::Any(parts) => match scope.reading.wording {
-                Wording::Ending => every_ending(self.find_each(parts, scope).collect()),
-                Wording::ForJudge => Finding::any_with_all_evidence(self.find_each(parts, scope)),
-                Wording::Plain | Wording::Strict | Wording::Literal => Finding::any(self.find_each(parts, scope)),
+            Node::Any(parts) => match scope.reading.purpose {
+                Purpose::Until => every_ending(self.find_each(parts, scope).collect()),
+                Purpose::ForJudge => Finding::any_with_all_evidence(self.find_each(parts, scope)),
+                Purpose::Condition | Purpose::Grant | Purpose::NegatedGrant => {
+                    Finding::any(self.find_each(parts, scope))
+                }
             },
             Node::Not(inner) => match self.find(*inner, scope.reading(scope.reading.negated())) {
                 Finding::Holds(evidence) => match evidence.last() {

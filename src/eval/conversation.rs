@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::evaluator::{ConversationKey, Evaluator, HistoryRead};
 use super::finding::NearMiss;
-use super::scope::{Scope, Wording};
+use super::scope::{Purpose, Scope};
 use crate::history::{Conversation, History, Query, Window};
 use crate::value::text::clip;
 
 pub fn window(written: Option<Window>, outside_tickets: Window, scope: Scope) -> Window {
     let inherited = match scope.ticket {
-        Some(_) if scope.reading.wording == Wording::Ending && !scope.reading.within_window => Window::Session,
+        Some(_) if scope.reading.purpose == Purpose::Until && !scope.reading.within_window => Window::Session,
         Some((kind, _)) => kind.window,
         None => outside_tickets,
     };

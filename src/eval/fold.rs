@@ -71,8 +71,8 @@ impl<'a> Evaluator<'a> {
     fn fold(&self, original: &View, selection: Selection) -> Result<Decision, String> {
         let mut decision = Decision::default();
         let mut hooks = self.candidates(original, selection)?;
-        let mut rewrites = Decision::default();
-        let rewritten = self.rewrite_all(original, &hooks, selection, &mut rewrites)?;
+        let rewrites = self.rewrite_all(original, &hooks, selection)?;
+        let rewritten = rewrites.view;
 
         // A block holds against both inputs, so that no rewrite gets round one or leads into one.
         let mut blocks = Blocks::default();
@@ -86,8 +86,7 @@ impl<'a> Evaluator<'a> {
         let last = rewritten.as_ref().unwrap_or(original);
         self.apply_effects(&hooks, last, &mut decision);
         if decision.reply.permission.is_none() {
-            let is_approved_by_rewrite = rewrites.reply.permission.is_some();
-            self.approve(&hooks, last, is_approved_by_rewrite, &mut decision);
+            self.approve(&hooks, last, rewrites.approves, &mut decision);
         }
         let takes_new_input = match self.event.kind {
             // A dialog can be answered only with an approval or a denial, so there a rewrite needs the approval.
@@ -104,7 +103,7 @@ impl<'a> Evaluator<'a> {
                     }
                 }
             }
-            decision.absorb(rewrites);
+            decision.absorb(rewrites.firings);
         }
         Ok(decision)
     }

@@ -6,6 +6,7 @@ mod loss;
 use chrono::{DateTime, Utc};
 use serde_json::{Map, Value};
 
+use super::disk::PathKind;
 use super::evaluator::Evaluator;
 use super::files::File;
 use super::git_request::{GitRequest, PushDetail};
@@ -45,7 +46,7 @@ impl Evaluator<'_> {
     /// `ignored`, `preexisting` or `loss` of a file whose path is known.
     pub(super) fn file_at_stake(&self, file: &File, field: &str, inner: &str) -> Fact {
         let path = file.resolved.clone();
-        let exists = self.sources.disk().is_folder(&path).is_some();
+        let exists = self.sources.disk().kind(&path) != PathKind::Missing;
         match field {
             "ignored" => self.ask_git(GitRequest::Ignored { path }),
             "preexisting" if exists => self.ask_git(GitRequest::Preexisting { path, before: self.session_start() }),
@@ -93,23 +94,23 @@ impl Evaluator<'_> {
     /// Whether the folder lies in a temp folder, and shares nothing with the project, home or another repository.
     fn is_scratch(&self, folder: &str) -> bool {
         let disk = self.sources.disk();
-        let folder = disk.resolve(folder, true);
-        let project = disk.resolve(self.sources.project(), true);
-        let home = disk.resolve(self.sources.home(), true);
+        let folder = disk.resolve(folder);
+        let project = disk.resolve(self.sources.project());
+        let home = disk.resolve(self.sources.home());
         let own_temp = self.sources.variable("TMPDIR").filter(|temp| temp.starts_with('/'));
         let temps = TEMP_FOLDERS.into_iter().chain(own_temp.as_deref());
-        let Some(temp) = temps.map(|temp| disk.resolve(temp, true)).find(|temp| lies_in(&folder, temp)) else {
+        let Some(temp) = temps.map(|temp| disk.resolve(temp)).find(|temp| lies_in(&folder, temp)) else {
             return false;
         };
         if lies_in(&folder, &project) || lies_in(&folder, &home) {
             return false;
         }
         for ancestor in std::path::Path::new(&folder).ancestors().filter_map(|ancestor| ancestor.to_str()) {
-            match disk.is_folder(&format!("{ancestor}/.git")) {
-                Some(true) => return lies_in(ancestor, &temp) && !lies_in(&project, ancestor),
+            match disk.kind(&format!("{ancestor}/.git")) {
+                PathKind::Folder => return lies_in(ancestor, &temp) && !lies_in(&project, ancestor),
                 // A linked worktree's branches and stashes are those of a repository elsewhere.
-                Some(false) => return false,
-                None => {}
+                PathKind::File => return false,
+                PathKind::Missing => {}
             }
         }
         true

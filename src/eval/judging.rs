@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::evaluator::Evaluator;
 use super::finding::{Cause, Finding};
-use super::scope::{Reading, Scope, Wording};
+use super::scope::{Purpose, Reading, Scope};
 use crate::graph::Decide;
 use crate::history::Member;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
@@ -13,7 +13,7 @@ use crate::value::text::clip;
 impl Evaluator<'_> {
     pub(super) fn judged(&self, decide: &Decide, scope: Scope) -> Result<Finding, String> {
         let action = scope.action().ok_or("the judge needs an action")?;
-        let literal = scope.reading(Reading { wording: Wording::ForJudge, ..scope.reading });
+        let literal = scope.reading(Reading { purpose: Purpose::ForJudge, ..scope.reading });
         let mut evidence =
             match self.trace.muted(|| Finding::any_with_all_evidence(self.find_each(&decide.over, literal))) {
                 Finding::Holds(evidence) if !evidence.is_empty() => evidence,

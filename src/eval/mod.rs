@@ -42,7 +42,7 @@ mod words;
 
 pub use confirm::call_digest;
 pub use decision::{Decision, HookRun, UsedTicket};
-pub use disk::Disk;
+pub use disk::{Disk, LastLink, PathKind};
 pub use evaluator::{Evaluator, Options};
 pub use git_request::*;
 pub use settle::{Effects, Finished, settle};

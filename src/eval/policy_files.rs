@@ -15,7 +15,7 @@ impl Evaluator<'_> {
             let mut paths = Vec::new();
             for name in self.graph.files.iter().filter(|name| !name.starts_with(BUILT_IN)) {
                 let path = normalize(name, self.sources.project(), self.sources.home());
-                paths.push(self.sources.disk().resolve(&path, true));
+                paths.push(self.sources.disk().resolve(&path));
                 paths.push(path);
             }
             paths
@@ -27,8 +27,7 @@ impl Evaluator<'_> {
 
     fn would_be_loaded(&self, file: &File) -> bool {
         let path = Path::new(&file.resolved);
-        let is_its_folder =
-            |folder: &String| path.parent() == Some(Path::new(&self.sources.disk().resolve(folder, true)));
+        let is_its_folder = |folder: &String| path.parent() == Some(Path::new(&self.sources.disk().resolve(folder)));
         path.extension().is_some_and(|extension| extension == "toml")
             && self.sources.policy_folders().iter().any(is_its_folder)
     }

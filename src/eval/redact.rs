@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::disk::PathKind;
 use super::evaluator::Evaluator;
 use super::files::File;
 use super::scope::Scope;
@@ -63,7 +64,7 @@ impl Evaluator<'_> {
         if !file.is_known() {
             return Err(format!("the path `{}` is known only at run time", file.spelled));
         }
-        if disk.is_folder(&file.resolved) != Some(false) {
+        if disk.kind(&file.resolved) != PathKind::File {
             return Ok(BTreeSet::new());
         }
         let text = disk.text(&file.resolved)?.unwrap_or_default();

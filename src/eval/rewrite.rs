@@ -13,7 +13,7 @@ use super::render::Unfilled;
 use super::scope::Scope;
 use super::script::{TextKind, in_shell_text, shell_words};
 use super::view::View;
-use crate::event::{EventKind, Permission};
+use crate::event::EventKind;
 use crate::graph::{Effect, Extraction, Hook};
 use crate::value::json::as_text;
 use crate::value::pointer::{self, Pointer};
@@ -23,17 +23,24 @@ const COMMAND: &str = "/tool_input/command";
 /// Values that are shell text already.
 const SHELL_TEXT: [&str; 3] = [CALL, COMMAND, "/call/line"];
 
+#[derive(Default)]
+pub struct Rewrites<'v> {
+    /// The input after every rewrite, if any changed it.
+    pub view: Option<View<'v>>,
+    /// On `PermissionRequest`, one of them covered the whole call, which approves it.
+    pub approves: bool,
+    /// Counted only if the new input is used.
+    pub firings: Decision,
+}
+
 impl<'a> Evaluator<'a> {
-    /// The input after every rewrite, if any changed it. On `PermissionRequest`, `rewrites` also learns whether one of
-    /// them covered the whole call, which approves it.
     pub(super) fn rewrite_all(
         &self,
         first: &View,
         hooks: &[(u32, &'a Hook)],
         selection: Selection,
-        rewrites: &mut Decision,
-    ) -> Result<Option<View<'_>>, String> {
-        let mut current: Option<View> = None;
+    ) -> Result<Rewrites<'_>, String> {
+        let mut done = Rewrites::default();
         let mut waiting = hooks.to_vec();
         let mut next = 0;
         while let Some((id, hook, changes)) = waiting.iter().find_map(|(id, hook)| match &hook.effect {
@@ -41,10 +48,10 @@ impl<'a> Evaluator<'a> {
             _ => None,
         }) {
             next = id + 1;
-            let view = current.as_ref().unwrap_or(first);
-            let matches = self.sure_matches(hook, view, rewrites);
+            let view = done.view.as_ref().unwrap_or(first);
+            let matches = self.sure_matches(hook, view, &mut done.firings);
             let payload = match self.rewritten(view, changes, &matches) {
-                Ok(payload) if payload != view.event.payload && self.fire(hook, rewrites) => payload,
+                Ok(payload) if payload != view.event.payload && self.fire(hook, &mut done.firings) => payload,
                 Ok(_) => continue,
                 Err(unfilled) => {
                     self.trace.note(|| format!("hook {} rewrites nothing: {}", hook.name, unfilled.cause()));
@@ -53,14 +60,12 @@ impl<'a> Evaluator<'a> {
             };
             let mut coverage = Coverage::default();
             coverage.add(hook, view, &matches);
-            if self.event.kind == EventKind::PermissionRequest && coverage.is_whole(view) {
-                rewrites.reply.permission = Some(Permission::Allow);
-            }
+            done.approves |= self.event.kind == EventKind::PermissionRequest && coverage.is_whole(view);
             let event = self.event.with_payload(payload);
             self.trace.note(|| format!("rewritten to {}", event.raw_input()));
-            waiting = self.candidates(current.insert(View::of(self, Cow::Owned(event), None)), selection)?;
+            waiting = self.candidates(done.view.insert(View::of(self, Cow::Owned(event), None)), selection)?;
         }
-        Ok(current)
+        Ok(done)
     }
 
     fn rewritten(&self, view: &View, changes: &[(Pointer, Extraction)], matches: &[Match]) -> Result<Value, Unfilled> {

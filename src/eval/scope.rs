@@ -27,7 +27,7 @@ pub struct Reading {
     /// Whether holding opens the way, as in `skip_if`, an `allow` or a rule. A file condition must then fit the whole
     /// of what is touched, where otherwise any part of it is enough.
     pub opens: bool,
-    pub wording: Wording,
+    pub purpose: Purpose,
     /// Set where a rule looks for evidence that is not spent yet.
     pub cutoffs: Option<Cutoffs>,
     /// An `until` reads only the kind's window, as the session is too long to read.
@@ -36,19 +36,20 @@ pub struct Reading {
     pub afresh: bool,
 }
 
+/// Why a condition is read, which decides how the user's words are taken.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Wording {
+pub enum Purpose {
     /// A hook's own conditions: words are taken literally, and only an approving answer counts.
     #[default]
-    Plain,
+    Condition,
     /// A match grants, so it must really be a permission.
-    Strict,
+    Grant,
     /// Under a `not` in a rule: every word and every answer counts as it is written.
-    Literal,
+    NegatedGrant,
     /// Literal, and all the evidence is wanted rather than the first that will do.
     ForJudge,
     /// Literal, over the whole session.
-    Ending,
+    Until,
 }
 
 /// The times at or before which evidence no longer mints.
@@ -68,8 +69,8 @@ impl Reading {
     }
 
     pub fn negated(self) -> Self {
-        let wording = if self.wording == Wording::Strict { Wording::Literal } else { self.wording };
-        Self { opens: !self.opens, wording, cutoffs: None, ..self }
+        let purpose = if self.purpose == Purpose::Grant { Purpose::NegatedGrant } else { self.purpose };
+        Self { opens: !self.opens, purpose, cutoffs: None, ..self }
     }
 }
 

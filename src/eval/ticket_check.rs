@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::evaluator::Evaluator;
 use super::finding::Finding;
-use super::scope::{Cutoffs, Reading, Scope, Wording};
+use super::scope::{Cutoffs, Purpose, Reading, Scope};
 use super::single_use::OnFailure;
 use crate::graph::{Edge, Kind, Rule};
 use crate::ticket::canonical::digest;
@@ -125,7 +125,7 @@ impl<'c> TicketCheck<'c> {
 
         let cutoffs = Cutoffs { ledger: seen_cutoffs.iter().copied().max().flatten(), ended };
         let scope =
-            self.scope.reading(Reading { wording: Wording::Strict, cutoffs: Some(cutoffs), ..self.scope.reading });
+            self.scope.reading(Reading { purpose: Purpose::Grant, cutoffs: Some(cutoffs), ..self.scope.reading });
         let mut refusal = Refusal { details, ..Refusal::default() };
         if let Some(grounds) = self.find_grounds(scope, &mut refusal)? {
             let cover = self.mint(grounds, seen_cutoffs.first().copied().flatten())?;
@@ -181,7 +181,7 @@ impl<'c> TicketCheck<'c> {
     /// When the newest evidence for `until` was given. A condition that holds with no time holds for all time.
     fn ended_at(&self) -> Result<Option<DateTime<Utc>>, String> {
         let Some(until) = self.kind.until else { return Ok(None) };
-        let ending = Reading { wording: Wording::Ending, ..Reading::default() };
+        let ending = Reading { purpose: Purpose::Until, ..Reading::default() };
         self.newest_ending(until, ending).or_else(|cause| {
             // Old pastes can make a session too long to read. Then all that came before the window counts as ended.
             let window = self.evaluator.conversation(None, self.scope)?;

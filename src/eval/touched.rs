@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::conversation::window;
 use super::evaluator::Evaluator;
 use super::finding::Finding;
-use super::scope::{Scope, Wording};
+use super::scope::{Purpose, Scope};
 use super::view::View;
 use super::words::{bind, held_text};
 use crate::event::{Event, EventKind};
@@ -21,7 +21,7 @@ impl Evaluator<'_> {
     pub(super) fn touched(&self, touched: &Touched, scope: Scope) -> Result<Finding, String> {
         let held = held_text(&touched.pattern, scope.action());
         let matcher = bind(&touched.pattern, &held, scope.action());
-        let wanted = if scope.reading.wording == Wording::ForJudge { MOST_PAST_CALLS } else { 1 };
+        let wanted = if scope.reading.purpose == Purpose::ForJudge { MOST_PAST_CALLS } else { 1 };
         let (mut evidence, mut near_misses, mut doubt) = (Vec::new(), Vec::new(), None);
         let mut visit = |past: &PastCall| {
             let has_succeeded = past.outcome == Outcome::Succeeded;
@@ -49,7 +49,7 @@ impl Evaluator<'_> {
                 }
                 Finding::Holds(_) => evidence.push(past.evidence()),
                 // Left in doubt, it would fail every check for the rest of the session. This way new words still count.
-                Finding::Undecided(_) if scope.reading.wording == Wording::Ending && !scope.reading.opens => {
+                Finding::Undecided(_) if scope.reading.purpose == Purpose::Until && !scope.reading.opens => {
                     evidence.push(past.evidence())
                 }
                 Finding::Undecided(cause) if doubt.is_none() => doubt = Some(cause),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::conversation::window;
 use super::evaluator::Evaluator;
 use super::finding::{Finding, NearMiss};
-use super::scope::{Scope, Wording};
+use super::scope::{Purpose, Scope};
 use crate::consent::{self, Found, Lexicon, Lifetime, Request, Skipped, Vocabulary};
 use crate::event::tool::ToolInput;
 use crate::graph::{Pattern, Words};
@@ -41,13 +41,13 @@ pub fn bind<'p>(pattern: &'p Pattern, held: &'p str, action: Option<&'p Action>)
 
 impl Evaluator<'_> {
     pub(super) fn said(&self, words: &Words, scope: Scope) -> Result<Finding, String> {
-        let strict = words.approved.unwrap_or(scope.reading.wording == Wording::Strict);
+        let strict = words.approved.unwrap_or(scope.reading.purpose == Purpose::Grant);
         // A request is nearly always in the last few messages, and only later words can take it back.
         let is_wide = match window(words.window, Window::Turn, scope) {
             Window::Messages(count) => count > GLANCE,
             other => other == Window::Session,
         };
-        if strict && is_wide && scope.reading.wording == Wording::Strict {
+        if strict && is_wide && scope.reading.purpose == Purpose::Grant {
             let recent = self.conversation(Some(Window::Messages(GLANCE)), scope)?;
             let found = self.consult(consent::said, &recent, words, strict, scope)?;
             if !found.evidence.is_empty() {
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn answered(&self, words: &Words, scope: Scope) -> Result<Finding, String> {
-        let strict = words.approved.unwrap_or(matches!(scope.reading.wording, Wording::Strict | Wording::Plain));
+        let strict = words.approved.unwrap_or(matches!(scope.reading.purpose, Purpose::Grant | Purpose::Condition));
         let mut conversation = self.conversation(words.window, scope)?;
         let boards = self
             .memo
@@ -148,7 +148,7 @@ impl Evaluator<'_> {
     }
 
     fn finding(&self, found: Found, scope: Scope) -> Finding {
-        if scope.reading.wording == Wording::ForJudge {
+        if scope.reading.purpose == Purpose::ForJudge {
             return Finding::found(found.evidence, Vec::new());
         }
         let near_misses = found.skipped.iter().map(|skipped| NearMiss {

@@ -155,7 +155,7 @@ impl Lock<'_> {
 
     fn is_broken(&self, path: &str) -> bool {
         let (project, home) = (self.project.to_string_lossy(), environment::home());
-        let real = |path: &str, from: &str| disk::resolve(&normalize(path, from, &home), true);
+        let real = |path: &str, from: &str| disk::resolve(&normalize(path, from, &home));
         let path = real(path, self.event.cwd().unwrap_or(&project));
         self.broken_files.iter().any(|broken| Path::new(&path).starts_with(real(broken, &project)))
     }

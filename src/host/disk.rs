@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 use serde_json::{Map, Value, json};
 
+use crate::eval::LastLink;
 use crate::pattern::expand::{self, Entry, MAX_ENTRIES, Tree};
 use crate::sys;
 use crate::value::Fact;
@@ -21,9 +22,13 @@ pub const TEXT_CAP: usize = 8 * 1024 * 1024;
 /// The kernel gives up on a path after as many links.
 const LINK_CAP: usize = 40;
 
+pub fn resolve(path: &str) -> String {
+    resolve_with(path, LastLink::Follow)
+}
+
 /// Follows symbolic links, dangling ones too, and keeps the names that do not exist yet. As in the kernel, `..` after
-/// a link leaves the link's target, and a closing `/` follows the last link whatever `follow_last` says.
-pub fn resolve(path: &str, follow_last: bool) -> String {
+/// a link leaves the link's target, and a closing `/` follows the last link whatever `last` says.
+pub fn resolve_with(path: &str, last: LastLink) -> String {
     fn reversed_names(path: &str) -> impl Iterator<Item = String> {
         path.rsplit('/').map(str::to_owned)
     }
@@ -39,7 +44,8 @@ pub fn resolve(path: &str, follow_last: bool) -> String {
             }
             _ => resolved.push(name),
         }
-        let follows = (follow_last || !pending.is_empty()) && links < LINK_CAP && !depends_on_the_reader(&resolved);
+        let follows =
+            (last == LastLink::Follow || !pending.is_empty()) && links < LINK_CAP && !depends_on_the_reader(&resolved);
         if follows && let Ok(target) = fs::read_link(&resolved) {
             links += 1;
             resolved.pop();

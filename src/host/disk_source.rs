@@ -3,17 +3,21 @@
 use std::ops::ControlFlow;
 
 use super::{disk, git};
-use crate::eval::Disk;
+use crate::eval::{Disk, LastLink, PathKind};
 
 pub struct RealDisk;
 
 impl Disk for RealDisk {
-    fn resolve(&self, path: &str, follow_last: bool) -> String {
-        disk::resolve(path, follow_last)
+    fn resolve_with(&self, path: &str, last: LastLink) -> String {
+        disk::resolve_with(path, last)
     }
 
-    fn is_folder(&self, path: &str) -> Option<bool> {
-        disk::kind(path).map(|kind| kind == disk::Kind::Folder)
+    fn kind(&self, path: &str) -> PathKind {
+        match disk::kind(path) {
+            None => PathKind::Missing,
+            Some(disk::Kind::Folder) => PathKind::Folder,
+            Some(_) => PathKind::File,
+        }
     }
 
     fn text(&self, path: &str) -> Result<Option<String>, String> {

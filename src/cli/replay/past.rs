@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 
 use super::call::Call;
 use super::repository::{Repository, lacks_the_branch};
-use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
+use crate::eval::{Disk, Effects, Finished, Invocation, LastLink, PathKind, SourceRequest, Sources};
 use crate::history::{Answer, History, Ruling};
 use crate::host::disk_source::RealDisk;
 use crate::host::environment;
@@ -23,7 +23,7 @@ pub const MOST_REMEMBERED: usize = 20_000;
 pub struct Machine {
     home: String,
     minted: Cell<u64>,
-    resolved: RefCell<HashMap<(String, bool), String>>,
+    resolved: RefCell<HashMap<(String, LastLink), String>>,
     twins: RefCell<HashMap<(String, String), Option<String>>>,
 }
 
@@ -156,12 +156,12 @@ impl Sources for Past<'_> {
 }
 
 impl Disk for Past<'_> {
-    fn resolve(&self, path: &str, follow_last: bool) -> String {
-        remembered(&self.machine.resolved, (path.to_owned(), follow_last), || RealDisk.resolve(path, follow_last))
+    fn resolve_with(&self, path: &str, last: LastLink) -> String {
+        remembered(&self.machine.resolved, (path.to_owned(), last), || RealDisk.resolve_with(path, last))
     }
 
-    fn is_folder(&self, path: &str) -> Option<bool> {
-        RealDisk.is_folder(path)
+    fn kind(&self, path: &str) -> PathKind {
+        RealDisk.kind(path)
     }
 
     fn text(&self, _path: &str) -> Result<Option<String>, String> {

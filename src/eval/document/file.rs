@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::edit;
+use crate::eval::disk::PathKind;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::files::{Certainty, File};
 use crate::eval::scope::Scope;
@@ -31,8 +32,8 @@ impl Evaluator<'_> {
             }
             "path" => Some(file.resolved.as_str().into()),
             "relative" => self.relative(file).map(Value::from),
-            "exists" => Some(disk.is_folder(&file.resolved).is_some().into()),
-            "folder" => Some((disk.is_folder(&file.resolved) == Some(true)).into()),
+            "exists" => Some((disk.kind(&file.resolved) != PathKind::Missing).into()),
+            "folder" => Some((disk.kind(&file.resolved) == PathKind::Folder).into()),
             "disk" => disk.text(&file.resolved)?.map(Value::from),
             "lines" => disk.text(&file.resolved)?.map(|text| text.lines().count().into()),
             "policy" => Some(self.is_policy(file).into()),
@@ -49,7 +50,7 @@ impl Evaluator<'_> {
         if let Some(relative) = self.relative(file) {
             return relative;
         }
-        let home = self.sources.disk().resolve(self.sources.home(), true);
+        let home = self.sources.disk().resolve(self.sources.home());
         match file.resolved.strip_prefix(&home) {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("~{rest}"),
             _ => file.resolved.clone(),

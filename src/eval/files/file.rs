@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::eval::disk::Disk;
+use crate::eval::disk::{Disk, LastLink};
 use crate::pattern::path::{Roots, fold_dots};
 use crate::shell::Access;
 
@@ -58,11 +58,11 @@ impl File {
         if path.len() > LONGEST_PATH {
             return Self::anywhere(access, format!("the path is longer than {LONGEST_PATH} bytes"));
         }
-        let follows_last = access != Access::Remove;
-        let resolved = disk.resolve(path, follows_last);
+        let last = if access == Access::Remove { LastLink::Keep } else { LastLink::Follow };
+        let resolved = disk.resolve_with(path, last);
         let mut spelled = fold_dots(path);
         // After a link, `..` does not lead where the text suggests.
-        if path.contains("/..") && disk.resolve(&spelled, follows_last) != resolved {
+        if path.contains("/..") && disk.resolve_with(&spelled, last) != resolved {
             spelled.clone_from(&resolved);
         }
         Self { resolved, ..Self::new(access, spelled, Certainty::Known) }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::file::{Certainty, File};
+use crate::eval::disk::PathKind;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::finding::Finding;
 use crate::eval::scope::Scope;
@@ -14,7 +15,7 @@ impl Evaluator<'_> {
     fn roots_of<'f>(&self, file: &'f File) -> &'f Roots {
         let (disk, project) = (self.sources.disk(), self.sources.project());
         let common = self.memo.roots.get_or_init(|| {
-            let spellings = |folder: &str| vec![folder.to_owned(), disk.resolve(folder, true)];
+            let spellings = |folder: &str| vec![folder.to_owned(), disk.resolve(folder)];
             Roots { home: spellings(self.sources.home()), projects: spellings(project), ..Roots::default() }
         });
         file.roots.get_or_init(|| {
@@ -84,8 +85,7 @@ impl Evaluator<'_> {
     }
 
     fn reaches_below(&self, file: &File) -> bool {
-        let look =
-            || file.certainty == Certainty::Remote || self.sources.disk().is_folder(&file.resolved) != Some(false);
+        let look = || file.certainty == Certainty::Remote || self.sources.disk().kind(&file.resolved) != PathKind::File;
         file.recursive && *file.may_be_folder.get_or_init(look)
     }
 

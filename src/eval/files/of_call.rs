@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::file::{Certainty, File};
-use crate::eval::disk::Disk;
+use crate::eval::disk::{Disk, PathKind};
 use crate::pattern::path::{Roots, fold_dots};
 use crate::shell::{Access, Call, FilePath, FileUse, REMOTE_HOME};
 
@@ -71,15 +71,21 @@ fn remote(used: &FileUse) -> Vec<File> {
 }
 
 fn exact(path: &str, used: &FileUse, disk: &dyn Disk) -> Option<File> {
-    if used.only_if_exists && disk.is_folder(&disk.resolve(path, true)).is_none() {
+    if used.only_if_exists && disk.kind(&disk.resolve(path)) == PathKind::Missing {
         return None;
     }
     Some(match &used.into {
-        Some(name) if disk.is_folder(path).unwrap_or(path.ends_with('/') || path.ends_with("/.")) => {
-            File::at(&format!("{path}/{name}"), used.access, disk)
-        }
+        Some(name) if is_a_folder(path, disk) => File::at(&format!("{path}/{name}"), used.access, disk),
         _ => File::at(path, used.access, disk),
     })
+}
+
+/// One that does not exist yet is told by how it is written.
+fn is_a_folder(path: &str, disk: &dyn Disk) -> bool {
+    match disk.kind(path) {
+        PathKind::Missing => path.ends_with('/') || path.ends_with("/."),
+        kind => kind == PathKind::Folder,
+    }
 }
 
 fn partial(prefix: String, suffix: &str, access: Access) -> File {
@@ -97,7 +103,7 @@ fn unexpanded(glob: &str, access: Access, cause: String, disk: &dyn Disk) -> Fil
         return File::at(&unescaped(glob), access, disk);
     }
     let fixed = glob.split(['*', '?', '[', '\\']).next().unwrap_or_default();
-    let folder = disk.resolve(fixed.rsplit_once('/').map_or("", |(folder, _)| folder), true);
+    let folder = disk.resolve(fixed.rsplit_once('/').map_or("", |(folder, _)| folder));
     File::new(access, glob.to_owned(), Certainty::Lost { folder, cause })
 }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::eval::disk::PathKind;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::files::{self, File};
 use crate::eval::finding::Finding;
@@ -76,7 +77,7 @@ impl<'v> View<'v> {
         self.line.get_or_init(|| {
             let variable = |name: &str| self.sources.variable(name);
             // Today's disk does not tell whether an earlier call's `cd` failed.
-            let is_folder = |path: &str| self.past.is_some() || self.sources.disk().is_folder(path) == Some(true);
+            let is_folder = |path: &str| self.past.is_some() || self.sources.disk().kind(path) == PathKind::Folder;
             let start = Start { cwd: self.cwd(), home: self.sources.home(), background: false, variable: &variable };
             match self.event.input() {
                 ToolInput::Shell { command, background } => {
@@ -130,7 +131,7 @@ impl<'v> View<'v> {
     /// For the folders that globs start from, which are the same for every file.
     pub fn resolve(&self, folder: &str) -> String {
         let mut resolved = self.resolved.borrow_mut();
-        resolved.entry(folder.to_owned()).or_insert_with(|| self.sources.disk().resolve(folder, true)).clone()
+        resolved.entry(folder.to_owned()).or_insert_with(|| self.sources.disk().resolve(folder)).clone()
     }
 
     /// The globs as they read once links are followed, if that differs.

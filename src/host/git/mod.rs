@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 use super::disk;
 use super::environment::Environment;
+use crate::eval::LastLink;
 use crate::eval::{GitRequest, PushDetail};
 use crate::value::Fact;
 use push::Push;
@@ -104,7 +105,7 @@ fn is_ignored(environment: &Environment, path: &str) -> Fact {
 
 /// When `path` is in another work tree of the project's repository, the folder there that corresponds to `project`.
 pub fn worktree_twin(path: &str, project: &str) -> Option<String> {
-    let (path, project) = (disk::resolve(path, false), disk::resolve(project, true));
+    let (path, project) = (disk::resolve_with(path, LastLink::Keep), disk::resolve(project));
     let own = Repository::around(Path::new(&project)).next()?.ok()?;
     let own_root = own.root?;
     let below_own = Path::new(&path).ancestors().take_while(|folder| *folder != own_root);

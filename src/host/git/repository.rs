@@ -26,7 +26,7 @@ pub struct Repository {
 
 impl Repository {
     pub fn holding(path: &str) -> Result<Option<Self>, String> {
-        Self::around(Path::new(&disk::resolve(path, true))).next().transpose()
+        Self::around(Path::new(&disk::resolve(path))).next().transpose()
     }
 
     /// The repositories at and above a resolved path, innermost first.
@@ -171,7 +171,7 @@ fn line(file: &Path) -> Result<Option<String>, String> {
 }
 
 fn follow(folder: &Path, target: &str) -> PathBuf {
-    disk::resolve(&folder.join(target).to_string_lossy(), true).into()
+    disk::resolve(&folder.join(target).to_string_lossy()).into()
 }
 
 fn is_object_id(text: &str) -> bool {

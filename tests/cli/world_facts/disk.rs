@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 use std::os::unix::fs::symlink;
 
+use capt_hook::eval::LastLink;
 use capt_hook::host::disk::{self, Kind};
 use serde_json::json;
 
@@ -14,18 +15,18 @@ fn links_resolve_as_the_kernel_would() {
     for (link, target) in [("dir", "real/deep"), ("dangling", &at(&sandbox, "dir/new")), ("loop", "loop")] {
         symlink(target, at(&sandbox, link)).unwrap();
     }
-    for (path, follow_last, expected) in [
-        ("dir/file", false, "real/deep/file"),
-        ("dir/../x", true, "real/x"),
-        ("dir", false, "dir"),
-        ("dir/", false, "real/deep"),
-        ("dangling", true, "real/deep/new"),
-        ("missing/../dir/a/b", true, "real/deep/a/b"),
-        ("loop/x", true, "loop/x"),
+    for (path, last, expected) in [
+        ("dir/file", LastLink::Keep, "real/deep/file"),
+        ("dir/../x", LastLink::Follow, "real/x"),
+        ("dir", LastLink::Keep, "dir"),
+        ("dir/", LastLink::Keep, "real/deep"),
+        ("dangling", LastLink::Follow, "real/deep/new"),
+        ("missing/../dir/a/b", LastLink::Follow, "real/deep/a/b"),
+        ("loop/x", LastLink::Follow, "loop/x"),
     ] {
-        assert_eq!(disk::resolve(&at(&sandbox, path), follow_last), at(&sandbox, expected), "{path}");
+        assert_eq!(disk::resolve_with(&at(&sandbox, path), last), at(&sandbox, expected), "{path}");
     }
-    assert_eq!(disk::resolve("/dev/stderr", true), "/dev/stderr");
+    assert_eq!(disk::resolve("/dev/stderr"), "/dev/stderr");
 }
 
 #[test]
