@@ -45,6 +45,7 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
     let mut statements = Vec::new();
     let mut current = String::new();
     let mut rest = text;
+    let mut is_in_versioned_comment = false;
     while let Some(first) = rest.chars().next() {
         let after = rest.get(first.len_utf8()..).unwrap_or_default();
         rest = match first {
@@ -59,13 +60,20 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
                 past(after, "\n")
             }
             '#' if current.trim().is_empty() => past(after, "\n"),
-            '#' if dialect == Dialect::MySql && after.starts_with(' ') => past(after, "\n"),
+            // Elsewhere `#` is an operator, so it counts only where a lone quote mark after it would hide statements.
+            '#' if dialect == Dialect::MySql && has_lone_quote(after.lines().next().unwrap_or_default()) => {
+                past(after, "\n")
+            }
             // MySQL runs what stands in `/*!50000 … */`.
             '/' if let Some(code) = after.strip_prefix("*!").filter(|_| dialect == Dialect::MySql) => {
                 current.push(' ');
+                is_in_versioned_comment = true;
                 code.trim_start_matches(|digit: char| digit.is_ascii_digit())
             }
-            '*' if let Some(after_code) = after.strip_prefix('/') => after_code,
+            '*' if let Some(after_code) = after.strip_prefix('/').filter(|_| is_in_versioned_comment) => {
+                is_in_versioned_comment = false;
+                after_code
+            }
             '/' if after.starts_with('*') => {
                 current.push(' ');
                 past(after, "*/")
@@ -90,9 +98,16 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
             }
         };
     }
-    statements.push(current);
+    // `'C:\'` is never closed for MySQL, which would refuse the statement.
+    if dialect != Dialect::MySql || !has_lone_quote(&current) {
+        statements.push(current);
+    }
     let tidy = statements.iter().map(|statement| statement.split_whitespace().collect::<Vec<_>>().join(" "));
     tidy.filter(|statement| !statement.is_empty()).collect()
+}
+
+fn has_lone_quote(text: &str) -> bool {
+    !text.matches('\'').count().is_multiple_of(2)
 }
 
 /// What follows the string literal that the text starts with, if it starts with a whole one.
@@ -107,7 +122,8 @@ fn past_literal(text: &str, dialect: Dialect) -> Option<&str> {
             }
         }
     }
-    let after_tag = text.strip_prefix('$')?.trim_start_matches(|letter: char| letter.is_alphabetic() || letter == '_');
+    let after_tag =
+        text.strip_prefix('$')?.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
     let inside = after_tag.strip_prefix('$').filter(|_| dialect == Dialect::Postgres)?;
     Some(inside.split_once(text.strip_suffix(inside)?)?.1)
 }
@@ -136,9 +152,24 @@ mod tests {
             "select $q$it's$q$; drop table a; select 'x'",
             "select 1 # don't\n; drop table a; select 'x'",
             "/*!50000 drop table a */",
+            "select 1 #don't\n; drop table a; select 'x'",
+            "select $q1$it's$q1$; drop table a; select 'x'",
+            "select */* don't */ from t; drop table a; select 'x'",
         ] {
             assert!(split(text).contains(&"drop table a".to_owned()), "{text}");
         }
-        assert_eq!(split("update a set b = c #>> '{d}' where e = $1"), ["update a set b = c #>> '' where e = $1"]);
+    }
+
+    #[test]
+    fn another_servers_reading_cuts_no_statement_short() {
+        for text in [
+            "update a set b = c #>> '{d}' where e = $1",
+            "update a set b = b # 4 where id = 1",
+            r"update a set b = replace(b, '\', '/') where c = 'd'",
+            r"insert into a values ('C:\', 'b; c')",
+        ] {
+            let is_whole = |statement: &String| statement.contains("where") || statement.starts_with("insert");
+            assert!(split(text).iter().all(is_whole), "{text}: {:?}", split(text));
+        }
     }
 }
