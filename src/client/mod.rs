@@ -16,6 +16,7 @@ pub mod gemini;
 pub mod opencode;
 
 // What they share.
+mod arguments;
 mod call_id;
 mod folders;
 mod past;
@@ -24,5 +25,6 @@ mod timeline;
 mod tools;
 mod wire;
 
+pub use arguments::Arguments;
 pub use decode::DecodeError;
 pub use gaps::{Gap, gaps};

@@ -1,6 +1,5 @@
 //! `capt-hook run`: one event on stdin, one JSON object or nothing on stdout.
 
-mod arguments;
 mod broken;
 mod decide;
 pub mod failsafe;
@@ -15,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-pub use arguments::Arguments;
+pub use crate::client::Arguments;
 
 use crate::client::installation::layout::Scope;
 use crate::client::{claude, copilot};

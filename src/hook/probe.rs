@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::arguments::Arguments;
+use crate::client::Arguments;
 use crate::compile::BUILT_IN;
 use crate::event::EventKind;
 use crate::graph::Graph;

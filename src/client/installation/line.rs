@@ -1,11 +1,13 @@
 //! Telling a hook that runs `capt-hook run` from everyone else's.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use serde_json::Value;
 
 use super::layout::CommandStyle;
 use super::places::{Places, real_path};
+use crate::client::Arguments;
 use crate::event::Client;
 use crate::shell::{self, Call, Program, Programs, Start};
 
@@ -133,25 +135,17 @@ impl OurCall {
 
 impl RunArguments {
     fn read(words: &[&str]) -> Self {
-        let mut read = Self { has_run: true, ..Self::default() };
-        let mut words = words.iter().copied();
-        while let Some(word) = words.next() {
-            if !word.is_empty() && !word.starts_with('-') && read.event.is_none() {
-                read.event = Some(word.to_owned());
-                continue;
-            }
-            let (option, value) = match word.split_once('=') {
-                Some((option, value)) => (option, Some(value)),
-                None if matches!(word, "--policies" | "--client") => (word, words.next()),
-                None => (word, None),
-            };
-            match (option, value, value.and_then(Client::named)) {
-                ("--policies", Some(path), _) => read.policies.push(path.to_owned()),
-                ("--client", _, Some(client)) => read.client = client,
-                _ => read.has_unknown = true,
-            }
+        let line = std::iter::once(&"run").chain(words).map(OsString::from);
+        let Some(read) = Arguments::parse(line) else {
+            return Self { has_run: true, has_unknown: true, ..Self::default() };
+        };
+        Self {
+            has_run: true,
+            has_unknown: read.complaint().is_some(),
+            policies: read.policies.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+            event: read.event,
+            client: read.client,
         }
-        read
     }
 }
 

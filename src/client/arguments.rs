@@ -59,13 +59,13 @@ impl Arguments {
 
     /// After an unknown flag, an unknown word is more likely its value.
     fn may_name_event(&self, word: &str) -> bool {
-        let is_free = !word.starts_with('-') && self.event.is_none();
+        let is_free = !word.is_empty() && !word.starts_with('-') && self.event.is_none();
         is_free && (self.unknown.is_empty() || self.client.event_kind(word).is_some())
     }
 
     pub fn complaint(&self) -> Option<String> {
         let unknown = self.unknown.join(" ");
-        (!unknown.is_empty())
+        (!self.unknown.is_empty())
             .then(|| format!("capt-hook ignores `{unknown}` on its hook line. Run `capt-hook doctor`."))
     }
 }
