@@ -107,9 +107,12 @@ enum IndentedHeader {
 pub fn translate(patch: &str, stage: Stage) -> Translation {
     let calls_with = |indented| changes(patch, indented).into_iter().flat_map(|change| change.calls(stage));
     let mut calls: Vec<ToolCall> = calls_with(IndentedHeader::Context).collect();
-    let others: Vec<ToolCall> = calls_with(IndentedHeader::Header).collect();
-    if others != calls {
-        calls.extend(others);
+    let is_indented_header = |line: &str| !line.starts_with('*') && Change::starting_at(line.trim_start()).is_some();
+    if patch.lines().any(is_indented_header) {
+        let others: Vec<ToolCall> = calls_with(IndentedHeader::Header).collect();
+        if others != calls {
+            calls.extend(others);
+        }
     }
     Translation::Split(calls)
 }

@@ -77,6 +77,7 @@ impl<'t> Later<'t> {
         let is_no = |clause: &Clause| clause.body().starts(&[Class::Negation]) && !clause.has(OWN);
         let declines = self.message.clauses.first().is_some_and(is_no);
         let urged = self.stances.last() == Some(&Stance::Urges);
+        let urges_anywhere = self.stances.contains(&Stance::Urges);
         let is_answered = declines || urged || self.message.has(&[Class::Place]);
         Doubt::Overtaken.when(offer == Offer::Change && is_next && !is_answered)?;
 
@@ -90,10 +91,8 @@ impl<'t> Later<'t> {
             Doubt::Overtaken.when(narrows && !clause.has(OWN) && !declines)?;
             let is_calm = !clause.has(OBJECTION) && !clause.has(OWN);
             // Once the talk has moved on, a plain sentence is taken to be about that.
-            let is_plain = is_calm
-                && (offer == Offer::Extra
-                    || self.stances.contains(&Stance::Urges)
-                    || (!is_next && !points_back(&clause.terms)));
+            let is_plain =
+                is_calm && (offer == Offer::Extra || urges_anywhere || (!is_next && !points_back(&clause.terms)));
             // "The VPN was down, try again" explains itself.
             let faults_the_work = clause.has(&[Class::Fault]) && clause.has(&[Class::Thing, Class::Subject]);
             let explains =

@@ -26,10 +26,6 @@ pub fn closing_question(agent: &Message) -> Option<Range<usize>> {
     is_near_the_end.then(|| agent.sentence_of(index))
 }
 
-fn is_question(agent: &Message) -> bool {
-    agent.slice(closing_question(agent).unwrap_or_default()).iter().any(|clause| clause.is_question)
-}
-
 /// Whether it asks for nothing but approval.
 fn is_plain(clause: &Clause) -> bool {
     clause.terms.iter().all(|term| term.is_plain() || term.is_any(OWN) || term.is_any(&[Class::Retry, Class::Carrier]))
@@ -63,18 +59,18 @@ pub fn chat_approval(agent: &str, reply: &str, topic: &Topic, exclusive: bool) -
     let words = Message::read(reply, topic);
     agreement(&words, topic)?;
     // "OK" only takes note of "I can push it".
-    let is_asked = is_question(&Message::of_agent(agent, topic));
+    let agent = Message::of_agent(agent, topic);
+    let is_asked = agent.slice(closing_question(&agent).unwrap_or_default()).iter().any(|clause| clause.is_question);
     Doubt::NoApproval.when(!is_asked && !words.has(&[Class::Yes, Class::Verb, Class::Retry, Class::Run]))?;
     same_target(reply, topic, exclusive || !topic.is_speech)?;
     chat_offer(agent, topic, exclusive)
 }
 
 /// Fails unless the agent's message ends by offering what the pattern describes.
-pub fn chat_offer(agent: &str, topic: &Topic, exclusive: bool) -> Result<(), Doubt> {
-    let mut message = Message::of_agent(agent, topic);
+pub fn chat_offer(mut message: Message, topic: &Topic, exclusive: bool) -> Result<(), Doubt> {
     let question = closing_question(&message).ok_or(Doubt::OtherQuestion)?;
     Doubt::Alternative.when(message.before(question.start).is_some_and(|previous| previous.is_question))?;
-    same_text(agent, topic)?;
+    same_text(message.text, topic)?;
     if topic.pattern.matches_anything() && !topic.pattern.needs_verb {
         return Ok(());
     }
@@ -143,10 +139,10 @@ fn yes_is_to_the_action(answer: &Answer, picked: &str, topic: &Topic) -> Result<
     let question = Message::of_agent(&answer.question, topic);
     let last = question.clauses.iter().rposition(|clause| clause.is_question);
     let asked = question.slice(last.map_or(0..question.clauses.len(), |last| question.sentence_of(last)));
-    let says_so = |text: &str| {
-        Message::read(text, topic).clauses.iter().any(|it| acts(it, topic) && it.has(&[Class::Verb, Class::Mention]))
-    };
-    if says_so(picked) {
+    let says_so =
+        |words: &Message| words.clauses.iter().any(|it| acts(it, topic) && it.has(&[Class::Verb, Class::Mention]));
+    let picked_words = Message::read(picked, topic);
+    if says_so(&picked_words) {
         // "Post" means what "Post it tomorrow?" meant.
         let [only] = asked else { return Ok(()) };
         return object_of(only, topic).map_or(Ok(()), unhedged);
@@ -159,8 +155,9 @@ fn yes_is_to_the_action(answer: &Answer, picked: &str, topic: &Topic) -> Result<
         !pattern.needs_verb && (pattern.matches_anything() || !topic.is_known() || pattern.is_match(picked));
     // "Yes: post it" shows what the question offers.
     let first_option = answer.options.first().filter(|_| answer.chosen.is_empty());
-    let is_offered = asked.iter().chain(&Message::read(picked, topic).clauses).any(|clause| acts(clause, topic))
-        || first_option.is_some_and(|it| read_option(it, topic) == Ok(Pick::Yes) && says_so(&text_of(it)));
+    let is_offered = asked.iter().chain(&picked_words.clauses).any(|clause| acts(clause, topic))
+        || first_option
+            .is_some_and(|it| read_option(it, topic) == Ok(Pick::Yes) && says_so(&Message::read(&text_of(it), topic)));
     let only_asks_approval = asked.iter().all(is_plain)
         && (question.has(&[Class::Verb, Class::Wording])
             || (!pattern.needs_verb && (!topic.is_speech || question.has(&[Class::Quote]))));

@@ -27,7 +27,7 @@ pub fn refusal<'c>(conversation: &'c Conversation, vocabulary: Vocabulary) -> Op
         let is_no = |clause: &Clause| clause.body().are_all(&[Class::Negation, Class::Delay, Class::Filler]);
         if message.has(&[Class::Negation])
             && message.clauses.iter().all(is_no)
-            && chat_offer(question, &topic, true).is_ok()
+            && chat_offer(Message::of_agent(question, &topic), &topic, true).is_ok()
         {
             return Some(text);
         }

@@ -33,9 +33,9 @@ fn is_loose_command(head: &Term, object: &[Term], topic: &Topic) -> bool {
     if !head.is(Class::Carrier) || head.is(Class::Mention) || is_refusal {
         return false;
     }
-    let is_to_someone = object.starts(&[Class::Filler])
-        || object.iter().any(|term| term.is(Class::Capitalised) && term.is(Class::Unknown));
     if topic.is_speech {
+        let is_to_someone = object.starts(&[Class::Filler])
+            || object.iter().any(|term| term.is(Class::Capitalised) && term.is(Class::Unknown));
         return has_destination(object) || is_to_someone;
     }
     // "Put it on a branch" sends nothing anywhere, and "put a note on GitHub" sends something else.

@@ -156,10 +156,10 @@ impl Reader {
         let own_folder = url::Url::parse(text(item, "/cwd")).ok().and_then(|url| url.to_file_path().ok());
         let cwd = own_folder.map_or_else(|| self.cwd.clone(), |folder| folder.to_string_lossy().into_owned());
         self.timeline.start_call(time, id, translation, Caller { cwd: &cwd, agent: self.agent.as_deref() });
-        let outcome = match (text(item, "/status"), at(item, "/exit_code").as_i64()) {
+        let outcome = match (text(item, "/status"), at(item, "/exit_code").as_i64().map(Outcome::of_exit)) {
             ("declined", _) => Outcome::Rejected,
-            ("completed", None | Some(0)) => Outcome::Succeeded,
-            ("completed" | "failed", None | Some(1..128)) => Outcome::Failed,
+            ("completed", None | Some(Outcome::Succeeded)) => Outcome::Succeeded,
+            ("completed" | "failed", None | Some(Outcome::Failed)) => Outcome::Failed,
             // It was killed, and may have taken effect.
             _ => Outcome::Pending,
         };

@@ -77,9 +77,9 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
     let output =
         payload.pointer("/tool_result/text_result_for_llm").or(payload.pointer("/toolResult/textResultForLlm"));
     if let Some(output) = output.and_then(Value::as_str) {
-        decoded.set("tool_response", output);
-        if let Some(code) = exit_code(output).filter(|_| tool.eq_ignore_ascii_case("bash")) {
-            decoded.exit(code, output);
+        match exit_code(output).filter(|_| tool.eq_ignore_ascii_case("bash")) {
+            Some(code) => decoded.exit(code, output),
+            None => decoded.set("tool_response", output),
         }
     }
     decoded.fields.retain(|field, _| field != "tool_result" && field != "toolResult");

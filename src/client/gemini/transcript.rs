@@ -205,8 +205,9 @@ impl Reader<'_> {
 
         let response = at(call, "/result/0/functionResponse/response");
         let (output, error) = (text(response, "/output"), text(response, "/error"));
+        let exit = if is_shell { exit_code(output) } else { 0 };
         let outcome = match text(call, "/status") {
-            "success" if is_shell && exit_code(output) != 0 => Outcome::of_exit(exit_code(output)),
+            "success" if exit != 0 => Outcome::of_exit(exit),
             "success" if is_shell && !has_exited(input, output) => Outcome::Pending,
             "success" => Outcome::Succeeded,
             "error" if error.starts_with("Tool execution blocked") => Outcome::NeverRan,

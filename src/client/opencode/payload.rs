@@ -16,9 +16,9 @@ pub fn decode(kind: EventKind, payload: &Value) -> Decoded {
         decoded.enter(text(payload, "/tool_input/workdir"));
     }
     if let Some(result) = payload.get("tool_response") {
-        decoded.set("tool_response", result.get("content").unwrap_or(at(result, "/output")).clone());
-        if let Some(code) = at(result, "/metadata/exit").as_i64().filter(|_| tool == "bash") {
-            decoded.exit(code, text(result, "/output"));
+        match at(result, "/metadata/exit").as_i64().filter(|_| tool == "bash") {
+            Some(code) => decoded.exit(code, text(result, "/output")),
+            None => decoded.set("tool_response", result.get("content").unwrap_or(at(result, "/output")).clone()),
         }
     }
     decoded

@@ -15,8 +15,7 @@ use serde_json::{Value, json};
 
 use super::disk;
 use super::environment::Environment;
-use crate::eval::LastLink;
-use crate::eval::{GitRequest, PushDetail};
+use crate::eval::{GitRequest, LastLink, PushDetail};
 use crate::value::Fact;
 use push::Push;
 use repository::{Git, Repository};
