@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use crate::eval::{Disk, LastLink, PathKind};
-use crate::pattern::expand::{self, Entry, Tree};
+use crate::pattern::expand::{self, Entry, EntryKind, Tree};
 use crate::pattern::path::fold_dots;
 
 pub const HOME: &str = "/home/user";
@@ -38,6 +38,10 @@ impl Disk for MadeUpDisk {
         Ok(self.files.get(path).cloned())
     }
 
+    fn entries(&self, folder: &str) -> Vec<Entry> {
+        self.list(folder)
+    }
+
     fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
         expand::expand(glob, self).map_err(|error| error.to_string())
     }
@@ -61,8 +65,11 @@ impl Tree for MadeUpDisk {
         let folder = format!("{}/", fold_dots(folder).trim_end_matches('/'));
         let paths = self.files.keys().map(String::as_str).chain([PROJECT]);
         let names: BTreeSet<&str> = paths.filter_map(|path| path.strip_prefix(&folder)?.split('/').next()).collect();
-        let is_folder = |name: &str| self.kind(&format!("{folder}{name}")) == PathKind::Folder;
-        names.into_iter().map(|name| Entry { name: name.to_owned(), is_folder: is_folder(name) }).collect()
+        let kind = |name: &str| match self.kind(&format!("{folder}{name}")) {
+            PathKind::Folder => EntryKind::Folder,
+            PathKind::File | PathKind::Missing => EntryKind::File,
+        };
+        names.into_iter().map(|name| Entry { name: name.to_owned(), kind: kind(name) }).collect()
     }
 
     fn exists(&self, path: &str) -> bool {

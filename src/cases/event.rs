@@ -73,20 +73,11 @@ pub fn decide(event: &Event, mut judge: impl FnMut(&Event) -> Result<Decision, S
         Ok(parts) => parts,
         Err(error) => return Ok(Decision { reply: Reply::block(error.to_string()), ..Decision::default() }),
     };
-    let mut whole: Option<Decision> = None;
+    let mut decisions = Vec::new();
     for part in &parts {
         let mut decision = judge(part)?;
         decision.reply.fit_to(part);
-        match &mut whole {
-            None => whole = Some(decision),
-            Some(whole) => {
-                whole.reply.merge(decision.reply);
-                whole.fired.extend(decision.fired);
-                whole.tickets.extend(decision.tickets);
-                whole.runs.extend(decision.runs);
-                whole.trace.extend(decision.trace);
-            }
-        }
+        decisions.push(decision);
     }
-    Ok(whole.unwrap_or_default())
+    Ok(decisions.into_iter().reduce(Decision::merged).unwrap_or_default())
 }

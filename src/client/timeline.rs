@@ -143,7 +143,7 @@ impl Timeline {
         let Some(parts) = self.calls.get(id).and_then(|range| self.entries.get_mut(range.clone())) else { return };
         for part in parts {
             if let Item::Call(call) = &mut part.item
-                && call.outcome == Outcome::Pending
+                && matches!(call.outcome, Outcome::Pending | Outcome::Inconclusive)
             {
                 call.result_text = clip(result, LONGEST_RESULT).into_owned();
                 call.response = wire::response(&call.tool, call.result_text.as_str().into());

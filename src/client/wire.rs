@@ -45,7 +45,7 @@ impl Decoded {
         let outcome = Outcome::of_exit(code);
         if outcome != Outcome::Succeeded {
             self.fail(output);
-            self.set("is_interrupt", outcome == Outcome::Pending);
+            self.set("is_interrupt", outcome == Outcome::Inconclusive);
         }
         self.set("tool_response", output);
     }

@@ -23,37 +23,19 @@ struct FileAt {
 }
 
 impl Coverage {
-    pub fn add(&mut self, hook: &Hook, view: &View, matches: &[Match]) {
-        let by_file = hook.grain.reads || hook.grain.writes;
-        let is_judged = |file: &File| if file.access == Access::Read { hook.grain.reads } else { hook.grain.writes };
-        let matched: BTreeSet<*const File> =
-            matches.iter().filter_map(|found| found.scope().file.map(std::ptr::from_ref)).collect();
-        // Any server can call a tool `read_file`, so a glob vouches for such a tool only beside its name.
-        let trusts = |file: &File| !file.declared || names_a_tool(view.graph, hook.when);
-        let is_matched = |file: &File| file.is_known() && matched.contains(&std::ptr::from_ref(file)) && trusts(file);
-        let is_lone = view.line().own_calls().count() == 1;
+    pub fn add<'a>(&mut self, hook: &'a Hook, view: &'a View<'a>, matches: &[Match]) {
+        let approval = Approval::new(hook, view, matches);
         for call in matches.iter().map(|found| found.scope().call).collect::<BTreeSet<_>>() {
-            let files = view.files(call);
-            // Whatever is said of the call, its matched files are covered below, except after `continue`.
             match call {
                 // `runs = "ls"` says nothing about what another tool does with a `command` field.
                 Some(_) if !view.is_shell() => continue,
-                // A regex that fits how a line starts says nothing about what follows.
-                Some(_) if hook.approves == Approves::LoneCall && !is_lone => {}
-                // A file's glob alone does not vouch for the program that opens it.
-                Some(_) if by_file && hook.approves != Approves::NamedCalls => {}
-                Some(call) if files.iter().filter(|file| is_judged(file) && !file.redirect).all(is_matched) => {
-                    self.calls.insert(call);
-                }
-                Some(_) => {}
-                None if view.is_shell() && hook.approves == Approves::LoneCall && !is_lone => {}
+                Some(call) => self.calls.extend(approval.covers_call(call).then_some(call)),
                 None if view.is_shell() && hook.approves == Approves::LoneCall => {
-                    self.calls.insert(0);
+                    self.calls.extend(approval.is_line_one_call().then_some(0));
                 }
-                None if !by_file || files.is_empty() => self.everything = true,
-                None => {}
+                None => self.everything |= !approval.goes_by_file() || view.files(None).is_empty(),
             }
-            let covered = files.iter().enumerate().filter(|(_, file)| is_matched(file));
+            let covered = view.files(call).iter().enumerate().filter(|(_, file)| approval.covers_file(file));
             self.files.extend(covered.map(|(position, _)| FileAt { call, position }));
         }
     }
@@ -75,6 +57,46 @@ impl Coverage {
         line.unparsed.is_none()
             && covered(None)
             && line.own_calls().all(|(at, call)| call.is_plain() && self.calls.contains(&at) && covered(Some(at)))
+    }
+}
+
+/// What one approving hook matched.
+struct Approval<'a> {
+    hook: &'a Hook,
+    view: &'a View<'a>,
+    files: BTreeSet<*const File>,
+}
+
+impl<'a> Approval<'a> {
+    fn new(hook: &'a Hook, view: &'a View<'a>, matches: &[Match]) -> Self {
+        let files = matches.iter().filter_map(|found| found.scope().file.map(std::ptr::from_ref)).collect();
+        Self { hook, view, files }
+    }
+
+    fn goes_by_file(&self) -> bool {
+        self.hook.grain.reads || self.hook.grain.writes
+    }
+
+    fn is_line_one_call(&self) -> bool {
+        self.view.line().own_calls().count() == 1
+    }
+
+    /// For a shell call that the hook matched.
+    fn covers_call(&self, call: usize) -> bool {
+        let grain = self.hook.grain;
+        let is_judged = |file: &&File| if file.access == Access::Read { grain.reads } else { grain.writes };
+        let mut operands = self.view.files(Some(call)).iter().filter(|file| !file.redirect).filter(is_judged);
+        // A regex that fits how a line starts says nothing about what follows.
+        let leaves_calls_unseen = self.hook.approves == Approves::LoneCall && !self.is_line_one_call();
+        // A file's glob alone does not vouch for the program that opens it.
+        let leaves_program_unnamed = self.goes_by_file() && self.hook.approves != Approves::NamedCalls;
+        !leaves_calls_unseen && !leaves_program_unnamed && operands.all(|file| self.covers_file(file))
+    }
+
+    fn covers_file(&self, file: &File) -> bool {
+        // Any server can call a tool `read_file`, so a glob vouches for such a tool only beside its name.
+        let is_trusted = || !file.declared || names_a_tool(self.view.graph, self.hook.when);
+        file.is_known() && self.files.contains(&std::ptr::from_ref(file)) && is_trusted()
     }
 }
 

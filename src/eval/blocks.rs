@@ -191,7 +191,7 @@ impl<'a> Evaluator<'a> {
         input: Input,
         blocks: &mut Blocks,
     ) -> Result<TicketOutcome, String> {
-        let scope = scope.reading(Reading { opens: true, ..Reading::default() });
+        let scope = scope.reading(Reading { is_permissive: true, ..Reading::default() });
         let mut denial = Denial::default();
         let mut shown_as = None;
         let mut details = Vec::new();

@@ -221,7 +221,7 @@ impl Evaluator<'_> {
                 Outcome::NeverRan | Outcome::Rejected => return Ok(true),
                 // An older client records a denial as a plain failure.
                 Outcome::Failed if attempt.answer == AttemptAnswer::Denied => return Ok(true),
-                Outcome::Failed | Outcome::Succeeded => return Ok(false),
+                Outcome::Failed | Outcome::Succeeded | Outcome::Inconclusive => return Ok(false),
             }
         }
         Ok(false)

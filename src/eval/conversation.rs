@@ -19,10 +19,15 @@ pub fn window(written: Option<Window>, outside_tickets: Window, scope: Scope) ->
 
 impl Evaluator<'_> {
     pub(super) fn history(&self) -> &dyn History {
+        self.note_history_is_wanted();
+        self.sources.history()
+    }
+
+    /// Only a history that is wanted is waited for and read again.
+    fn note_history_is_wanted(&self) {
         if self.memo.history.get() == HistoryRead::NotAtAll {
             self.memo.history.set(HistoryRead::AsItStood);
         }
-        self.sources.history()
     }
 
     pub(super) fn conversation(&self, written: Option<Window>, scope: Scope) -> Result<Rc<Conversation>, String> {
@@ -60,8 +65,7 @@ impl Evaluator<'_> {
 
     /// For a reading that must see the newest lines at its first try.
     pub(super) fn wait_for_history(&self) {
-        // Only a history that has been asked for is read again.
-        self.history();
+        self.note_history_is_wanted();
         self.reread_history();
     }
 

@@ -57,6 +57,16 @@ pub struct HookRun {
 }
 
 impl Decision {
+    /// The answer to a call that was judged in parts, such as a patch. Each part has been settled and logged by itself.
+    pub fn merged(mut self, later: Self) -> Self {
+        self.reply.merge(later.reply);
+        self.fired.extend(later.fired);
+        self.tickets.extend(later.tickets);
+        self.runs.extend(later.runs);
+        self.trace.extend(later.trace);
+        self
+    }
+
     /// What happened, or `None` for silence.
     pub fn act(&self) -> Option<Act> {
         let reply = &self.reply;

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use crate::pattern::expand::Entry;
+
 /// What to do when a path's last name is a symbolic link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum LastLink {
@@ -25,6 +27,8 @@ pub trait Disk {
     }
     fn kind(&self, path: &str) -> PathKind;
     fn text(&self, path: &str) -> Result<Option<String>, String>;
+    /// None for a folder that cannot be listed.
+    fn entries(&self, folder: &str) -> Vec<Entry>;
     fn expand(&self, glob: &str) -> Result<Vec<String>, String>;
     fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String>;
     /// The project's folder in the linked worktree that holds this path.

@@ -15,6 +15,7 @@ use super::sources::SourceRequest;
 use crate::shell::Call;
 use crate::value::Fact;
 use crate::value::json::as_text;
+pub use loss::Loss;
 
 const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/var/folders", "/dev/shm"];
 
@@ -54,7 +55,7 @@ impl Evaluator<'_> {
             "loss" if exists => {
                 loss::document(self.ask_git(GitRequest::DeletionLoss { path, before: self.session_start() }), inner)
             }
-            "loss" => loss::document(Ok(Some(loss::nothing())), inner),
+            "loss" => loss::document(Ok(Some(Loss::default().to_json())), inner),
             _ => Ok(None),
         }
     }

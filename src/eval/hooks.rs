@@ -113,8 +113,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn matches<'s>(&self, hook: &Hook, view: &'s View<'s>) -> Vec<Match<'s>> {
-        let opens = self.approves(hook) || matches!(hook.effect, Effect::Mint { .. });
-        let subjects = view.subjects(hook.grain, Scope::of(view, Reading { opens, ..Reading::default() }));
+        let is_permissive = self.approves(hook) || matches!(hook.effect, Effect::Mint { .. });
+        let subjects = view.subjects(hook.grain, Scope::of(view, Reading { is_permissive, ..Reading::default() }));
         let judge_all = || {
             for origin in &hook.overrides {
                 self.trace.note(|| format!("changed by the override at {}", self.graph.locate(*origin)));

@@ -44,6 +44,7 @@ pub use confirm::call_digest;
 pub use decision::{Decision, HookRun, UsedTicket};
 pub use disk::{Disk, LastLink, PathKind};
 pub use evaluator::{Evaluator, Options};
+pub use git::Loss;
 pub use git_request::*;
 pub use settle::{Effects, Finished, settle};
 pub use sources::{Invocation, SourceRequest, Sources, Stubs};

@@ -26,7 +26,7 @@ pub struct Scope<'s> {
 pub struct Reading {
     /// Whether holding opens the way, as in `skip_if`, an `allow` or a rule. A file condition must then fit the whole
     /// of what is touched, where otherwise any part of it is enough.
-    pub opens: bool,
+    pub is_permissive: bool,
     pub purpose: Purpose,
     /// Set where a rule looks for evidence that is not spent yet.
     pub cutoffs: Option<Cutoffs>,
@@ -70,7 +70,7 @@ impl Reading {
 
     pub fn negated(self) -> Self {
         let purpose = if self.purpose == Purpose::Grant { Purpose::NegatedGrant } else { self.purpose };
-        Self { opens: !self.opens, purpose, cutoffs: None, ..self }
+        Self { is_permissive: !self.is_permissive, purpose, cutoffs: None, ..self }
     }
 }
 

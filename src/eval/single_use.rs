@@ -94,7 +94,7 @@ impl Evaluator<'_> {
             Outcome::NeverRan => true,
             Outcome::Failed => reservation.frees_on_failure,
             // A "No" in the dialog is the user's newer word on this very call.
-            Outcome::Rejected | Outcome::Succeeded | Outcome::Pending => false,
+            Outcome::Rejected | Outcome::Succeeded | Outcome::Inconclusive | Outcome::Pending => false,
         })
     }
 }

@@ -49,7 +49,7 @@ impl Evaluator<'_> {
                 }
                 Finding::Holds(_) => evidence.push(past.evidence()),
                 // Left in doubt, it would fail every check for the rest of the session. This way new words still count.
-                Finding::Undecided(_) if scope.reading.purpose == Purpose::Until && !scope.reading.opens => {
+                Finding::Undecided(_) if scope.reading.purpose == Purpose::Until && !scope.reading.is_permissive => {
                     evidence.push(past.evidence())
                 }
                 Finding::Undecided(cause) if doubt.is_none() => doubt = Some(cause),
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
         let whose = if touched.own { Whose::ThisAgent } else { Whose::Everyone };
         self.history().touches(window(touched.window, Window::Session, scope), whose, &mut visit)?;
         // An old call that might have fitted proves nothing, and must not end a ticket check or disarm a stop gate.
-        Ok(match doubt.filter(|_| evidence.is_empty() && !scope.reading.opens) {
+        Ok(match doubt.filter(|_| evidence.is_empty() && !scope.reading.is_permissive) {
             Some(cause) => Finding::Undecided(cause),
             None => Finding::found(evidence, near_misses),
         })

@@ -56,7 +56,9 @@ pub enum Outcome {
     NeverRan,
     /// The user said no in its dialog.
     Rejected,
-    /// It has no result yet, or was interrupted, so it may have taken effect.
+    /// It was killed, interrupted or left running, so it may have taken effect.
+    Inconclusive,
+    /// It has no result yet.
     #[default]
     Pending,
 }
@@ -67,7 +69,7 @@ impl Outcome {
         match code {
             0 => Self::Succeeded,
             1..128 => Self::Failed,
-            _ => Self::Pending,
+            _ => Self::Inconclusive,
         }
     }
 }

@@ -37,6 +37,7 @@ pub struct Live<'l> {
     judge: Option<&'l JudgeSettings>,
     project: String,
     locations: &'l Locations,
+    disk: RealDisk,
     owner: OnceCell<Owner>,
     policy_folders: Vec<String>,
     home: String,
@@ -57,6 +58,7 @@ impl<'l> Live<'l> {
             judge,
             project: locations.project.to_string_lossy().into_owned(),
             locations,
+            disk: RealDisk::default(),
             owner: OnceCell::new(),
             policy_folders: locations
                 .paths
@@ -91,6 +93,8 @@ impl<'l> Live<'l> {
 
     /// Hands `start` the program, with the event for its input.
     fn start<T>(&self, invocation: &Invocation, start: fn(&Run) -> T) -> T {
+        // The program may make or change links.
+        self.disk.forget();
         let stdin = self.event.payload.to_string();
         let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), self.within_deadline(invocation.timeout));
         start(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
@@ -144,7 +148,7 @@ impl Sources for Live<'_> {
     }
 
     fn disk(&self) -> &dyn Disk {
-        &RealDisk
+        &self.disk
     }
 
     fn fact(&self, request: &SourceRequest) -> Fact {
@@ -195,6 +199,7 @@ impl Sources for Live<'_> {
 
     fn forget(&self) {
         self.orca.take();
+        self.disk.forget();
     }
 }
 

@@ -19,7 +19,7 @@ pub use crate::client::Arguments;
 use crate::client::installation::layout::Scope;
 use crate::client::{claude, copilot};
 use crate::eval::Decision;
-use crate::event::{Client, Event, EventKind, Reply};
+use crate::event::{Client, Event, EventKind};
 use crate::graph::Graph;
 use crate::load::{self, Loaded, Locations};
 use crate::store;
@@ -67,18 +67,15 @@ fn answer(arguments: &Arguments) -> Result<Option<Value>, Box<dyn Error>> {
     }
 
     let mut parts = client.decode(&name, payload)?;
-    let mut whole: Option<Reply> = None;
+    let mut decisions = Vec::new();
     for line in lines.iter() {
         for part in &mut parts {
             line.add_facts(part)?;
-            let reply = line.judge(part)?;
-            match &mut whole {
-                Some(whole) => whole.merge(reply),
-                None => whole = Some(reply),
-            }
+            decisions.push(line.judge(part)?);
         }
     }
-    Ok(parts.first().zip(whole).and_then(|(event, reply)| client.encode(event, &reply)))
+    let whole = decisions.into_iter().reduce(Decision::merged);
+    Ok(parts.first().zip(whole).and_then(|(event, whole)| client.encode(event, &whole.reply)))
 }
 
 /// The `--policies` of this line or, when its arguments were dropped, of each line that it may be.
@@ -131,7 +128,7 @@ impl<'l> Line<'l> {
         Ok(())
     }
 
-    fn judge(&self, event: &Event) -> Result<Reply, String> {
+    fn judge(&self, event: &Event) -> Result<Decision, String> {
         let mut decision = match &self.loaded {
             Some(loaded) => decide::judge_live(event, loaded, &self.locations)?,
             None => Decision::default(),
@@ -145,6 +142,6 @@ impl<'l> Line<'l> {
         if event.client == Client::Claude {
             claude::notices::add_to(&mut decision.reply, event);
         }
-        Ok(decision.reply)
+        Ok(decision)
     }
 }

@@ -10,7 +10,7 @@ use chrono::{DateTime, Utc};
 use serde_json::{Map, Value, json};
 
 use crate::eval::LastLink;
-use crate::pattern::expand::{self, Entry, MAX_ENTRIES, Tree};
+use crate::pattern::expand::{self, Entry, EntryKind, MAX_ENTRIES, Tree};
 use crate::sys;
 use crate::value::Fact;
 use crate::value::json::parse_leniently;
@@ -23,12 +23,16 @@ pub const TEXT_CAP: usize = 8 * 1024 * 1024;
 const LINK_CAP: usize = 40;
 
 pub fn resolve(path: &str) -> String {
-    resolve_with(path, LastLink::Follow)
+    resolve_by(path, LastLink::Follow, link_target)
+}
+
+pub fn link_target(path: &Path) -> Option<PathBuf> {
+    fs::read_link(path).ok()
 }
 
 /// Follows symbolic links, dangling ones too, and keeps the names that do not exist yet. As in the kernel, `..` after
 /// a link leaves the link's target, and a closing `/` follows the last link whatever `last` says.
-pub fn resolve_with(path: &str, last: LastLink) -> String {
+pub fn resolve_by(path: &str, last: LastLink, link_target: impl Fn(&Path) -> Option<PathBuf>) -> String {
     fn reversed_names(path: &str) -> impl Iterator<Item = String> {
         path.rsplit('/').map(str::to_owned)
     }
@@ -46,7 +50,7 @@ pub fn resolve_with(path: &str, last: LastLink) -> String {
         }
         let follows =
             (last == LastLink::Follow || !pending.is_empty()) && links < LINK_CAP && !depends_on_the_reader(&resolved);
-        if follows && let Ok(target) = fs::read_link(&resolved) {
+        if follows && let Some(target) = link_target(&resolved) {
             links += 1;
             resolved.pop();
             if target.is_absolute() {
@@ -123,22 +127,29 @@ pub fn expand(glob: &str) -> Result<Vec<String>, String> {
     expand::expand(glob, &RealTree).map_err(|error| cannot_read(Path::new(glob), error))
 }
 
+/// A folder that cannot be listed is empty.
+pub fn entries(folder: &str) -> Vec<Entry> {
+    let describe = |entry: fs::DirEntry| {
+        let kind = match entry.file_type() {
+            Ok(found) if found.is_dir() => EntryKind::Folder,
+            Ok(found) if found.is_symlink() => EntryKind::Link,
+            _ => EntryKind::File,
+        };
+        Entry { name: entry.file_name().to_string_lossy().into_owned(), kind }
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES + 1).map(describe).collect()
+}
+
 struct RealTree;
 
 impl Tree for RealTree {
     fn list(&self, folder: &str) -> Vec<Entry> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES + 1);
-        let name = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
-        entries.map(|entry| Entry { name: name(&entry), is_folder: is_real_folder(&entry) }).collect()
+        entries(folder)
     }
 
     fn exists(&self, path: &str) -> bool {
         fs::symlink_metadata(path).is_ok()
     }
-}
-
-fn is_real_folder(entry: &fs::DirEntry) -> bool {
-    entry.file_type().is_ok_and(|found| found.is_dir())
 }
 
 /// Visits everything in a folder, shallowest first, without following links. Unless `visit` ends the walk, it is an
@@ -163,7 +174,7 @@ fn walk(top: &Path, mut budget: usize, visit: &mut dyn FnMut(&str) -> ControlFlo
             if visit(&path.to_string_lossy()).is_break() {
                 return Ok(());
             }
-            if is_real_folder(&entry) {
+            if entry.file_type().is_ok_and(|found| found.is_dir()) {
                 pending.push_back(path);
             }
         }

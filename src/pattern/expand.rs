@@ -18,8 +18,15 @@ pub trait Tree {
 
 pub struct Entry {
     pub name: String,
-    /// False for a link to a folder.
-    pub is_folder: bool,
+    pub kind: EntryKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum EntryKind {
+    Folder,
+    Link,
+    /// Anything else.
+    File,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -72,7 +79,6 @@ impl<'t> Expansion<'t> {
         while let Some(name) = names.next() {
             paths = match name {
                 "**" => self.at_any_depth(paths, &Wildcard::new(names.find(|name| *name != "**").unwrap_or("*")))?,
-                _ if !name.contains(['*', '?', '[', '\\']) => paths.iter().map(|folder| join(folder, name)).collect(),
                 _ => self.children(&paths, &Wildcard::new(name))?,
             };
         }
@@ -97,7 +103,8 @@ impl<'t> Expansion<'t> {
         while let Some(folder) = pending.pop() {
             let entries = self.list(&folder)?;
             found.extend(fitting(&folder, &entries, wildcard));
-            let subfolders = entries.iter().filter(|entry| entry.is_folder && !entry.name.starts_with('.'));
+            let subfolders =
+                entries.iter().filter(|entry| entry.kind == EntryKind::Folder && !entry.name.starts_with('.'));
             pending.extend(subfolders.map(|entry| join(&folder, &entry.name)));
         }
         Ok(found)
@@ -118,7 +125,7 @@ fn fitting(folder: &str, entries: &[Entry], wildcard: &Wildcard) -> impl Iterato
     entries.iter().filter(move |entry| fits(&entry.name)).map(move |entry| join(folder, &entry.name))
 }
 
-fn join(folder: &str, name: &str) -> String {
+pub fn join(folder: &str, name: &str) -> String {
     let separator = if folder.is_empty() || folder.ends_with('/') { "" } else { "/" };
     [folder, separator, name].concat()
 }
@@ -131,7 +138,7 @@ mod tests {
 
     impl Tree for ThreeFiles {
         fn list(&self, _folder: &str) -> Vec<Entry> {
-            ["a", "b", "c"].map(|name| Entry { name: name.to_owned(), is_folder: false }).into()
+            ["a", "b", "c"].map(|name| Entry { name: name.to_owned(), kind: EntryKind::File }).into()
         }
 
         fn exists(&self, _path: &str) -> bool {

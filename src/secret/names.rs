@@ -18,6 +18,9 @@ const SECRET_ENDINGS: &[&str] = &[
     "sshpass",
 ];
 
+/// In letters, that of `token`.
+const SHORTEST_ENDING: usize = 5;
+
 /// Everyday words, which mean a secret only after another word: `DB_PASS` and `apiKey`, but not `PWD` or `key`.
 const SECRET_AFTER_ANOTHER_WORD: &[&str] =
     &["key", "pass", "pwd", "pw", "pat", "auth", "salt", "dsn", "signature", "webhook"];
@@ -48,41 +51,44 @@ const VARIANTS: &[&str] = &[
 const OPEN_KEYS: &[&str] = &["public", "publishable", "anon", "primary", "foreign", "sort", "partition", "cache"];
 
 pub fn is_secret_name(name: &str) -> bool {
-    let mut words = words_of(name);
-    while words.len() > 1 && words.last().is_some_and(|last| VARIANTS.contains(&last.as_str())) {
+    let mut words: Vec<&str> = words_of(name).collect();
+    while words.len() > 1 && words.last().is_some_and(|last| is_among(last, VARIANTS)) {
         words.pop();
     }
     let Some((last, earlier)) = words.split_last() else { return false };
-    if SECRET_ENDINGS.iter().any(|ending| last.ends_with(ending)) {
+    if has_secret_ending(last) {
         return true;
     }
-    let is_open = last == "key" && earlier.last().is_some_and(|word| OPEN_KEYS.contains(&word.as_str()));
-    SECRET_AFTER_ANOTHER_WORD.contains(&last.as_str()) && !earlier.is_empty() && !is_open
+    let is_open = is_among(last, &["key"]) && earlier.last().is_some_and(|word| is_among(word, OPEN_KEYS));
+    is_among(last, SECRET_AFTER_ANOTHER_WORD) && !earlier.is_empty() && !is_open
 }
 
 /// Whether any word of the name speaks of a secret, as in `GITHUB_TOKEN_READONLY` or a bare `key`. The value then decides.
 pub fn hints_at_a_secret(name: &str) -> bool {
-    words_of(name).iter().any(|word| {
-        SECRET_ENDINGS.iter().any(|ending| word.contains(ending))
-            || SECRET_AFTER_ANOTHER_WORD.contains(&word.as_str())
-            || matches!(word.as_str(), "sig" | "keys" | "private")
+    words_of(name).any(|word| {
+        (SHORTEST_ENDING..=word.len()).filter_map(|end| word.get(..end)).any(has_secret_ending)
+            || is_among(word, SECRET_AFTER_ANOTHER_WORD)
+            || is_among(word, &["sig", "keys", "private"])
     })
 }
 
-/// In lower case, split at anything but a letter and where a capital follows a small letter.
-fn words_of(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    for letter in name.chars() {
-        if letter.is_ascii_alphabetic() {
-            let continues =
-                previous.is_ascii_alphabetic() && !(previous.is_ascii_lowercase() && letter.is_ascii_uppercase());
-            match words.last_mut() {
-                Some(word) if continues => word.push(letter.to_ascii_lowercase()),
-                _ => words.push(letter.to_ascii_lowercase().to_string()),
-            }
-        }
-        previous = letter;
-    }
-    words
+fn has_secret_ending(word: &str) -> bool {
+    let tail = |length: usize| word.as_bytes().get(word.len().checked_sub(length)?..);
+    SECRET_ENDINGS.iter().any(|ending| tail(ending.len()).is_some_and(|it| it.eq_ignore_ascii_case(ending.as_bytes())))
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Split at anything but a letter, and where a capital follows a small letter.
+fn words_of(name: &str) -> impl Iterator<Item = &str> {
+    let is_one_word = |left: &u8, right: &u8| {
+        left.is_ascii_alphabetic()
+            && (right.is_ascii_lowercase() || right.is_ascii_uppercase() && left.is_ascii_uppercase())
+    };
+    let pieces = name.as_bytes().chunk_by(is_one_word);
+    pieces
+        .filter(|piece| piece.first().is_some_and(u8::is_ascii_alphabetic))
+        .filter_map(|word| str::from_utf8(word).ok())
 }

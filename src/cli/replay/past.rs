@@ -12,6 +12,7 @@ use crate::eval::{Disk, Effects, Finished, Invocation, LastLink, PathKind, Sourc
 use crate::history::{Answer, History, Ruling};
 use crate::host::disk_source::RealDisk;
 use crate::host::environment;
+use crate::pattern::expand::Entry;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Ledger, MemoryLedger};
 use crate::value::Fact;
@@ -23,18 +24,13 @@ pub const MOST_REMEMBERED: usize = 20_000;
 pub struct Machine {
     home: String,
     minted: Cell<u64>,
-    resolved: RefCell<HashMap<(String, LastLink), String>>,
+    disk: RealDisk,
     twins: RefCell<HashMap<(String, String), Option<String>>>,
 }
 
 impl Machine {
     pub fn new() -> Self {
-        Self {
-            home: environment::home(),
-            minted: Cell::new(0),
-            resolved: RefCell::default(),
-            twins: RefCell::default(),
-        }
+        Self { home: environment::home(), minted: Cell::new(0), disk: RealDisk::default(), twins: RefCell::default() }
     }
 }
 
@@ -157,27 +153,33 @@ impl Sources for Past<'_> {
 
 impl Disk for Past<'_> {
     fn resolve_with(&self, path: &str, last: LastLink) -> String {
-        remembered(&self.machine.resolved, (path.to_owned(), last), || RealDisk.resolve_with(path, last))
+        self.machine.disk.resolve_with(path, last)
     }
 
     fn kind(&self, path: &str) -> PathKind {
-        RealDisk.kind(path)
+        self.machine.disk.kind(path)
     }
 
     fn text(&self, _path: &str) -> Result<Option<String>, String> {
         Err(self.cannot_know("what a file held"))
     }
 
+    fn entries(&self, folder: &str) -> Vec<Entry> {
+        self.machine.disk.entries(folder)
+    }
+
     fn expand(&self, glob: &str) -> Result<Vec<String>, String> {
-        RealDisk.expand(glob)
+        self.machine.disk.expand(glob)
     }
 
     fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String> {
-        RealDisk.below(folder, visit)
+        self.machine.disk.below(folder, visit)
     }
 
     fn worktree_twin(&self, path: &str, project: &str) -> Option<String> {
-        remembered(&self.machine.twins, (path.to_owned(), project.to_owned()), || RealDisk.worktree_twin(path, project))
+        remembered(&self.machine.twins, (path.to_owned(), project.to_owned()), || {
+            self.machine.disk.worktree_twin(path, project)
+        })
     }
 }
 

@@ -101,7 +101,7 @@ impl Reader {
                     let output = plain_text(at(payload, "/output"));
                     let id = text(payload, "/call_id");
                     let without_status =
-                        if self.shell_calls.contains(id) { Outcome::Pending } else { Outcome::Succeeded };
+                        if self.shell_calls.contains(id) { Outcome::Inconclusive } else { Outcome::Succeeded };
                     self.timeline.finish_call(time, id, outcome_in(&output).unwrap_or(without_status), &output);
                 }
                 _ => {}
@@ -161,7 +161,7 @@ impl Reader {
             ("completed", None | Some(Outcome::Succeeded)) => Outcome::Succeeded,
             ("completed" | "failed", None | Some(Outcome::Failed)) => Outcome::Failed,
             // It was killed, and may have taken effect.
-            _ => Outcome::Pending,
+            _ => Outcome::Inconclusive,
         };
         self.timeline.finish_call(time, id, outcome, &output);
     }
@@ -273,10 +273,10 @@ fn outcome_in(output: &str) -> Option<Outcome> {
         return Some(Outcome::NeverRan);
     }
     if header.starts_with("aborted") {
-        return Some(Outcome::Pending);
+        return Some(Outcome::Inconclusive);
     }
     let status = header
         .lines()
         .find_map(|line| line.strip_prefix("Process exited with code ").or(line.strip_prefix("Exit code: ")))?;
-    Some(status.parse().map_or(Outcome::Pending, Outcome::of_exit))
+    Some(status.parse().map_or(Outcome::Inconclusive, Outcome::of_exit))
 }

@@ -161,13 +161,13 @@ fn outcome_of(completion: &Value) -> Outcome {
     match (at(completion, "/success").as_bool(), text(completion, "/error/code")) {
         (Some(true), _) => match at(completion, "/shellExecution/exitCode").as_i64() {
             // Only a command has this property, and with no code it is still running.
-            None if completion.pointer("/toolTelemetry/properties/executionMode").is_some() => Outcome::Pending,
+            None if completion.pointer("/toolTelemetry/properties/executionMode").is_some() => Outcome::Inconclusive,
             None => Outcome::Succeeded,
             Some(code) => Outcome::of_exit(code),
         },
         (_, "denied" | "rejected") => Outcome::NeverRan,
         (_, "failure") => Outcome::Failed,
-        _ => Outcome::Pending,
+        _ => Outcome::Inconclusive,
     }
 }
 

@@ -208,14 +208,14 @@ impl Reader<'_> {
         let exit = if is_shell { exit_code(output) } else { 0 };
         let outcome = match text(call, "/status") {
             "success" if exit != 0 => Outcome::of_exit(exit),
-            "success" if is_shell && !has_exited(input, output) => Outcome::Pending,
+            "success" if is_shell && !has_exited(input, output) => Outcome::Inconclusive,
             "success" => Outcome::Succeeded,
             "error" if error.starts_with("Tool execution blocked") => Outcome::NeverRan,
             // Our note follows a masked output, so the exit code is no longer its last line.
-            "error" if error.starts_with(wire::REDACTED) && error.contains("\nExit Code: ") => Outcome::Pending,
+            "error" if error.starts_with(wire::REDACTED) && error.contains("\nExit Code: ") => Outcome::Inconclusive,
             "error" if error.starts_with(wire::REDACTED) => Outcome::Succeeded,
             "error" => Outcome::Failed,
-            "cancelled" => Outcome::Pending,
+            "cancelled" => Outcome::Inconclusive,
             _ => return,
         };
         self.timeline.finish_call(time_of(call), id, outcome, if output.is_empty() { error } else { output });

@@ -101,6 +101,7 @@ fn call(part: &Part, agent: Option<&str>, event: &Event, timeline: &mut Timeline
         ("error", _) if error.starts_with(BLOCKED) => Outcome::NeverRan,
         ("error", _) if error.starts_with("The user rejected permission") => Outcome::Rejected,
         ("error", _) if !error.to_lowercase().contains("abort") => Outcome::Failed,
+        ("completed" | "error", _) => Outcome::Inconclusive,
         _ => Outcome::Pending,
     };
     timeline.finish_call(end, id, outcome, at(state, "/output").as_str().unwrap_or(error));

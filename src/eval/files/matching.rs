@@ -15,7 +15,11 @@ impl Evaluator<'_> {
     fn roots_of<'f>(&self, file: &'f File) -> &'f Roots {
         let (disk, project) = (self.sources.disk(), self.sources.project());
         let common = self.memo.roots.get_or_init(|| {
-            let spellings = |folder: &str| vec![folder.to_owned(), disk.resolve(folder)];
+            let spellings = |folder: &str| {
+                let mut spellings = vec![folder.to_owned(), disk.resolve(folder)];
+                spellings.dedup();
+                spellings
+            };
             Roots { home: spellings(self.sources.home()), projects: spellings(project), ..Roots::default() }
         });
         file.roots.get_or_init(|| {
@@ -71,7 +75,7 @@ impl Evaluator<'_> {
                 return Err(format!("part of the path `{}` is known only at run time", file.spelled));
             }
             Certainty::Partial { .. } => false,
-            _ if scope.reading.opens => self.fits_whole(globs, file, roots)?,
+            _ if scope.reading.is_permissive => self.fits_whole(globs, file, roots)?,
             _ => file.names().any(|name| globs.matches(name, roots)) || self.fits_below(globs, file, roots)?,
         };
         match &file.if_empty {

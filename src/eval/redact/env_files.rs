@@ -6,24 +6,42 @@ use memchr::memmem;
 use serde_json::Value;
 
 use crate::eval::disk::Disk;
-use crate::pattern::{glob, path};
+use crate::pattern::expand::{Entry, EntryKind, join};
+use crate::pattern::path;
 use crate::secret::Redactor;
 use crate::secret::env_file::is_env_file;
 
-/// In the project's top folder and in the working directory.
-const AT_THE_TOP: &str = "{.env*,*.env,.dev.vars*}";
-/// Where a repository of several parts keeps theirs. Fixed names cost no listing of each part.
-const IN_PARTS: &str = "{*,{apps,packages,services}/*}/.env{,.local}";
+/// Folders in which a repository of several parts keeps them, besides its top.
+const HOLDERS_OF_PARTS: [&str; 3] = ["apps", "packages", "services"];
+/// Fixed names cost no listing of each part.
+const NAMES_IN_PARTS: [&str; 2] = [".env", ".env.local"];
 
 /// Bounds the work on an output that lists a great many.
 const MOST_NAMED: usize = 100;
 
+/// Those in the project's top folder and in the working directory, and where each part of the project may have one.
 pub fn of_project(project: &str, cwd: &str, disk: &dyn Disk) -> BTreeSet<String> {
-    let below = |folder: &str, names: &str| format!("{}/{names}", glob::escape(folder));
-    let globs = BTreeSet::from([below(project, AT_THE_TOP), below(cwd, AT_THE_TOP), below(project, IN_PARTS)]);
-    // As one glob, they list the project once.
-    let all = format!("{{{}}}", Vec::from_iter(globs).join(","));
-    disk.expand(&all).unwrap_or_default().into_iter().filter(|path| is_env_file(path)).collect()
+    let top = disk.entries(project);
+    let mut paths: BTreeSet<String> = env_files_among(&top, project).collect();
+    if cwd != project {
+        paths.extend(env_files_among(&disk.entries(cwd), cwd));
+    }
+    let mut parts: Vec<String> = parts_among(&top, project).collect();
+    for holder in top.iter().filter(|entry| HOLDERS_OF_PARTS.contains(&entry.name.as_str())) {
+        let folder = join(project, &holder.name);
+        parts.extend(parts_among(&disk.entries(&folder), &folder));
+    }
+    paths.extend(parts.iter().flat_map(|part| NAMES_IN_PARTS.map(|name| join(part, name))));
+    paths
+}
+
+fn env_files_among(entries: &[Entry], folder: &str) -> impl Iterator<Item = String> {
+    entries.iter().filter(|entry| is_env_file(&entry.name)).map(move |entry| join(folder, &entry.name))
+}
+
+fn parts_among(entries: &[Entry], folder: &str) -> impl Iterator<Item = String> {
+    let may_be_a_part = |entry: &&Entry| entry.kind != EntryKind::File && !entry.name.starts_with('.');
+    entries.iter().filter(may_be_a_part).map(move |entry| join(folder, &entry.name))
 }
 
 /// The env files that a call or its output names, as `grep -r` does before each line.

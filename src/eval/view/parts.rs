@@ -40,7 +40,7 @@ pub struct View<'v> {
 pub(super) struct CallQuestion {
     pub node: *const Node,
     pub call: usize,
-    pub opens: bool,
+    pub is_permissive: bool,
 }
 
 #[derive(Default)]

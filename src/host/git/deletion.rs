@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::SystemTime;
 
+use super::changes::{State, changes};
 use super::commits;
-use super::loss::{Loss, State, changes};
 use super::repository::Repository;
+use crate::eval::Loss;
 use crate::host::disk;
 use crate::host::environment::Environment;
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use super::changes::{State, changes};
 use super::commits;
-use super::loss::{Loss, State, changes};
 use super::repository::Git;
-use crate::eval::Discard;
+use crate::eval::{Discard, Loss};
 
 pub fn loss(git: &Git, discard: &Discard) -> Result<Loss, String> {
     match discard {

@@ -1,21 +1,20 @@
 //! Facts about a git repository. Its root and branch are read from its files, because starting `git` costs more than a
 //! whole ordinary event.
 
+mod changes;
 mod commits;
 mod deletion;
 mod discard;
-mod loss;
 mod push;
 mod repository;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::disk;
 use super::environment::Environment;
-use crate::eval::{GitRequest, LastLink, PushDetail};
+use crate::eval::{GitRequest, Loss, PushDetail};
 use crate::value::Fact;
 use push::Push;
 use repository::{Git, Repository};
@@ -63,7 +62,7 @@ pub fn answer_without_repository(request: &GitRequest) -> Fact {
     match request {
         GitRequest::Push { operands, flags, .. } => push_as_written(operands, flags),
         GitRequest::Preexisting { .. } => Ok(Some(true.into())),
-        GitRequest::DeletionLoss { path, .. } => Ok(Some(json!({ "files": [path], "commits": 0 }))),
+        GitRequest::DeletionLoss { path, .. } => Ok(Some(Loss { files: vec![path.clone()], commits: 0 }.to_json())),
         _ => Ok(None),
     }
 }
@@ -103,14 +102,16 @@ fn is_ignored(environment: &Environment, path: &str) -> Fact {
 }
 
 /// When `path` is in another work tree of the project's repository, the folder there that corresponds to `project`.
-pub fn worktree_twin(path: &str, project: &str) -> Option<String> {
-    let (path, project) = (disk::resolve_with(path, LastLink::Keep), disk::resolve(project));
-    let own = Repository::around(Path::new(&project)).next()?.ok()?;
+/// Both are resolved.
+pub fn worktree_twin(path: &Path, project: &Path) -> Option<String> {
+    let mut apart_from_project = path.ancestors().take_while(|folder| *folder != project);
+    let innermost = apart_from_project.find(|folder| folder.join(".git").exists())?;
+    let own = Repository::around(project).next()?.ok()?;
     let own_root = own.root?;
-    let below_own = Path::new(&path).ancestors().take_while(|folder| *folder != own_root);
+    let below_own = innermost.ancestors().take_while(|folder| *folder != own_root);
     // The nearest repository may be a submodule of the work tree that is wanted.
     let other = below_own.filter_map(|folder| Repository::at(folder).ok()?).find(|other| other.common == own.common)?;
-    let inside = Path::new(&project).strip_prefix(&own_root).ok()?;
+    let inside = project.strip_prefix(&own_root).ok()?;
     let twin: PathBuf = other.root?.components().chain(inside.components()).collect();
     Some(twin.to_string_lossy().into_owned())
 }

@@ -73,12 +73,13 @@ impl PathGlobs {
         let folder = fold_case(folder, self.case_blind);
         let mut answer = Below::No;
         for (entry, later) in self.positives() {
+            let prefix = entry.fixed_prefix();
             for root in roots.of(&entry.anchor) {
                 let root = fold_case(root, self.case_blind);
-                let fixed = fold_dots(&format!("{root}/{}", entry.fixed_prefix()));
+                let fixed = fold_dots(&[&root, "/", &prefix].concat());
                 let (found, innermost) = match strip_folder(&folder, &root, false) {
                     _ if strip_folder(&fixed, &folder, false).is_some_and(|rest| !rest.is_empty()) => {
-                        let names_a_place = !entry.fixed_prefix().is_empty() || entry.below("") == Below::Yes;
+                        let names_a_place = !prefix.is_empty() || entry.below("") == Below::Yes;
                         (if names_a_place { Below::Yes } else { Below::Depends }, fixed.as_str())
                     }
                     Some(rest) => (entry.below(rest), folder.as_ref()),
@@ -87,6 +88,9 @@ impl PathGlobs {
                 if found > answer && !self.excludes(later, &format!("{innermost}/{ANY_NAME}"), roots) {
                     answer = found;
                 }
+            }
+            if answer == Below::Yes {
+                break;
             }
         }
         answer

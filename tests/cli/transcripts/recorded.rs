@@ -1,5 +1,5 @@
 use capt_hook::client::claude::transcript::calls;
-use capt_hook::history::Outcome::{Failed, Pending, Rejected, Succeeded};
+use capt_hook::history::Outcome::{Failed, Inconclusive, Rejected, Succeeded};
 
 use super::*;
 use crate::support::repository;
@@ -74,7 +74,7 @@ fn calls_have_their_outcomes_newest_first() {
     let session = recording("rejections");
     let found = touches(&session, Window::Session, false);
     let outcomes: Vec<_> = found.iter().map(|touch| touch.outcome).collect();
-    assert_eq!(outcomes, [Pending, Rejected, Succeeded, Rejected, Succeeded, Rejected, Succeeded]);
+    assert_eq!(outcomes, [Inconclusive, Rejected, Succeeded, Rejected, Succeeded, Rejected, Succeeded]);
     let files = Files::new(session.clone());
     assert!(found.iter().all(|touch| files.outcome(&touch.id) == Ok(touch.outcome)));
     assert_eq!(touches(&session, Window::Turn, false), []);

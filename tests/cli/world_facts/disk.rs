@@ -1,8 +1,10 @@
 use std::ops::ControlFlow;
 use std::os::unix::fs::symlink;
 
+use capt_hook::eval::Disk;
 use capt_hook::eval::LastLink;
 use capt_hook::host::disk::{self, Kind};
+use capt_hook::host::disk_source::RealDisk;
 use serde_json::json;
 
 use super::{at, set_modified};
@@ -24,7 +26,7 @@ fn links_resolve_as_the_kernel_would() {
         ("missing/../dir/a/b", LastLink::Follow, "real/deep/a/b"),
         ("loop/x", LastLink::Follow, "loop/x"),
     ] {
-        assert_eq!(disk::resolve_with(&at(&sandbox, path), last), at(&sandbox, expected), "{path}");
+        assert_eq!(RealDisk::default().resolve_with(&at(&sandbox, path), last), at(&sandbox, expected), "{path}");
     }
     assert_eq!(disk::resolve("/dev/stderr"), "/dev/stderr");
 }

@@ -1,4 +1,6 @@
+use capt_hook::eval::Disk;
 use capt_hook::eval::{GitRequest, PushDetail};
+use capt_hook::host::disk_source::RealDisk;
 use capt_hook::host::git;
 use capt_hook::value::Fact;
 use serde_json::{Value, json};
@@ -171,7 +173,7 @@ fn a_linked_worktree_has_its_own_facts_and_a_twin_of_the_project() {
     assert_eq!(fact(&sandbox, ".trees/w/src", "root"), at(&sandbox, ".trees/w"));
     assert_eq!(fact(&sandbox, ".trees/w/src", "head"), fact(&sandbox, "", "head"));
 
-    let twin = |path, project| git::worktree_twin(&at(&sandbox, path), &at(&sandbox, project));
+    let twin = |path, project| RealDisk::default().worktree_twin(&at(&sandbox, path), &at(&sandbox, project));
     assert_eq!(twin(".trees/w/nested/x", ""), Some(at(&sandbox, ".trees/w")));
     assert_eq!(twin(".trees/w/app/x", "app"), Some(at(&sandbox, ".trees/w/app")));
     assert_eq!(twin("app/x", ".trees/w/app"), Some(at(&sandbox, "app")));

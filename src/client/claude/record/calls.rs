@@ -48,7 +48,7 @@ impl Pairing {
     }
 }
 
-/// A failure frees a single-use ticket, so whatever may have taken effect is `Pending`.
+/// A failure frees a single-use ticket, so whatever may have taken effect is `Inconclusive`.
 pub fn outcome_of(line: &Line, result: &Block) -> Outcome {
     #[derive(Default, serde::Deserialize)]
     #[serde(default)]
@@ -60,13 +60,13 @@ pub fn outcome_of(line: &Line, result: &Block) -> Outcome {
         || denial.contains("interrupt")
         || line.tool_use_result.object::<Response>().interrupted
     {
-        return Outcome::Pending;
+        return Outcome::Inconclusive;
     }
     if !result.is_error.is_true() {
         return Outcome::Succeeded;
     }
     if line.tool_call_ended.is_present() {
-        return Outcome::Pending;
+        return Outcome::Inconclusive;
     }
     let permission = line.permission();
     if !denial.is_empty() || permission.decision.name() == "reject" {
@@ -78,7 +78,7 @@ pub fn outcome_of(line: &Line, result: &Block) -> Outcome {
         Outcome::Rejected
     } else if rejected || error.contains("[Request interrupted by user") {
         // Older clients write the same for a refusal and for Esc during the run.
-        Outcome::Pending
+        Outcome::Inconclusive
     } else {
         Outcome::Failed
     }

@@ -23,6 +23,11 @@ impl<'a> Field<'a> {
         self.json() == "true"
     }
 
+    /// Whether its JSON text holds this anywhere, which is much quicker to tell than parsing it.
+    pub fn holds(self, text: &str) -> bool {
+        memchr::memmem::find(self.json().as_bytes(), text.as_bytes()).is_some()
+    }
+
     /// A string that needs no unescaping, such as an id or a kind; empty for anything else.
     pub fn name(self) -> &'a str {
         self.json().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or_default()

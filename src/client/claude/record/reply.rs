@@ -45,7 +45,8 @@ struct Answered<'a> {
 }
 
 fn has_answers(field: Field) -> bool {
-    field.object::<Answered>().answers.value().as_object().is_some_and(|answers| !answers.is_empty())
+    field.holds("\"answers\"")
+        && field.object::<Answered>().answers.value().as_object().is_some_and(|answers| !answers.is_empty())
 }
 
 impl Reply {
@@ -60,6 +61,10 @@ impl Reply {
         }
         let by_user = decider.starts_with("user");
         let unmarked = decider.is_empty();
+        let is_answered = has_answers(line.tool_use_result);
+        if !(by_user || is_answered || line.user_feedback.is_present() || line.content().holds(THEN_SAID.trim_end())) {
+            return None;
+        }
         let blocks = line.blocks();
         let result = blocks.iter().find(|block| block.is_result())?;
         let denial = line.tool_denial_kind.name();
@@ -69,7 +74,7 @@ impl Reply {
             (Content::Rejection(line.user_feedback.text().filter(|_| typed)?.trim().to_owned()), true)
         } else if result.is_error.is_true() && unmarked && matches!(denial, "" | "user-rejected") {
             (Content::Rejection(rejection_in(&result.content.joined_text())?), !denial.is_empty())
-        } else if !result.is_error.is_true() && has_answers(line.tool_use_result) {
+        } else if !result.is_error.is_true() && is_answered {
             (Content::Answers { result: line.tool_use_result.value(), by_hook: !by_user && !unmarked }, by_user)
         } else if by_user && permission.decision.name() == "accept" {
             (Content::ApprovalNote(note_after_result(&blocks)?), true)

@@ -1,22 +1,6 @@
-//! Work of which no other copy would remain.
-
-use serde_json::{Value, json};
+//! The changes in a work tree, of which no other copy may exist.
 
 use super::repository::Git;
-
-const MOST_FILES: usize = 100;
-
-#[derive(Debug, Default)]
-pub struct Loss {
-    pub files: Vec<String>,
-    pub commits: u64,
-}
-
-impl Loss {
-    pub fn to_json(&self) -> Value {
-        json!({ "files": self.files.iter().take(MOST_FILES).collect::<Vec<_>>(), "commits": self.commits })
-    }
-}
 
 /// One row of `git status`.
 pub struct Change {
