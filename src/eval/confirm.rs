@@ -128,7 +128,7 @@ impl Evaluator<'_> {
         let Some(line) = self.allowing_line(digest, attempts, &conversation) else { return Ok(None) };
         let cutoffs = Some(Cutoffs { ledger: seen_cutoff, ended: None });
         let spent = self.spent_for(&action, &conversation, scope.reading(Reading { cutoffs, ..scope.reading }))?;
-        let is_spent = spent.ended.contains(&line.id) || spent.used_here.contains(&line.id);
+        let is_spent = spent.ended.contains(&line.id) || spent.used.contains(&line.id);
         if is_spent || self.has_run_since(line, digest, attempts)? || !stands(line)? {
             self.trace.note(|| format!("`allow {}` is used, revoked or taken back", digest.code()));
             return Ok(None);

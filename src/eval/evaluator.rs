@@ -36,8 +36,15 @@ pub(super) struct Memo {
     pub verdicts: RefCell<Vec<(JudgeRequest, Result<Verdict, String>)>>,
     pub policy_paths: OnceCell<Vec<String>>,
     pub roots: OnceCell<Roots>,
-    /// By the kind of ticket, and then by the turn's id.
-    pub spent: RefCell<HashMap<String, HashMap<String, Vec<Spent>>>>,
+    /// The inner key is a turn's id.
+    pub spent: RefCell<HashMap<SpentKey, HashMap<String, Vec<Spent>>>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct SpentKey {
+    pub kind: String,
+    /// The digest of one place, or `None` for all.
+    pub place: Option<String>,
 }
 
 #[derive(PartialEq)]

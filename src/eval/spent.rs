@@ -6,23 +6,21 @@
 
 use chrono::{DateTime, Utc};
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, SpentKey};
 use super::finding::{Finding, NearMiss};
 use super::scope::Scope;
 use crate::history::{Conversation, Turn, Window};
-use crate::ticket::{Action, Evidence, Owner, Slot, Spent};
+use crate::ticket::{Action, Evidence, Owner, Places, Slot, Spent};
 
 /// How many of the newest turns a use notes. Older ones are spent by coming before these.
 const MOST_HEARD: usize = 32;
 
-/// Evidence ids.
+/// The ids of the turns that no longer mint at one place.
 #[derive(Debug, Default)]
 pub struct SpentTurns {
     /// Revoked, or ended by the kind's `until`.
     pub ended: Vec<String>,
-    pub used_here: Vec<String>,
-    /// Said before a use of the same kind of ticket at another place.
-    pub used_elsewhere: Vec<String>,
+    pub used: Vec<String>,
 }
 
 impl Evaluator<'_> {
@@ -49,11 +47,8 @@ impl Evaluator<'_> {
         scope: Scope,
     ) -> Result<SpentTurns, String> {
         let cutoffs = scope.reading.cutoffs.unwrap_or_default();
-        let place = action.place.digest();
-        let (here, elsewhere): (Vec<_>, Vec<_>) =
-            self.marks(action, conversation)?.into_iter().partition(|mark| mark.place == place);
-        let used_here = up_to_last(conversation, &self.used_by_other_calls(&here)?);
-        let used_elsewhere = up_to_last(conversation, &self.used_by_other_calls(&elsewhere)?);
+        let here = self.marks(action, conversation, Places::Own)?;
+        let used = up_to_last(conversation, &self.used_by_other_calls(&here)?);
 
         let revoked: Vec<&Spent> = here.iter().filter(|mark| mark.revoked.is_some()).collect();
         let mut ended = up_to_last(conversation, &revoked);
@@ -72,7 +67,7 @@ impl Evaluator<'_> {
                 ended.push(evidence.id.clone());
             }
         }
-        Ok(SpentTurns { ended, used_here, used_elsewhere })
+        Ok(SpentTurns { ended, used })
     }
 
     /// Whether order can stand in for this cutoff, because it is a use whose turns are still in the conversation.
@@ -83,10 +78,8 @@ impl Evaluator<'_> {
         conversation: &Conversation,
         scope: Scope,
     ) -> Result<bool, String> {
-        let place = action.place.digest();
-        let is_that_use =
-            |mark: &Spent| mark.place == place && mark.reservation.as_ref().is_some_and(|used| used.at == cutoff);
-        if self.marks(action, conversation)?.iter().any(is_that_use) {
+        let is_that_use = |mark: &Spent| mark.reservation.as_ref().is_some_and(|used| used.at == cutoff);
+        if self.marks(action, conversation, Places::Own)?.iter().any(is_that_use) {
             return Ok(true);
         }
         // Turns that seem older than a use which comes before the whole window were dated by a clock that stepped.
@@ -95,17 +88,25 @@ impl Evaluator<'_> {
             return Ok(false);
         }
         let session = self.conversation(Some(Window::Session), scope)?;
-        Ok(self.marks(action, &session)?.iter().any(is_that_use))
+        Ok(self.marks(action, &session, Places::Own)?.iter().any(is_that_use))
     }
 
-    /// Whether every use on these words, at any place, failed or never ran.
-    pub(super) fn has_only_failed(&self, action: &Action, conversation: &Conversation) -> Result<bool, String> {
-        for reservation in self.marks(action, conversation)?.iter().filter_map(|mark| mark.reservation.as_ref()) {
+    /// The turns before a use of this kind of ticket at another place, unless every use failed or never ran.
+    pub(super) fn used_elsewhere(&self, conversation: &Conversation, scope: Scope) -> Result<Vec<String>, String> {
+        let Some(action) = scope.action().filter(|_| scope.reading.cutoffs.is_some()) else { return Ok(Vec::new()) };
+        let marks = self.marks(action, conversation, Places::All)?;
+        let place = action.place.digest();
+        let mut used = self.used_by_other_calls(&marks)?;
+        used.retain(|mark| mark.place != place);
+        if used.is_empty() {
+            return Ok(Vec::new());
+        }
+        for reservation in marks.iter().filter_map(|mark| mark.reservation.as_ref()) {
             if !self.took_no_effect(reservation)? {
-                return Ok(false);
+                return Ok(up_to_last(conversation, &used));
             }
         }
-        Ok(true)
+        Ok(Vec::new())
     }
 
     fn used_by_other_calls<'m>(&self, marks: &'m [Spent]) -> Result<Vec<&'m Spent>, String> {
@@ -120,16 +121,17 @@ impl Evaluator<'_> {
         Ok(used)
     }
 
-    /// What the ledger says of this conversation's turns, for any place of the action's kind.
-    fn marks(&self, action: &Action, conversation: &Conversation) -> Result<Vec<Spent>, String> {
-        let mut by_kind = self.memo.spent.borrow_mut();
-        let known = by_kind.entry(action.kind.clone()).or_default();
+    /// What the ledger says of this conversation's turns, for the action's kind.
+    fn marks(&self, action: &Action, conversation: &Conversation, places: Places) -> Result<Vec<Spent>, String> {
+        let mut asked = self.memo.spent.borrow_mut();
+        let place = (places == Places::Own).then(|| action.place.digest());
+        let known = asked.entry(SpentKey { kind: action.kind.clone(), place }).or_default();
         let ids: Vec<&str> = conversation.turns.iter().map(|turn| turn.evidence().id.as_str()).collect();
         let unknown: Vec<&str> = ids.iter().copied().filter(|id| !known.contains_key(*id)).collect();
         if !unknown.is_empty() {
             let mut found = Vec::new();
             for slot in self.slots(action)? {
-                found.extend(self.sources.ledger().spent(&slot, &unknown)?);
+                found.extend(self.sources.ledger().spent(&slot, &unknown, places)?);
             }
             known.extend(unknown.into_iter().map(|id| (id.to_owned(), Vec::new())));
             for mark in found {

@@ -138,12 +138,9 @@ impl Evaluator<'_> {
         let spent = self.spent_turns(conversation, scope)?;
         Ok(match lifetime {
             Lifetime::Standing => spent.ended,
-            Lifetime::UntilDoubted => [spent.ended, spent.used_here].concat(),
+            Lifetime::UntilDoubted => [spent.ended, spent.used].concat(),
             // Words that name no target are met by a use at any, once one has gone through.
-            Lifetime::Task => match scope.action().filter(|_| !spent.used_elsewhere.is_empty()) {
-                Some(action) if self.has_only_failed(action, conversation)? => [spent.ended, spent.used_here].concat(),
-                _ => [spent.ended, spent.used_here, spent.used_elsewhere].concat(),
-            },
+            Lifetime::Task => [spent.ended, spent.used, self.used_elsewhere(conversation, scope)?].concat(),
         })
     }
 

@@ -23,7 +23,7 @@ use crate::syntax::judge::JudgeSettings;
 use crate::sys::program::{self, Failure, Output, Run};
 use crate::ticket::confirmation::Attempt;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
-use crate::ticket::{Change, Commit, Held, Ledger, Owner, Slot, Spent};
+use crate::ticket::{Change, Commit, Held, Ledger, Owner, Places, Slot, Spent};
 use crate::value::Fact;
 
 /// Every wait ends by now, which leaves time to answer before the watchdog does.
@@ -212,8 +212,8 @@ impl Ledger for Live<'_> {
         self.store()?.cutoff(slot)
     }
 
-    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
-        self.store()?.spent(slot, turns)
+    fn spent(&self, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, String> {
+        self.store()?.spent(slot, turns, places)
     }
 
     fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {

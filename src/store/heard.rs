@@ -6,7 +6,7 @@ use serde_json::json;
 use super::fault::Fault;
 use super::records;
 use crate::ticket::canonical::{self, Keys};
-use crate::ticket::{Held, Owner, Slot, Spent, Ticket};
+use crate::ticket::{Held, Owner, Places, Slot, Spent, Ticket};
 
 fn key(slot: &Slot, turn: &str) -> String {
     let parts = json!([slot.kind, slot.owner == Owner::Project, turn]);
@@ -28,13 +28,14 @@ pub(super) fn add(connection: &Connection, ticket: &Ticket, turns: &[String]) ->
 const SELECT_HEARD: &str = "SELECT ticket_id, ended, place, call, digest, frees_on_failure, at,
         EXISTS (SELECT 1 FROM coverage WHERE coverage.ticket_id = heard.ticket_id)
         AND NOT EXISTS (SELECT 1 FROM tickets JOIN unindexed USING (kind, tree) WHERE id = heard.ticket_id)
-    FROM heard LEFT JOIN reservations USING (ticket_id) WHERE turn = ?";
+    FROM heard LEFT JOIN reservations USING (ticket_id) WHERE turn = ?1 AND (?2 IS NULL OR place = ?2)";
 
-pub(super) fn spent(connection: &Connection, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, Fault> {
+pub(super) fn spent(connection: &Connection, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, Fault> {
     let mut select = connection.prepare(SELECT_HEARD)?;
+    let place = (places == Places::Own).then(|| slot.place.digest());
     let mut spent = Vec::new();
     for turn in turns {
-        let mut found = select.query([key(slot, turn)])?;
+        let mut found = select.query(params![key(slot, turn), place])?;
         while let Some(row) = found.next()? {
             let revoked = row.get::<_, Option<i64>>(1)?.map(records::time_from);
             let reservation = records::parse_reservation(row)?;

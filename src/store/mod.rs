@@ -30,7 +30,7 @@ pub use self::files::{OWN_FOLDER, new_ticket_id, private_dir, state_dir};
 use self::rows::Rows;
 use crate::ticket::change::apply_to_tickets;
 use crate::ticket::confirmation::Attempt;
-use crate::ticket::{Change, Commit, Held, Ledger, Slot, Spent};
+use crate::ticket::{Change, Commit, Held, Ledger, Places, Slot, Spent};
 
 /// Tickets and counters under one state folder. Nothing is opened before it is needed, and reading creates nothing.
 #[derive(Debug)]
@@ -161,8 +161,8 @@ impl Ledger for Store {
         self.look_up(slot, |connection| index::cutoff(connection, slot)).map_err(|fault| self.explain(fault))
     }
 
-    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
-        self.read(|connection| heard::spent(connection, slot, turns))
+    fn spent(&self, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, String> {
+        self.read(|connection| heard::spent(connection, slot, turns, places))
     }
 
     fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {

@@ -49,6 +49,14 @@ pub struct Spent {
     pub revoked: Option<DateTime<Utc>>,
 }
 
+/// Whose tickets are asked about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Places {
+    /// Those at the slot's place.
+    Own,
+    All,
+}
+
 /// An error is the cause, in words for the user.
 pub trait Ledger {
     /// The newest live ticket that covers the action. An unreserved one is preferred to any reserved one.
@@ -57,8 +65,8 @@ pub trait Ledger {
     /// The time of the slot's newest revocation or standing reservation. Older evidence does not mint there.
     fn cutoff(&self, slot: &Slot) -> Result<Option<DateTime<Utc>>, String>;
 
-    /// Which of these turns are spent for the slot's kind and owner, at any place. A fork copies turns, so every tree counts.
-    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String>;
+    /// Which of these turns are spent for the slot's kind and owner. A fork copies turns, so every tree counts.
+    fn spent(&self, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, String>;
 
     /// The tree's attempts at confirmable calls, oldest first.
     fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String>;

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 
 use super::change::{Change, Commit, Draft, apply_to_tickets, counters_after};
 use super::confirmation::Attempt;
-use super::ledger::{Held, Ledger, Reservation, Spent};
+use super::ledger::{Held, Ledger, Places, Reservation, Spent};
 use super::record::{Slot, Ticket};
 
 #[derive(Debug, Clone, Default)]
@@ -65,8 +65,8 @@ impl Ledger for std::cell::RefCell<MemoryLedger> {
         Ledger::cutoff(&*self.borrow(), slot)
     }
 
-    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
-        self.borrow().spent(slot, turns)
+    fn spent(&self, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, String> {
+        self.borrow().spent(slot, turns, places)
     }
 
     fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {
@@ -88,9 +88,12 @@ impl Ledger for MemoryLedger {
         Ok(cutoff_among(&self.tickets, slot))
     }
 
-    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
+    fn spent(&self, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, String> {
         let mut spent = Vec::new();
-        for held in self.tickets.iter().filter(|held| held.ticket.kind == slot.kind && held.ticket.owner == slot.owner)
+        let of_the_kind =
+            self.tickets.iter().filter(|held| held.ticket.kind == slot.kind && held.ticket.owner == slot.owner);
+        for held in
+            of_the_kind.filter(|held| places == Places::All || held.ticket.place.digest() == slot.place.digest())
         {
             let heard = self.heard.get(&held.ticket.id).map_or(&[][..], Vec::as_slice);
             let named = turns.iter().filter(|turn| heard.iter().any(|id| id == *turn));

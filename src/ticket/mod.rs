@@ -13,6 +13,6 @@ pub mod verdict;
 
 pub use action::{Action, Evidence, Place};
 pub use change::{Change, Commit};
-pub use ledger::{Held, Ledger, Reservation, Spent};
+pub use ledger::{Held, Ledger, Places, Reservation, Spent};
 pub use memory::MemoryLedger;
 pub use record::{Owner, Reach, Slot, Ticket};

@@ -104,11 +104,14 @@ fn is_ignored(environment: &Environment, path: &str) -> Fact {
 /// When `path` is in another work tree of the project's repository, the folder there that corresponds to `project`.
 /// Both are resolved.
 pub fn worktree_twin(path: &Path, project: &Path) -> Option<String> {
-    let mut apart_from_project = path.ancestors().take_while(|folder| *folder != project);
-    let innermost = apart_from_project.find(|folder| folder.join(".git").exists())?;
+    let marker = project.join(".git");
+    // A repository lists its other work trees there, and most have none.
+    if !marker.join("worktrees").exists() && marker.is_dir() {
+        return None;
+    }
     let own = Repository::around(project).next()?.ok()?;
     let own_root = own.root?;
-    let below_own = innermost.ancestors().take_while(|folder| *folder != own_root);
+    let below_own = path.ancestors().take_while(|folder| *folder != own_root);
     // The nearest repository may be a submodule of the work tree that is wanted.
     let other = below_own.filter_map(|folder| Repository::at(folder).ok()?).find(|other| other.common == own.common)?;
     let inside = project.strip_prefix(&own_root).ok()?;

@@ -11,7 +11,7 @@ use capt_hook::history::{
 use capt_hook::syntax::case::{JudgeStub, ProgramStub, StubVerdict};
 use capt_hook::ticket::confirmation::Attempt;
 use capt_hook::ticket::verdict::{JudgeRequest, Verdict};
-use capt_hook::ticket::{Change, Commit, Held, Ledger, Slot, Spent};
+use capt_hook::ticket::{Change, Commit, Held, Ledger, Places, Slot, Spent};
 use capt_hook::value::Fact;
 use chrono::{DateTime, Utc};
 use serde_json::json;
@@ -116,8 +116,8 @@ impl Ledger for Faulty {
         self.sound()?.ledger().cutoff(slot)
     }
 
-    fn spent(&self, slot: &Slot, turns: &[&str]) -> Result<Vec<Spent>, String> {
-        self.sound()?.ledger().spent(slot, turns)
+    fn spent(&self, slot: &Slot, turns: &[&str], places: Places) -> Result<Vec<Spent>, String> {
+        self.sound()?.ledger().spent(slot, turns, places)
     }
 
     fn attempts(&self, tree: &str) -> Result<Vec<Attempt>, String> {

@@ -1,7 +1,7 @@
 //! Stores that an earlier release or the Python capt-hook wrote, and that the Python one goes on writing.
 
 use capt_hook::ticket::Commit::{Conflict, Done};
-use capt_hook::ticket::{Ledger, Owner, Slot, Ticket, time};
+use capt_hook::ticket::{Ledger, Owner, Places, Slot, Ticket, time};
 use rusqlite::Connection;
 
 use super::{at, cutoff, found, install, mint, open, reserve, spend, ticket};
@@ -82,7 +82,9 @@ fn words_that_a_format_1_store_had_used_stay_spent_in_a_fork() {
     let evidence = r#"[{"id": "words:1", "source": "prompt", "quote": "Push it."}]"#;
     let earlier = Connection::open(install(&sandbox, "format-1.db")).unwrap();
     earlier.execute("UPDATE tickets SET body = json_set(body, '$.evidence', json(?))", [evidence]).unwrap();
-    let spent = open(&sandbox).spent(&Slot { tree: "fork", ..ticket("", 0).slot() }, &["words:1", "words:2"]).unwrap();
+    let spent = open(&sandbox)
+        .spent(&Slot { tree: "fork", ..ticket("", 0).slot() }, &["words:1", "words:2"], Places::All)
+        .unwrap();
     let found: Vec<_> =
         spent.iter().map(|it| (it.turn.as_str(), it.reservation.as_ref().map(|used| used.at))).collect();
     assert_eq!(found, [("words:1", Some(at(1)))]);
@@ -100,7 +102,7 @@ fn a_format_2_store_keeps_its_meaning() {
     assert_eq!(own.owner, Owner::Project);
     assert_eq!(store.covering(&own, "any", held.ticket.created), Ok(Some(held.clone())));
     assert_eq!(store.covering(&shared, "any", held.ticket.created), Ok(None));
-    assert_eq!(store.spent(&own, &[&turns[0]]).unwrap()[0].reservation.as_ref().unwrap().call, "toolu_01");
-    assert_eq!(store.spent(&shared, &[&turns[0]]), Ok(Vec::new()));
+    assert_eq!(store.spent(&own, &[&turns[0]], Places::All).unwrap()[0].reservation.as_ref().unwrap().call, "toolu_01");
+    assert_eq!(store.spent(&shared, &[&turns[0]], Places::All), Ok(Vec::new()));
     assert_eq!(store.check(), Ok(true));
 }
