@@ -36,7 +36,7 @@ impl Locations {
     /// start at the project, because the agent moves the working folder.
     pub fn for_hook(given: &[PathBuf], start: &Path) -> Self {
         let root = project_root(start);
-        let working_folder = std::env::current_dir().ok().filter(|_| named_project().is_none());
+        let working_folder = if named_project().is_none() { std::env::current_dir().ok() } else { None };
         let from_root = |path: &PathBuf| {
             let path = expand_home(path);
             let path =
