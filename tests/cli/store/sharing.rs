@@ -1,7 +1,7 @@
 //! Stores that an earlier release or the Python capt-hook wrote, and that the Python one goes on writing.
 
 use capt_hook::ticket::Commit::{Conflict, Done};
-use capt_hook::ticket::{Ledger, Owner, Places, Slot, Ticket, time};
+use capt_hook::ticket::{Ledger, Owner, Place, Places, Slot, Ticket, time};
 use rusqlite::Connection;
 
 use super::{at, cutoff, found, install, mint, open, reserve, spend, ticket};
@@ -103,6 +103,9 @@ fn a_format_2_store_keeps_its_meaning() {
     assert_eq!(store.covering(&own, "any", held.ticket.created), Ok(Some(held.clone())));
     assert_eq!(store.covering(&shared, "any", held.ticket.created), Ok(None));
     assert_eq!(store.spent(&own, &[&turns[0]], Places::All).unwrap()[0].reservation.as_ref().unwrap().call, "toolu_01");
+    let elsewhere = Slot { place: &Place(vec![("branch".into(), "other".into())]), ..own };
+    let count = |slot, places| store.spent(slot, &[&turns[0]], places).unwrap().len();
+    assert_eq!([count(&own, Places::Own), count(&elsewhere, Places::Own), count(&elsewhere, Places::All)], [1, 0, 1]);
     assert_eq!(store.spent(&shared, &[&turns[0]], Places::All), Ok(Vec::new()));
     assert_eq!(store.check(), Ok(true));
 }
