@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Compiler;
 use super::diagnostic::At;
-use crate::consent::{ActionEntries, Class, Classes, Entries, Lexicon};
+use crate::consent::{ActionWords, Class, Classes, Lexicon};
 use crate::graph::Node;
 use crate::pattern::glob::alternatives;
 use crate::pattern::words::tokens::{Kind, tokenise};
@@ -39,7 +39,7 @@ impl Compiler<'_> {
                 || policy.hook.iter().any(|hook| hook.confirm == Some(true) || hook.ask.is_some())
         };
         if !reads_words && self.lowered_kinds.is_empty() && !self.units.iter().any(|unit| has_codes(&unit.policy)) {
-            return Lexicon::compile(&Entries::new(), &[], &[]).map_err(|error| error.to_string());
+            return postcard::to_stdvec(&Lexicon::default()).map_err(|error| error.to_string());
         }
         if entries.is_empty() { SHIPPED_ONLY.clone() } else { lexicon(&entries) }
     }
@@ -80,46 +80,46 @@ fn lexicon(added: &[&Wording]) -> Result<Vec<u8>, String> {
     for text in SHIPPED {
         shipped.extend(toml::from_str::<File>(text).map_err(|error| error.to_string())?.wording);
     }
-    let (mut phrases, mut respellings, mut actions) = (Entries::new(), Vec::new(), Vec::new());
-    for entry in shipped.iter().chain(added.iter().copied()) {
+    let entries = || shipped.iter().chain(added.iter().copied());
+    let respellings =
+        entries().flat_map(|entry| entry.respell.iter().map(|(word, standard)| (word, standard.as_str())));
+    let mut lexicon = Lexicon::new(&respellings.collect::<Vec<_>>());
+    let mut phrases = Vec::new();
+    let mut actions: Vec<&ActionWording> = Vec::new();
+    for entry in entries() {
         let is_foreign = shipped.first().is_some_and(|first| first.language != entry.language);
-        let mark = if is_foreign { Classes::of(&[Class::Foreign]) } else { Classes::default() };
-        phrases.extend(entries(word_lists(entry).into_iter().chain(grammar_lists(entry)), mark));
-        respellings.extend(entry.respell.iter().map(|(word, standard)| (word, standard.as_str())));
+        let mark = if is_foreign { Class::Foreign.into() } else { Classes::EMPTY };
+        phrases.extend(classed(word_lists(entry).into_iter().chain(grammar_lists(entry)), mark));
         for action in entry.action.iter() {
             let verbs = std::iter::once(&action.name).chain(action.verbs.iter());
-            phrases.extend(verbs.map(|verb| (verb.clone(), mark.with(Class::Task).with(Class::Action))));
-            add_action(&mut actions, action);
+            phrases.extend(verbs.map(|verb| (verb.as_str(), mark | Class::Task | Class::Action)));
+            actions.push(action);
         }
     }
-    Lexicon::compile(&phrases, &respellings, &actions).map_err(|error| error.to_string())
+    lexicon.phrases = lexicon.table(&phrases);
+    for action in &actions {
+        if lexicon.actions.iter().all(|known| known.name != action.name) {
+            lexicon.actions.push(action_words(&action.name, &actions, &lexicon));
+        }
+    }
+    postcard::to_stdvec(&lexicon).map_err(|error| error.to_string())
 }
 
 /// Entries with the same name add up.
-fn add_action(actions: &mut Vec<ActionEntries>, action: &ActionWording) {
-    let mut phrases = entries(action_lists(action), Classes::default());
-    phrases.push((action.name.clone(), Classes::of(&[Class::Verb])));
-    match actions.iter_mut().find(|known| known.name == action.name) {
-        Some(known) => {
-            known.is_speech |= action.speech;
-            known.moves |= action.moves;
-            known.phrases.extend(phrases);
-        }
-        None => actions.push(ActionEntries {
-            name: action.name.clone(),
-            is_speech: action.speech,
-            moves: action.moves,
-            phrases,
-        }),
+fn action_words<'w>(name: &'w str, actions: &[&ActionWording], lexicon: &Lexicon<'w>) -> ActionWords<'w> {
+    let named = || actions.iter().filter(|action| action.name == name);
+    let mut phrases = classed(named().flat_map(|action| action_lists(action)), Classes::EMPTY);
+    phrases.push((name, Class::Verb.into()));
+    ActionWords {
+        name,
+        is_speech: named().any(|action| action.speech),
+        moves: named().any(|action| action.moves),
+        phrases: lexicon.table(&phrases),
     }
 }
 
-fn entries<'w>(lists: impl IntoIterator<Item = Listed<'w>>, mark: Classes) -> Entries {
-    let mut entries = Entries::new();
-    for (_, class, phrases) in lists {
-        entries.extend(phrases.iter().map(|phrase| (phrase.clone(), mark.with(class))));
-    }
-    entries
+fn classed<'w>(lists: impl Iterator<Item = Listed<'w>>, mark: Classes) -> Vec<(&'w str, Classes)> {
+    lists.flat_map(|(_, class, phrases)| phrases.iter().map(move |phrase| (phrase.as_str(), mark | class))).collect()
 }
 
 /// A list's key, the class of its phrases, and the phrases.

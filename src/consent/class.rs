@@ -1,6 +1,10 @@
 //! What a term can be.
 
+use enumflags2::{BitFlags, bitflags, make_bitflags};
+
 /// The first two groups are listed in `[[wording]]`, whose fields describe them.
+#[bitflags]
+#[repr(u64)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Class {
     Yes,
@@ -54,12 +58,23 @@ pub enum Class {
     /// Where the action usually goes.
     Place,
 
+    /// Listed both as an aside and as a filler: "also".
+    Additive,
+    /// Listed both as a negation and as a stop: "do not".
+    Prohibition,
+    /// Listed both as a heading and as a pronoun: "following".
+    Ahead,
+    /// Listed both as a direction and as a preposition: "from".
+    Source,
+
     /// A verb of any action that the wording knows.
     Action,
     /// A verb with an ending.
     Inflected,
     /// Listed only for languages of which too little is known to read a sentence.
     Foreign,
+    /// In such a language, nothing says what it objects to.
+    ForeignObjection,
     /// Matched by the rule's regex or clause.
     Wording,
     /// One of the action's place values.
@@ -73,56 +88,31 @@ pub enum Class {
     Code,
     Capitalised,
     Unknown,
+    /// A comma or the like, which joins two clauses as `And` does.
+    Pause,
+    Colon,
 }
+
+pub type Classes = BitFlags<Class>;
+
+/// One class, or several of which any will do.
+pub trait AnyOf: Into<Classes> + Copy {}
+impl<T: Into<Classes> + Copy> AnyOf for T {}
 
 /// What may stand before the verb of a request.
-pub const OPENING: &[Class] = &[Class::Opener, Class::Polite, Class::Offer, Class::Yes, Class::Nod, Class::Filler];
-
+pub const OPENING: Classes = make_bitflags!(Class::{Opener | Polite | Offer | Yes | Nod | Filler});
+/// What only gives a sentence its shape, besides its opening.
+pub const GRAMMAR: Classes = make_bitflags!(Class::{Pronoun | Article | Auxiliary | Subject | Direction | Preposition | Question | Run | Heading});
 /// Any sign that the action is not wanted now and as it stands.
-pub const OBJECTION: &[Class] = &[
-    Class::Negation,
-    Class::Delay,
-    Class::Condition,
-    Class::Supposition,
-    Class::TakeBack,
-    Class::Stop,
-    Class::Change,
-    Class::Correction,
-    Class::Fault,
-];
-
+pub const OBJECTION: Classes =
+    make_bitflags!(Class::{Negation | Delay | Condition | Supposition | TakeBack | Stop | Change | Correction | Fault});
 /// The ways to speak of the action in question.
-pub const OWN: &[Class] = &[Class::Verb, Class::Mention, Class::Place, Class::Wording, Class::Name, Class::Payload];
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Classes(pub u64);
-
-impl Classes {
-    pub fn of(classes: &[Class]) -> Self {
-        Self(classes.iter().fold(0, |bits, class| bits | 1 << *class as u64))
-    }
-
-    pub fn has_any(self, classes: &[Class]) -> bool {
-        self.0 & Self::of(classes).0 != 0
-    }
-
-    pub fn has(self, class: Class) -> bool {
-        self.has_any(&[class])
-    }
-
-    pub fn with(self, class: Class) -> Self {
-        self.union(Self::of(&[class]))
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn only(self, classes: &[Class]) -> Self {
-        Self(self.0 & Self::of(classes).0)
-    }
-
-    pub fn without(self, classes: &[Class]) -> Self {
-        Self(self.0 & !Self::of(classes).0)
-    }
-}
+pub const OWN: Classes = make_bitflags!(Class::{Verb | Mention | Place | Wording | Name | Payload});
+/// Those of them that are more than its place.
+pub const NAMES_THE_ACT: Classes = make_bitflags!(Class::{Verb | Mention | Wording | Payload});
+/// Terms that name nothing.
+pub const EMPTY: Classes = make_bitflags!(Class::{Filler | Nod | Yes | Pronoun | Article | Question});
+/// What gives a clause a subject other than the action.
+pub const OTHER_SUBJECT: Classes = make_bitflags!(Class::{Work | Target | Code | Elsewhere});
+/// What a clause may be about.
+pub const SUBSTANCE: Classes = make_bitflags!(Class::{Work | Target | Code | Elsewhere | Unknown | Quote});

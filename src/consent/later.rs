@@ -1,18 +1,72 @@
-//! Whether a later message leaves a request standing. There are too many ways to say "don't" to list them, so it does
+//! Whether later turns leave a request standing. There are too many ways to say "don't" to list them, so a message does
 //! only when each of its clauses is plainly harmless.
 
-use super::class::{Class, OBJECTION, OWN};
+use super::class::{Class::*, Classes, OBJECTION, OWN};
 use super::doubt::Doubt;
 use super::message::{Clause, Message};
-use super::offer::closing_question;
+use super::offer::{closing_question, dialog_approval};
+use super::rule::{Lifetime, Request};
 use super::stance::{Stance, points_back, stances};
 use super::terms::Terms;
-use super::topic::Topic;
-use crate::history::Said;
+use super::topic::{Topic, Vocabulary};
+use crate::history::{Answer, Conversation, Said, Turn};
+use crate::pattern::matcher::Matcher;
+use crate::ticket::Evidence;
+
+/// Fails when one of the later turns withdraws what was given.
+pub fn outlasts(given: &Evidence, later: &[Turn], request: &Request, topic: &Topic) -> Result<(), Doubt> {
+    let lifetime = request.lifetime;
+    later.iter().enumerate().try_for_each(|(gap, turn)| match turn {
+        Turn::Answer(answer) => answer_leaves_standing(answer, given, topic),
+        Turn::Said(said) if lifetime == Lifetime::Standing => Doubt::TakenBack.when(Later::read(said, topic).forbids()),
+        Turn::Said(said) => {
+            let later = Later::read(said, topic);
+            if request.strict {
+                later.leaves_standing(gap == 0)?;
+            }
+            let may_set_a_task = lifetime == Lifetime::Task && said.evidence.source != Evidence::QUEUED;
+            Doubt::Overtaken.when(may_set_a_task && !later.stays_on_task())
+        }
+    })
+}
+
+/// A board's answers have no time, so nothing says that they came after the user's last words.
+pub fn outlasts_untimed(given: &Evidence, conversation: &Conversation, topic: &Topic) -> Result<(), Doubt> {
+    let last = conversation.said().next_back().filter(|_| given.source == Evidence::BOARD);
+    last.map_or(Ok(()), |last| Later::read(last, topic).leaves_standing(true))
+}
+
+/// The user's words, if any, that take back a permission after it was given.
+pub fn taken_back<'c>(conversation: &'c Conversation, given: &Evidence, words: Vocabulary) -> Option<&'c Evidence> {
+    let (turns, pattern) = (&conversation.turns, Matcher::default());
+    let topic = Topic::new(words, &pattern);
+    let start = match turns.iter().position(|turn| turn.evidence().id == given.id) {
+        Some(position) => position + 1,
+        None => turns.partition_point(|turn| turn.evidence().said_at <= given.said_at),
+    };
+    let (_, turn) = turns.iter().skip(start).enumerate().find(|(gap, turn)| match turn {
+        // With no action to go by, unclear words say nothing.
+        Turn::Said(said) if words.action.is_none() => Later::read(said, &topic).stances.contains(&Stance::Against),
+        Turn::Said(said) => Later::read(said, &topic).leaves_standing(*gap == 0).is_err(),
+        Turn::Answer(answer) => answer_leaves_standing(answer, given, &topic).is_err(),
+    })?;
+    Some(turn.evidence())
+}
+
+/// A later answer about the same action replaces an earlier permission, unless it is a yes as well.
+fn answer_leaves_standing(answer: &Answer, given: &Evidence, topic: &Topic) -> Result<(), Doubt> {
+    // One dialog's questions are about different things, however alike they sound.
+    if answer.evidence.dialog() != given.dialog() && Message::of_agent(&answer.question, topic).has(OWN) {
+        return dialog_approval(answer, topic, false).or(Err(Doubt::Replaced));
+    }
+    let typed = Message::read(&answer.typed, topic);
+    let mut clauses = typed.clauses.iter().zip(stances(&typed, 0, topic));
+    Doubt::TakenBack.when(clauses.any(|(clause, stance)| stance == Stance::Against && clause.has(OWN | TakeBack)))
+}
 
 /// What the agent's message ends by offering, besides the action as it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Offer {
+enum Proposal {
     NothingNew,
     /// "Shall I also open a ticket?"
     Extra,
@@ -21,128 +75,94 @@ enum Offer {
 }
 
 /// A later message, and the agent's message that it replies to.
-pub struct Later<'t> {
+struct Later<'t> {
     message: Message<'t>,
     agent: Message<'t>,
     stances: Vec<Stance>,
 }
 
 impl<'t> Later<'t> {
-    pub fn read(said: &'t Said, topic: &Topic) -> Self {
+    fn read(said: &'t Said, topic: &Topic) -> Self {
         let message = Message::read(&said.evidence.quote, topic);
         let agent = Message::of_agent(said.after_agent.as_deref().unwrap_or_default(), topic);
-        let stances = stances(&message, 0, topic);
-        Self { message, agent, stances }
-    }
-
-    fn clauses(&self) -> impl Iterator<Item = (&Clause, Stance)> {
-        self.message.clauses.iter().zip(self.stances.iter().copied())
+        Self { stances: stances(&message, 0, topic), message, agent }
     }
 
     fn question(&self) -> &[Clause] {
         let question = self.agent.slice(closing_question(&self.agent).unwrap_or_default());
         // "I will" asks nothing, but a nod to "I will wait" still agrees to wait.
-        let announces = question.iter().any(|clause| clause.opening().has(&[Class::Subject]));
-        let holds_back = question.iter().any(|clause| clause.has(&[Class::Stop, Class::Delay, Class::Negation]));
-        if announces && !holds_back { &[] } else { question }
+        let announces = question.iter().any(|clause| clause.opening().has(Subject));
+        if announces && !question.iter().any(|clause| clause.has(Stop | Delay | Negation)) { &[] } else { question }
     }
 
-    fn offer(&self) -> Offer {
+    fn proposal(&self) -> Proposal {
         let question = self.question();
-        let has = |classes: &[Class]| question.iter().any(|clause| clause.body().has(classes));
-        let mut terms = question.iter().flat_map(|clause| &clause.terms);
-        // "also", "too"
-        let is_additional = terms.any(|term| term.is(Class::Aside) && term.is(Class::Filler));
-        let is_other_work = has(&[Class::Work, Class::Target, Class::Code, Class::Action]) && !has(OWN);
-        let is_as_asked = |clause: &Clause| {
-            let body = clause.body();
-            body.is_empty()
-                || body.has(&[Class::Retry])
-                || (body.starts(&[Class::Verb]) && !body.has(&[Class::Unknown]))
-        };
-        if question.is_empty() {
-            Offer::NothingNew
-        } else if is_additional || (is_other_work && !has(&[Class::Change, Class::First, Class::Delay])) {
-            Offer::Extra
+        let has = |classes: Classes| question.iter().any(|clause| clause.body().has(classes));
+        let is_other_work = has(Work | Target | Code | Action) && !has(OWN | Change | First | Delay);
+        let is_as_asked =
+            |it: &Clause| it.body().is_empty() || it.has(Retry) || (it.body().starts(Verb) && !it.has(Unknown));
+        if is_other_work || question.iter().any(|clause| clause.has(Additive)) {
+            Proposal::Extra
         } else if question.iter().all(is_as_asked) && !has(OBJECTION) {
-            Offer::NothingNew
+            Proposal::NothingNew
         } else {
-            Offer::Change
+            Proposal::Change
         }
     }
 
     /// `is_next` says that the user has said nothing else since the request.
-    pub fn leaves_standing(&self, is_next: bool) -> Result<(), Doubt> {
-        let offer = self.offer();
-        let is_no = |clause: &Clause| clause.body().starts(&[Class::Negation]) && !clause.has(OWN);
-        let declines = self.message.clauses.first().is_some_and(is_no);
-        let urged = self.stances.last() == Some(&Stance::Urges);
-        let urges_anywhere = self.stances.contains(&Stance::Urges);
-        let is_answered = declines || urged || self.message.has(&[Class::Place]);
-        Doubt::Overtaken.when(offer == Offer::Change && is_next && !is_answered)?;
+    fn leaves_standing(&self, is_next: bool) -> Result<(), Doubt> {
+        let (clauses, proposal) = (&self.message.clauses, self.proposal());
+        let declines = clauses.first().is_some_and(|first| first.body().starts(Negation) && !first.has(OWN));
+        let urges = self.stances.last() == Some(&Stance::Urges);
+        let is_answered = declines || urges || self.message.has(Place);
+        Doubt::Overtaken.when(proposal == Proposal::Change && is_next && !is_answered)?;
 
-        // This "no" is to whatever the agent proposed.
-        let is_proposed =
-            offer == Offer::Extra || (offer == Offer::Change && self.question().last().is_some_and(is_proposal));
-        let skips_no = declines && is_proposed;
-        for (clause, stance) in self.clauses().skip(usize::from(skips_no)) {
+        let is_extra = proposal == Proposal::Extra;
+        // Such a "no" is to whatever the agent proposed.
+        let is_proposed = is_extra || (proposal == Proposal::Change && self.question().last().is_some_and(proposes));
+        // Once the talk has moved on, a plain sentence is taken to be about that.
+        let has_moved_on = is_extra || self.stances.contains(&Stance::Urges);
+        for (clause, stance) in clauses.iter().zip(&self.stances).skip(usize::from(declines && is_proposed)) {
             // "just the tests"
-            let narrows = clause.opening().has(&[Class::Only]) && clause.body().starts(&[Class::Article, Class::Task]);
+            let narrows = clause.opening().has(Only) && clause.body().starts(Article | Task);
             Doubt::Overtaken.when(narrows && !clause.has(OWN) && !declines)?;
-            let is_calm = !clause.has(OBJECTION) && !clause.has(OWN);
-            // Once the talk has moved on, a plain sentence is taken to be about that.
-            let is_plain =
-                is_calm && (offer == Offer::Extra || urges_anywhere || (!is_next && !points_back(&clause.terms)));
+            let is_plain = !clause.has(OBJECTION | OWN) && (has_moved_on || (!is_next && !points_back(clause)));
             // "The VPN was down, try again" explains itself.
-            let faults_the_work = clause.has(&[Class::Fault]) && clause.has(&[Class::Thing, Class::Subject]);
-            let explains =
-                urged && !faults_the_work && !clause.has(&[Class::Stop, Class::Delay, Class::TakeBack, Class::First]);
+            let faults_the_work = clause.has(Fault) && clause.has(Thing | Subject);
+            let explains = urges && !faults_the_work && !clause.has(Stop | Delay | TakeBack | First);
+            // "Not today, they take forever"
+            let declines_extra = is_extra && !clause.has(OWN | TakeBack) && (clause.has(Negation) || !clause.has(Stop));
             match stance {
-                Stance::Against if explains && (!clause.has(&[Class::Fault]) || clause.has(&[Class::Verb])) => {}
-                // "Not today, they take forever" declines the extra.
-                Stance::Against
-                    if offer == Offer::Extra
-                        && !clause.has(OWN)
-                        && !clause.has(&[Class::TakeBack])
-                        && (clause.has(&[Class::Negation]) || !clause.has(&[Class::Stop])) => {}
-                Stance::Against => return Err(Doubt::TakenBack),
-                Stance::Unread if explains => {}
-                Stance::Unclear if explains || is_plain => {}
-                Stance::Unread | Stance::Unclear => return Err(Doubt::Overtaken),
+                Stance::Against => {
+                    Doubt::TakenBack.when(!declines_extra && !(explains && (!clause.has(Fault) || clause.has(Verb))))?
+                }
+                Stance::Unread => Doubt::Overtaken.when(!explains)?,
+                Stance::Unclear => Doubt::Overtaken.when(!explains && !is_plain)?,
                 Stance::Filler | Stance::Urges | Stance::Aside => {}
             }
         }
         Ok(())
     }
 
-    pub fn objects(&self) -> bool {
-        self.stances.contains(&Stance::Against)
-    }
-
     /// Whether it sets no new task: it only nods, asks for another try, or answers a question of the agent's.
-    pub fn stays_on_task(&self) -> bool {
-        let reports_it_done = self.agent.has(&[Class::Mention]) && !self.agent.has(&[Class::Fault, Class::Negation]);
+    fn stays_on_task(&self) -> bool {
+        let reports_it_done = self.agent.has(Mention) && !self.agent.has(Fault | Negation);
         let only_nods = self.stances.iter().all(|stance| *stance == Stance::Filler);
-        let answers = !self.question().is_empty()
-            && self.message.clauses.first().is_some_and(|it| it.terms.starts(&[Class::Yes]));
+        let answers = !self.question().is_empty() && self.message.clauses.first().is_some_and(|it| it.starts(Yes));
         !reports_it_done && (only_nods || answers || self.stances.contains(&Stance::Urges))
     }
 
     /// Whether it ends a permission that was given for the whole session, which talk of other work does not.
-    pub fn ends_standing_permission(&self) -> bool {
-        self.clauses().any(|(clause, stance)| {
-            let is_about_it = clause.has(&[Class::Verb, Class::Mention])
-                || clause.body().starts(&[Class::Condition, Class::TakeBack]);
-            stance == Stance::Against && is_about_it
-        })
+    fn forbids(&self) -> bool {
+        let is_about_it = |clause: &Clause| clause.has(Verb | Mention) || clause.body().starts(Condition | TakeBack);
+        self.message.clauses.iter().zip(&self.stances).any(|(it, stance)| *stance == Stance::Against && is_about_it(it))
     }
 }
 
 /// Whether the agent's question proposes something else. A no to "do you still want it?" is a no to the action.
-fn is_proposal(question: &Clause) -> bool {
-    let alters = question.has(&[Class::Change, Class::Delay, Class::Stop, Class::First]);
-    let is_other_task = question.body().starts(&[Class::Task]) && !question.body().starts(OWN);
-    let is_other_offer =
-        question.opening().has(&[Class::Offer]) && !question.has(&[Class::Verb, Class::Mention, Class::Yes]);
-    alters || is_other_task || is_other_offer
+fn proposes(question: &Clause) -> bool {
+    let is_other_task = question.body().first().is_some_and(|head| head.is_but_not(Task, OWN));
+    let is_other_offer = question.opening().has(Offer) && !question.has(Verb | Mention | Yes);
+    question.has(Change | Delay | Stop | First) || is_other_task || is_other_offer
 }

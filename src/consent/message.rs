@@ -1,31 +1,18 @@
 //! A message as a row of clauses, each knowing how it joins the one before.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use super::class::{Class, OPENING, OWN};
+use super::class::{AnyOf, Class::*, Classes, OPENING, OWN};
 use super::terms::{Term, Terms, terms};
 use super::topic::Topic;
 use crate::pattern::words::tokens::Kind;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Link {
-    /// The first clause of a sentence.
-    #[default]
-    None,
-    Pause,
-    Colon,
-    And,
-    Then,
-    But,
-    Or,
-    So,
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct Clause {
     /// Never empty, and without punctuation.
-    pub terms: Vec<Term>,
-    pub link: Link,
+    terms: Vec<Term>,
+    /// What joins it to the clause before. Nothing, for the first of a sentence.
+    pub link: Classes,
     pub sentence: usize,
     /// The sentence ends in a question mark.
     pub is_question: bool,
@@ -35,49 +22,50 @@ pub struct Clause {
     pub heading: Option<usize>,
 }
 
+impl Deref for Clause {
+    type Target = [Term];
+
+    fn deref(&self) -> &[Term] {
+        &self.terms
+    }
+}
+
 impl Clause {
-    pub fn has(&self, classes: &[Class]) -> bool {
-        self.terms.has(classes)
+    pub fn follows(&self, links: impl AnyOf) -> bool {
+        self.link.intersects(links)
+    }
+
+    pub fn opening(&self) -> &[Term] {
+        self.split(|term| !term.is_but_not(OPENING, Verb | Wording)).next().unwrap_or_default()
     }
 
     /// The clause from its verb on, if it is a command.
     pub fn body(&self) -> &[Term] {
-        let opens = |term: &&Term| term.is_any(OPENING) && !term.is_any(&[Class::Verb, Class::Wording]);
-        self.terms.rest(self.terms.iter().take_while(opens).count())
-    }
-
-    pub fn opening(&self) -> &[Term] {
-        self.terms.get(..self.terms.len() - self.body().len()).unwrap_or_default()
+        self.rest(self.opening().len())
     }
 
     pub fn is_command(&self) -> bool {
-        self.body().starts(&[Class::Task, Class::Run, Class::Verb]) && !self.is_statement()
+        self.body().starts(Task | Run | Verb) && !self.is_statement()
     }
 
     /// Whether it has a subject or a finite verb of its own. What follows "that" or "what" is a clause inside it.
     pub fn is_statement(&self) -> bool {
         let body = self.body();
-        // "Let us have a pull request"
-        let is_urged = self.opening().ends(&[Class::Polite]) && body.starts(&[Class::Wording]);
-        if body.starts(&[Class::Subject, Class::Auxiliary]) && !is_urged {
-            return true;
-        }
-        let rest = body.rest(1).until(&[Class::Subject, Class::Question, Class::Pronoun, Class::Payload]);
-        let is_finite = |pair: &[Term]| match pair {
-            [before, term] if term.is(Class::Inflected) => {
-                !before.is_any(&[Class::Article, Class::Direction, Class::Preposition, Class::Filler])
-                    && !term.is_any(&[Class::Work, Class::Thing, Class::Target, Class::Heading, Class::Wording])
-            }
-            other => other.ends(&[Class::Auxiliary]),
+        let is_finite = |[before, term]: &[Term; 2]| {
+            let may_be_a_verb = term.is_but_not(Inflected, Work | Thing | Target | Heading | Wording);
+            term.is_but_not(Auxiliary, Inflected)
+                || (may_be_a_verb && !before.is(Article | Direction | Preposition | Filler))
         };
-        body.windows(2).take(rest.len()).any(is_finite)
+        let outer = body.rest(1).until(Subject | Question | Pronoun | Payload);
+        // "Let us have a pull request"
+        let is_urged = self.opening().ends(Polite) && body.starts(Wording);
+        (body.starts(Subject | Auxiliary) && !is_urged) || body.array_windows().take(outer.len()).any(is_finite)
     }
 
     /// Whether it holds plain words of which no list knows any, short ones apart, which languages share by chance.
     pub fn is_unread(&self) -> bool {
-        let is_known = |term: &Term| !term.is(Class::Unknown) && (term.range.len() > 2 || term.is_any(OWN));
-        let unknown = self.terms.iter().filter(|term| term.is(Class::Unknown)).count();
-        2 * unknown >= self.terms.len() && !self.terms.iter().any(is_known)
+        let is_known = |term: &Term| !term.is(Unknown) && (term.range.len() > 2 || term.is(OWN));
+        2 * self.iter().filter(|term| term.is(Unknown)).count() >= self.len() && !self.iter().any(is_known)
     }
 }
 
@@ -92,27 +80,17 @@ impl<'t> Message<'t> {
     /// The user's words, in which "should I" and "I can" open no request.
     pub fn read(text: &'t str, topic: &Topic) -> Self {
         let mut terms = terms(text, topic);
-        for term in terms.iter_mut().filter(|term| term.is(Class::Offer)) {
-            term.classes = term.classes.without(&[Class::Offer]);
-            if !term.is_any(OPENING) {
-                term.classes = term.classes.with(Class::Subject).with(Class::Auxiliary);
+        for term in terms.iter_mut().filter(|term| term.is(Offer)) {
+            term.classes.remove(Offer);
+            if !term.is(OPENING) {
+                term.classes |= Subject | Auxiliary;
             }
         }
-        Self::cut(text, &terms)
+        Cutter::cut(text, &terms)
     }
 
     pub fn of_agent(text: &'t str, topic: &Topic) -> Self {
-        Self::cut(text, &terms(text, topic))
-    }
-
-    fn cut(text: &'t str, terms: &[Term]) -> Self {
-        let message = Message { text, clauses: Vec::new(), borrowed: Vec::new() };
-        let mut cutter = Cutter { message, open: Clause::default(), heading_reach: Reach::Line };
-        for (index, term) in terms.iter().enumerate() {
-            cutter.take(term, terms.rest(index + 1));
-        }
-        cutter.end_sentence();
-        cutter.message
+        Cutter::cut(text, &terms(text, topic))
     }
 
     /// The positions of the clauses that share a sentence with this one.
@@ -122,31 +100,36 @@ impl<'t> Message<'t> {
         start..self.clauses.partition_point(|clause| clause.sentence <= sentence)
     }
 
+    /// As much of the range as there is.
     pub fn slice(&self, range: Range<usize>) -> &[Clause] {
-        self.clauses.get(range).unwrap_or_default()
+        self.clauses.get(range.start..range.end.min(self.clauses.len())).unwrap_or_default()
     }
 
     pub fn before(&self, index: usize) -> Option<&Clause> {
         self.clauses.get(index.checked_sub(1)?)
     }
 
-    pub fn has(&self, classes: &[Class]) -> bool {
+    pub fn has(&self, classes: impl AnyOf) -> bool {
         self.clauses.iter().any(|clause| clause.has(classes))
     }
 
-    pub fn text_of(&self, terms: &[Term]) -> &'t str {
-        let (Some(first), Some(last)) = (terms.first(), terms.last()) else { return "" };
-        self.text.get(first.range.start..last.range.end).unwrap_or_default()
+    pub fn text_of<'a>(&self, terms: impl IntoIterator<Item = &'a Term>) -> &'t str {
+        let range = terms.into_iter().map(|term| term.range.clone()).reduce(|first, last| first.start..last.end);
+        range.and_then(|range| self.text.get(range)).unwrap_or_default()
     }
 
     pub fn sentence_text(&self, index: usize) -> &'t str {
-        let terms = self.slice(self.sentence_of(index)).iter().flat_map(|clause| &clause.terms);
-        self.text_of(&terms.cloned().collect::<Vec<_>>())
+        self.text_of(self.slice(self.sentence_of(index)).iter().flat_map(|clause| clause.iter()))
+    }
+
+    /// Whether only a slash stands between the two.
+    pub fn are_slashed(&self, left: &Term, right: &Term) -> bool {
+        self.text.get(left.range.end..right.range.start) == Some("/")
     }
 }
 
 /// How far a heading governs what follows it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
     Line,
     Paragraph,
@@ -157,117 +140,114 @@ enum Reach {
 struct Cutter<'t> {
     message: Message<'t>,
     open: Clause,
-    heading_reach: Reach,
+    reach: Reach,
 }
 
-impl Cutter<'_> {
+impl<'t> Cutter<'t> {
+    fn cut(text: &'t str, terms: &[Term]) -> Message<'t> {
+        let message = Message { text, clauses: Vec::new(), borrowed: Vec::new() };
+        let mut cutter = Self { message, open: Clause::default(), reach: Reach::Line };
+        for (index, term) in terms.iter().enumerate() {
+            cutter.take(term, terms.rest(index + 1));
+        }
+        cutter.end_sentence();
+        cutter.message
+    }
+
     fn take(&mut self, term: &Term, following: &[Term]) {
         let ends_line = following.first().is_none_or(|next| next.kind == Kind::Newline);
+        let link = [And, Then, But, Or, So].into_iter().find(|link| term.is(*link));
         match term.kind {
+            _ if let Some(link) = link => self.end_clause(link.into()),
             Kind::Word | Kind::Kept | Kind::Quote => self.take_word(term, following),
             Kind::Borrowed => {
                 self.end_sentence();
                 self.open.heading = None;
                 self.message.borrowed.push(term.range.clone());
             }
-            Kind::Item => (self.open.link, self.open.is_listed) = (Link::Then, true),
-            Kind::Pause => self.end_clause(Link::Pause),
-            Kind::Colon => self.start_heading(if ends_line { Reach::Paragraph } else { Reach::Line }),
+            Kind::Item => (self.open.link, self.open.is_listed) = (Then.into(), true),
+            Kind::Pause => self.end_clause(Pause.into()),
+            Kind::Colon if !ends_line => self.start_heading(Reach::Line),
+            Kind::Colon => self.start_heading(if self.open.has(Report) { Reach::Message } else { Reach::Paragraph }),
             Kind::Stop => self.end_sentence(),
             Kind::QuestionMark => {
-                self.end_clause(Link::Pause);
                 let sentence = self.open.sentence;
+                self.end_sentence();
                 for clause in self.message.clauses.iter_mut().rev().take_while(|clause| clause.sentence == sentence) {
                     clause.is_question = true;
                 }
-                self.end_sentence();
             }
             Kind::Newline => self.end_line(ends_line),
         }
     }
 
     fn take_word(&mut self, term: &Term, following: &[Term]) {
-        let links =
-            [(Class::And, Link::And), (Class::Then, Link::Then), (Class::But, Link::But), (Class::Or, Link::Or)];
-        let link = links.iter().chain(&[(Class::So, Link::So)]).find(|(class, _)| term.is(*class));
-        if let Some((_, link)) = link {
-            return self.end_clause(*link);
-        }
         if self.lacks_comma_before(term, following) {
-            self.end_clause(Link::Pause);
+            self.end_clause(Pause.into());
         }
         self.open.terms.push(term.clone());
-
-        let quoted = self.message.text_of(std::slice::from_ref(term)).trim_end_matches(['"', '”', '\'', '’', '`']);
-        let next = self.message.text_of(following.get(..1).unwrap_or_default());
-        if term.is(Class::Quote) && quoted.ends_with(['.', '!', '?']) && next.starts_with(char::is_uppercase) {
+        // A quotation's own full stop may end the sentence around it.
+        let quoted = self.message.text_of([term]).trim_end_matches(['"', '”', '\'', '’', '`']);
+        if quoted.ends_with(['.', '!', '?']) && self.message.text_of(following.first()).starts_with(char::is_uppercase)
+        {
             self.end_sentence();
         }
     }
 
     /// "that works please push", "no need for a PR just push", `"Done." send that`, "lint/commit/push".
     fn lacks_comma_before(&self, term: &Term, following: &[Term]) -> bool {
-        let open = self.open.body();
-        let Some(last) = open.last() else { return false };
-        let noun = open.iter().rfind(|term| !term.is(Class::Filler));
-        let ends_in_a_noun =
-            noun.is_some_and(|it| it.is_any(&[Class::Unknown, Class::Work, Class::Target, Class::Pronoun]));
-        let is_whole = ends_in_a_noun && open.starts(&[Class::Subject, Class::Negation]);
-        let opens_request = term.is(Class::Polite) || (term.is(Class::Only) && is_whole);
-        let is_slashed = self.message.text.get(last.range.end..term.range.start) == Some("/");
-        (opens_request && following.after(OPENING).starts(&[Class::Verb, Class::Task, Class::Run]) && open.len() > 1)
-            || (open.len() == 1 && last.is(Class::Quote) && term.is_any(&[Class::Verb, Class::Polite]))
-            || (open.len() == 1 && is_slashed && last.is(Class::Task))
+        match self.open.body() {
+            [] => false,
+            [only] => {
+                (only.is(Quote) && term.is(Verb | Polite)) || (only.is(Task) && self.message.are_slashed(only, term))
+            }
+            _ if !following.after(OPENING).starts(Verb | Task | Run) => false,
+            open => term.is(Polite) || (term.is(Only) && open.starts(Subject | Negation) && !open.ends(Negation)),
+        }
     }
 
     fn start_heading(&mut self, reach: Reach) {
-        let reports = reach == Reach::Paragraph && self.open.has(&[Class::Report]);
-        self.end_clause(Link::Colon);
-        let last = self.message.clauses.len().checked_sub(1);
-        let is_in_reach = self.open.heading.is_some() && self.heading_reach != Reach::Line;
-        if self.message.clauses.last().is_some_and(|clause| clause.sentence == self.open.sentence) {
-            self.open.heading = last;
-            if reports || !is_in_reach {
-                self.heading_reach = if reports { Reach::Message } else { reach };
-            }
+        self.end_clause(Colon.into());
+        if self.has_begun_sentence() {
+            self.reach = if self.open.heading.is_some() { self.reach.max(reach) } else { reach };
+            self.open.heading = self.message.clauses.len().checked_sub(1);
         }
     }
 
     fn end_line(&mut self, ends_paragraph: bool) {
         // A line that was wrapped goes on in the next.
-        let dangles = self.open.terms.ends(&[Class::Negation, Class::Direction, Class::Auxiliary, Class::Condition]);
-        if self.open.terms.len() > 1 && dangles && !ends_paragraph {
+        if self.open.len() > 1 && self.open.ends(Negation | Direction | Auxiliary | Condition) && !ends_paragraph {
             return;
         }
-        let is_joined = self.open.terms.is_empty() && matches!(self.open.link, Link::And | Link::Or);
-        if !is_joined {
+        if !self.open.is_empty() || !self.open.follows(And | Or) {
             self.end_sentence();
         }
         self.open.is_listed = false;
         let has_content = self.open.heading.is_some_and(|heading| heading + 1 < self.message.clauses.len());
-        if self.heading_reach == Reach::Line
-            || (self.heading_reach == Reach::Paragraph && ends_paragraph && has_content)
-        {
+        if self.reach == Reach::Line || (self.reach == Reach::Paragraph && ends_paragraph && has_content) {
             self.open.heading = None;
         }
     }
 
-    fn end_clause(&mut self, next: Link) {
-        if !self.open.terms.is_empty() {
+    fn end_clause(&mut self, next: Classes) {
+        if !self.open.is_empty() {
             let terms = std::mem::take(&mut self.open.terms);
             self.message.clauses.push(Clause { terms, ..self.open.clone() });
             self.open.link = next;
-        } else if self.open.link != Link::Or && !matches!(next, Link::Pause | Link::Colon) {
+        } else if !self.open.follows(Or) && !next.intersects(Pause | Colon) {
             // In ", and then" the last word counts.
             self.open.link = next;
         }
     }
 
     fn end_sentence(&mut self) {
-        self.end_clause(Link::Pause);
-        if self.message.clauses.last().is_some_and(|clause| clause.sentence == self.open.sentence) {
-            self.open.sentence += 1;
-            self.open.link = Link::None;
+        self.end_clause(Pause.into());
+        if self.has_begun_sentence() {
+            (self.open.sentence, self.open.link) = (self.open.sentence + 1, Classes::EMPTY);
         }
+    }
+
+    fn has_begun_sentence(&self) -> bool {
+        self.message.clauses.last().is_some_and(|clause| clause.sentence == self.open.sentence)
     }
 }

@@ -7,8 +7,8 @@
 //! |---|---|
 //! | Text becomes terms, each the longest phrase that is known | `topic`, `terms` |
 //! | Terms are cut into clauses | `message` |
-//! | A clause is a request, a yes, or something else | `request`, `surroundings`, `object`, `answer`, `stance` |
-//! | The conversation is folded, newest first | `search`, `later` |
+//! | A clause is a request, a yes, or something else | `request`, `surroundings`, `object`, `answer`, `offer`, `stance` |
+//! | The conversation is folded, newest first | `search`, `later`, `refusal` |
 //!
 //! The strict reading wants a known shape of request or of yes, that nothing hedges and nothing later withdraws. When
 //! unsure it finds nothing, and says why.
@@ -23,6 +23,7 @@ mod object;
 mod offer;
 mod refusal;
 mod request;
+mod rule;
 mod search;
 mod stance;
 mod surroundings;
@@ -30,7 +31,9 @@ mod terms;
 mod topic;
 
 pub use class::{Class, Classes};
-pub use lexicon::{ActionEntries, Entries, Lexicon};
+pub use later::taken_back;
+pub use lexicon::{ActionWords, Lexicon};
 pub use refusal::refusal;
-pub use search::{Found, Lifetime, Request, Skipped, answered, said, taken_back};
+pub use rule::{Lifetime, Request};
+pub use search::{Found, Skipped, answered, said};
 pub use topic::Vocabulary;

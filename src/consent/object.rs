@@ -1,205 +1,159 @@
 //! Whether a command is about the very action that is pending. This is loose about wording and strict about targets.
 
-use super::class::{Class, OBJECTION};
+use super::class::{Class::*, EMPTY, OBJECTION};
 use super::doubt::Doubt;
-use super::message::{Clause, Link, Message};
+use super::message::{Clause, Message};
 use super::request::{leads_elsewhere, object_of, unhedged, why_not};
 use super::surroundings::stands;
 use super::terms::{Term, Terms};
 use super::topic::Topic;
 use crate::pattern::words::names;
 
-/// Terms that name nothing.
-const EMPTY: &[Class] = &[Class::Filler, Class::Nod, Class::Yes, Class::Pronoun, Class::Article, Class::Question];
-/// Terms that belong to the action.
-const OURS: &[Class] = &[Class::Name, Class::Wording, Class::Payload, Class::Place, Class::Thing, Class::Verb];
-const ADDRESS: &[Class] = &[Class::Name, Class::Place, Class::Target, Class::Direction, Class::Article, Class::Filler];
-
 /// A message that is searched for a request.
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    pub message: &'a Message<'a>,
+pub struct Reader<'a, 't> {
+    pub message: &'a Message<'t>,
     pub topic: &'a Topic<'a>,
     /// The request must name no other target.
     pub exclusive: bool,
-    /// What was said just before, to which "it" may point.
+    /// What the agent said, to which "it" may point.
     pub context: &'a str,
-    /// A text to send was asked for just before, so "make that …" replaces it.
-    pub may_amend: bool,
+    /// The user's message before this one, which "make that …" may correct.
+    pub previous: &'a str,
 }
 
-impl Reader<'_> {
+impl<'a, 't> Reader<'a, 't> {
+    /// For a message that is its own context.
+    pub fn new(message: &'a Message<'t>, topic: &'a Topic<'a>, exclusive: bool) -> Self {
+        Self { message, topic, exclusive, context: message.text, previous: "" }
+    }
+
     /// Fails unless clause `index` is a request for what the pattern describes.
     pub fn request_at(&self, index: usize) -> Result<(), Doubt> {
-        let clause = self.message.clauses.get(index).ok_or(Doubt::NoRequest)?;
-        if self.is_passphrase(clause) {
-            return stands(self.message, index);
+        let (message, pattern) = (self.message, self.topic.pattern);
+        let clause = message.clauses.get(index).ok_or(Doubt::NoRequest)?;
+        // A passphrase, which the rule's regex spells out, needs no verb.
+        let phrase = message.text_of(clause.body());
+        let is_spelled = pattern.regex.is_some_and(|it| it.source().to_lowercase().contains(&phrase.to_lowercase()));
+        if is_spelled && clause.body().starts(Wording) && clause.body().are_all(Wording) && pattern.is_match(phrase) {
+            return stands(message, index);
         }
-        let (verb_at, object) = self.command_at(index).ok_or_else(|| why_not(clause))?;
-        unhedged(object.until(&[Class::Question]))?;
-        stands(self.message, verb_at)?;
-        let is_worded = self.message.clauses.get(verb_at).is_some_and(|clause| clause.has(&[Class::Wording]));
-        Doubt::NoRequest.when(self.topic.pattern.has_wording() && !is_worded)?;
-        self.names_the_place(index, object)?;
-        if self.topic.pattern.holds.is_some() {
+        let (verb_at, object) = self.command_at(index, clause).ok_or_else(|| why_not(clause))?;
+        unhedged(object.until(Question))?;
+        stands(message, verb_at)?;
+        Doubt::NoRequest
+            .when(pattern.has_wording() && !message.clauses.get(verb_at).is_some_and(|it| it.has(Wording)))?;
+        Doubt::Scattered.when(!pattern.names.iter().flatten().all(|name| self.names_place(index, object, name)))?;
+        if pattern.holds.is_some() {
             self.gives_the_text(index, object)?;
         }
         self.names_no_other_target(index, object)
     }
 
-    /// A phrase that the rule's regex spells out, said by itself.
-    fn is_passphrase(&self, clause: &Clause) -> bool {
-        let body = clause.body();
-        let phrase = self.message.text_of(body);
-        let is_spelled =
-            self.topic.pattern.regex.is_some_and(|it| it.source().to_lowercase().contains(&phrase.to_lowercase()));
-        !body.is_empty() && body.are_all(&[Class::Wording]) && is_spelled && self.topic.pattern.is_match(phrase)
-    }
-
     /// The position of the clause with the verb, and the object. In "push main and dev", the second clause has no verb.
-    fn command_at(&self, index: usize) -> Option<(usize, &[Term])> {
-        let clause = self.message.clauses.get(index)?;
-        if let Some(object) = object_of(clause, self.topic) {
+    fn command_at(&self, index: usize, clause: &'a Clause) -> Option<(usize, &'a [Term])> {
+        let (message, topic) = (self.message, self.topic);
+        if let Some(object) = object_of(clause, topic) {
             return Some((index, object));
         }
-        let body = clause.body();
-        let corrects_earlier = || self.message.slice(0..index).iter().any(|it| asks_for_a_quote(it, self.topic));
-        if body.starts(&[Class::Correction]) && (self.may_amend || corrects_earlier()) {
-            return Some((index, body.rest(1)));
+        if topic.is_speech {
+            let asks_for_a_quote = |earlier: &Message, end: usize| {
+                let quotes = |it: &Clause| object_of(it, topic).is_some_and(|it| it.has(Quote) && unhedged(it).is_ok());
+                earlier.slice(0..end).iter().rposition(quotes).is_some_and(|at| stands(earlier, at).is_ok())
+            };
+            let is_asked = || {
+                asks_for_a_quote(message, index) || asks_for_a_quote(&Message::read(self.previous, topic), usize::MAX)
+            };
+            return (clause.body().starts(Correction) && is_asked()).then(|| (index, clause.body().rest(1)));
         }
-        if !clause.has(&[Class::Name]) || !clause.terms.are_all(ADDRESS) || self.topic.is_speech {
-            return None;
-        }
-        let is_in_list = |clause: &Clause| clause.link == Link::And;
-        let sentence = self.message.sentence_of(index);
-        if !self.message.slice(index..sentence.end).iter().any(is_in_list) {
-            return None;
-        }
-        let mut earlier = (sentence.start..index).rev().filter_map(|at| Some((at, self.message.clauses.get(at)?)));
-        let (verb_at, first) =
-            earlier.find(|(_, other)| other.terms.len() > 3 || other.is_command() || other.has(OBJECTION))?;
-        unhedged(object_of(first, self.topic)?).ok()?;
-        Some((verb_at, &clause.terms))
+        let sentence = message.sentence_of(index);
+        let is_in_list = message.slice(index..sentence.end).iter().any(|clause| clause.follows(And));
+        let heads_list = |other: &Clause| other.len() > 3 || other.is_command() || other.has(OBJECTION);
+        let verb_at = sentence.start + message.slice(sentence.start..index).iter().rposition(heads_list)?;
+        unhedged(object_of(message.clauses.get(verb_at)?, topic)?).ok()?;
+        (is_in_list && clause.has(Name) && is_address(clause)).then_some((verb_at, clause))
     }
 
-    fn names_the_place(&self, index: usize, object: &[Term]) -> Result<(), Doubt> {
-        let message = self.message;
-        let is_named_in = |terms: &[Term], name: &str| {
-            terms.iter().enumerate().any(|(at, term)| {
-                let is_target = term.is(Class::Name) && !is_set_aside(terms, at, self.topic);
-                is_target && names(message.text_of(std::slice::from_ref(term)), name)
-            })
+    fn names_place(&self, index: usize, object: &[Term], name: &str) -> bool {
+        let (message, topic) = (self.message, self.topic);
+        let is_named_in = |terms: &[Term]| {
+            let mut named =
+                terms.iter().enumerate().filter(|(_, it)| it.is(Name) && names(message.text_of([*it]), name));
+            named.any(|(at, _)| !is_set_aside(terms, at, topic))
         };
-        let is_bare = object.are_all(&[Class::Filler, Class::Pronoun, Class::Article, Class::Place, Class::Wording]);
-        let addresses = message.slice(message.sentence_of(index)).iter().filter(|it| it.terms.are_all(ADDRESS));
+        let is_bare = object.are_all(Filler | Pronoun | Article | Place | Wording);
         // "PR 12 is approved, merge it"
         let antecedent = message.before(index).filter(|it| is_bare && it.is_statement() && !it.has(OBJECTION));
-        for name in self.topic.pattern.names.iter().flatten() {
-            let is_named = is_named_in(object.until(&[Class::Question]), name)
-                || addresses.clone().any(|clause| is_named_in(&clause.terms, name))
-                || antecedent.is_some_and(|clause| is_named_in(clause.terms.until(&[Class::Auxiliary]), name))
-                || (is_bare && is_only_number(self.context, name))
-                || (self.topic.is_speech && !object.has(&[Class::Number]) && names(self.context, name));
-            Doubt::Scattered.when(!is_named)?;
-        }
-        Ok(())
+        is_named_in(object.until(Question))
+            || message.slice(message.sentence_of(index)).iter().any(|it| is_address(it) && is_named_in(it))
+            || antecedent.is_some_and(|clause| is_named_in(clause.until(Auxiliary)))
+            || (is_bare && is_only_number(self.context, name))
+            || (topic.is_speech && !object.has(Number) && names(self.context, name))
     }
 
     /// The payload must be all that the command asks to have sent.
     fn gives_the_text(&self, index: usize, object: &[Term]) -> Result<(), Doubt> {
-        Doubt::OtherText.when(object.iter().any(|term| term.is(Class::Quote) && !term.is(Class::Payload)))?;
-        let before = object.until(&[Class::Payload]);
-        let Some((text, after)) = object.rest(before.len()).split_first() else {
-            let is_the_text = |clause: &&Clause| {
-                clause.has(&[Class::Payload])
-                    && !clause.has(OBJECTION)
-                    && !clause.has(&[Class::Report, Class::Work])
-                    && !clause.is_question
-            };
-            let nearby = self.message.slice(index.saturating_sub(2)..(index + 4).min(self.message.clauses.len()));
-            let is_beside =
-                nearby.iter().find(is_the_text).is_some_and(|it| it.has(&[Class::Quote]) || it.body().len() == 1);
-            let is_shown = !self.message.has(&[Class::Quote]) && self.topic.pattern.is_match(self.context);
-            let asks_for_more = object
-                .until(&[Class::Direction])
-                .iter()
-                .any(|it| it.is_any(&[Class::Work, Class::Unknown]) && !it.is(Class::Capitalised));
+        Doubt::OtherText.when(object.has_but_not(Quote, Payload))?;
+        let before = object.until(Payload);
+        let Some((text, after)) = object.since(Payload).split_first() else {
+            let is_the_text = |it: &&Clause| it.has(Payload) && !it.has(OBJECTION | Report | Work) && !it.is_question;
+            let nearby = self.message.slice(index.saturating_sub(2)..index + 4).iter().find(is_the_text);
+            let is_beside = nearby.is_some_and(|it| it.has(Quote) || it.body().len() == 1);
+            let is_shown = !self.message.has(Quote) && self.topic.pattern.is_match(self.context);
+            let asks_for_more = object.until(Direction).has_but_not(Work | Unknown, Capitalised);
             return Doubt::OtherText.when(!(is_beside || is_shown) || asks_for_more);
         };
-        let is_someone_elses =
-            before.windows(2).any(|pair| pair.starts(&[Class::Direction]) && pair.ends(&[Class::Action]));
-        Doubt::NoRequest.when(
-            is_someone_elses || before.ends(&[Class::Direction]) || before.has(&[Class::Question, Class::Report]),
-        )?;
-        let runs_on = before.ends(&[Class::Subject, Class::Auxiliary]) || after.starts(&[Class::Unknown, Class::Code]);
+        let is_someone_elses = before.windows(2).any(|pair| pair.starts(Direction) && pair.ends(Action));
+        Doubt::NoRequest.when(is_someone_elses || before.ends(Direction) || before.has(Question | Report))?;
+        let runs_on = !text.is(Quote) && (before.ends(Subject | Auxiliary) || after.starts(Unknown | Code));
         // What is left after the last place, as in "… in the thread with a link".
-        let rest = after.until(&[Class::Subject]).rsplit(|term| term.is_any(&[Class::Place, Class::Name])).next();
-        let adds = |term: &Term| term.is_any(&[Class::Work, Class::Auxiliary]) || term.is_means();
-        Doubt::OtherText.when(
-            (runs_on && !text.is(Class::Quote))
-                || rest.unwrap_or_default().iter().any(adds)
-                || (before.ends(&[Class::Article]) && after.starts(&[Class::Place]) && !after.starts(&[Class::Filler])),
-        )
+        let rest = after.until(Subject).rsplit(|term| term.is(Place | Name)).next().unwrap_or_default();
+        let is_a_name = before.ends(Article) && after.starts(Place) && !after.starts(Filler);
+        Doubt::OtherText.when(runs_on || is_a_name || rest.has_but_not(Work | Auxiliary | Preposition, Source))
     }
 
     pub fn names_no_other_target(&self, index: usize, object: &[Term]) -> Result<(), Doubt> {
-        let message = self.message;
-        let sentence = message.sentence_of(index);
+        let (message, sentence) = (self.message, self.message.sentence_of(index));
         // As in "on dev, push it" and "push it. To staging."
-        let neighbours = message.slice(sentence.start..(sentence.end + 1).min(message.clauses.len())).iter();
-        let directions = neighbours
-            .map(Clause::body)
-            .filter(|body| body.starts(&[Class::Direction]) && !body.starts(&[Class::Preposition]));
+        let neighbours = message.slice(sentence.start..sentence.end + 1).iter().map(Clause::body);
+        let directions = neighbours.filter(|body| body.starts(Direction) && !body.starts(Source));
         let listed = message.clauses.get(index + 1).filter(|next| next.heading == Some(index) && !self.topic.is_speech);
-        for terms in directions.chain([object]).chain(listed.map(Clause::body)) {
-            Doubt::OtherTarget.when(self.conflicts(terms) || (self.exclusive && !is_all_ours(terms, self.topic)))?;
-        }
-        Ok(())
+        let is_other = |terms: &[Term]| self.conflicts(terms) || (self.exclusive && !is_all_ours(terms, self.topic));
+        Doubt::OtherTarget.when(directions.chain([object]).chain(listed.map(Clause::body)).any(is_other))
     }
 
-    /// What rules a request out even when it need not be exclusive.
+    /// What rules a request out even when it need not be exclusive: a longer path, or another id or channel.
     fn conflicts(&self, terms: &[Term]) -> bool {
-        let written = |term: &Term| self.message.text_of(std::slice::from_ref(term));
-        let is_one_path = |pair: &[Term]| match pair {
-            [left, right] if self.message.text.get(left.range.end..right.range.start) == Some("/") => {
-                pair.has(&[Class::Name]) && !pair.are_all(&[Class::Name, Class::Place, Class::Number])
-            }
-            _ => false,
+        let (message, place) = (self.message, &self.topic.place);
+        let is_longer_path = |pair @ [left, right]: &[Term; 2]| {
+            message.are_slashed(left, right) && pair.has(Name) && !pair.are_all(Name | Place | Number)
         };
-        let is_other_id = |term: &Term| {
-            let is_alike = |value: &&str| value.len() > 3 && shape(value) == shape(written(term));
-            term.is(Class::Number) && !term.is(Class::Name) && self.topic.place.iter().any(is_alike)
+        let is_like_ours = |term: &Term| {
+            let is_channel = message.text.get(..term.range.start).is_some_and(|before| before.ends_with(" #"));
+            let is_alike =
+                |value: &str| term.is(Number) && value.len() > 3 && shape(value) == shape(message.text_of([term]));
+            !term.is(Name) && place.iter().any(|value| is_alike(value) || (is_channel && value.starts_with('#')))
         };
-        let is_other_channel = |term: &Term| {
-            let is_channel = self.message.text.get(..term.range.start).is_some_and(|before| before.ends_with(" #"));
-            is_channel && !term.is(Class::Name) && self.topic.place.iter().any(|value| value.starts_with('#'))
-        };
-        terms.windows(2).any(is_one_path)
-            || (self.topic.is_speech && leads_elsewhere(terms))
-            || (self.topic.is_speech && terms.iter().any(|term| is_other_id(term) || is_other_channel(term)))
+        terms.array_windows().any(is_longer_path)
+            || (self.topic.is_speech && (leads_elsewhere(terms) || terms.iter().any(is_like_ours)))
     }
 }
 
-pub fn asks_for_a_quote(clause: &Clause, topic: &Topic) -> bool {
-    topic.is_speech
-        && object_of(clause, topic).is_some_and(|object| object.has(&[Class::Quote]) && unhedged(object).is_ok())
+fn is_address(terms: &[Term]) -> bool {
+    terms.are_all(Name | Place | Target | Direction | Article | Filler)
 }
 
 /// Whether the name at this position is not what the verb acts on: "from main", "the main fix".
 fn is_set_aside(terms: &[Term], at: usize, topic: &Topic) -> bool {
-    let (before, after) = (terms.get(..at).unwrap_or_default(), terms.rest(at + 1));
-    let leader = before.iter().rfind(|term| !term.is_any(&[Class::Article, Class::Target, Class::Place]));
-    let is_modifier = after.starts(&[Class::Thing, Class::Work]) && !after.starts(&[Class::Target, Class::Place]);
-    leader.is_some_and(|term| term.is_source() && !term.is(Class::Wording))
-        || (is_modifier && !topic.is_speech && after.has(&[Class::Direction]))
+    let leader = terms.iter().take(at).rfind(|term| !term.is(Article | Target | Place));
+    let is_modifier = terms.get(at + 1).is_some_and(|next| next.is_but_not(Thing | Work, Target | Place));
+    leader.is_some_and(|term| term.is_but_not(Source, Wording))
+        || (is_modifier && !topic.is_speech && terms.rest(at + 1).has(Direction))
 }
 
 /// Whether `name` is a number, and the only one that the text writes with a `#` or as the end of a link.
 fn is_only_number(text: &str, name: &str) -> bool {
-    let mut numbers = text.split(['#', '/']).skip(1).filter_map(|rest| {
-        let after = rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
-        rest.strip_suffix(after).filter(|digits| !digits.is_empty() && !after.starts_with(char::is_alphanumeric))
-    });
+    let words = text.split(['#', '/']).skip(1).filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric()).next());
+    let mut numbers = words.filter(|word| word.parse::<u64>().is_ok());
     numbers.next() == Some(name) && numbers.all(|other| other == name)
 }
 
@@ -211,27 +165,23 @@ fn shape(id: &str) -> String {
 
 /// Whether a verb's object and destinations all belong to the action.
 fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
-    let leads = |term: &Term| term.is_any(&[Class::Direction, Class::Preposition]) && !term.is(Class::Wording);
-    let mut phrases = terms.chunk_by(|_, next| !leads(next)).map(|phrase| match phrase.split_first() {
-        Some((first, rest)) if leads(first) => (Some(first), rest),
-        _ => (None, phrase),
-    });
-    if !topic.moves {
-        // "The index on orders" and "the orders I made" are not the table, though "with git reset" only says how.
-        let says_how = |lead: &Term, words: &[Term]| lead.is_means() && words.starts(&[Class::Opener, Class::Code]);
-        return phrases.all(|(lead, words)| is_ours(words) || lead.is_some_and(|lead| says_how(lead, words)));
-    }
-    let has_destination = terms.rest(terms.until(&[Class::Direction]).len()).has(&[Class::Name, Class::Place]);
-    for (lead, words) in phrases {
+    let moves = topic.actions.iter().any(|action| action.moves);
+    let has_destination = terms.since(Direction).has(Name | Place);
+    let leads = |term: &Term| term.is_but_not(Direction | Preposition, Wording);
+    for phrase in terms.chunk_by(|_, next| !leads(next)) {
+        let lead = phrase.first().filter(|first| leads(first));
+        let whole = phrase.rest(usize::from(lead.is_some()));
         // "the changes I made"
-        let words = words.until(&[Class::Subject]);
+        let words = whole.until(Subject);
         let fits = match lead {
-            None => is_ours(words) || words.starts(&[Class::Question]) || (has_destination && is_no_target(words)),
-            Some(lead) if lead.is_means() => true,
-            Some(lead) if lead.is_source() => is_ours(words) || (is_no_target(words) && !words.has(&[Class::Work])),
-            // "… to see it on my phone" gives a purpose, where "to test" may be a branch.
-            Some(_) if words.starts(&[Class::Task]) && words.rest(1).starts(&[Class::Pronoun, Class::Article]) => break,
-            Some(_) => !words.is_empty() && !is_bare_thing(words) && is_ours(words),
+            // "The index on orders" and "the orders I made" are not the table, though "with git reset" only says how.
+            Some(lead) if !lead.is(Direction) => moves || is_ours(whole) || whole.starts(Opener | Code),
+            _ if !moves => is_ours(whole),
+            None => is_ours(words) || words.starts(Question) || (has_destination && is_no_target(words)),
+            Some(lead) if lead.is(Source) => is_ours(words) || (is_no_target(words) && !words.has(Work)),
+            // "… to see it on my phone" gives a purpose, where "to test" and "to docs" may be branches.
+            Some(_) if words.starts(Task) && words.rest(1).starts(Pronoun | Article) => break,
+            Some(_) => !words.is_empty() && !(words.starts(Thing) && words.starts(Work | Task)) && is_ours(words),
         };
         if !fits {
             return false;
@@ -240,24 +190,18 @@ fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
     true
 }
 
-/// After "to", "test" and "docs" name a branch.
-fn is_bare_thing(phrase: &[Term]) -> bool {
-    phrase.starts(&[Class::Thing]) && phrase.starts(&[Class::Work, Class::Task])
-}
-
 /// "the typo", but not "staging" or "the dev branch".
 fn is_no_target(phrase: &[Term]) -> bool {
-    phrase.after(&[Class::Filler]).starts(EMPTY) && !phrase.has(&[Class::Target, Class::Number])
+    phrase.after(Filler).starts(EMPTY) && !phrase.has(Target | Number)
 }
 
 /// Any words may describe one of the action's usual things ("the typo fix"), and none a target ("the dev branch").
 fn is_ours(phrase: &[Term]) -> bool {
-    let described = phrase.iter().rposition(|term| term.is(Class::Thing)).unwrap_or_default();
+    let described = phrase.iter().rposition(|term| term.is(Thing)).unwrap_or_default();
     let (description, rest) = phrase.split_at_checked(described).unwrap_or_default();
-    let has_name = phrase.has(&[Class::Name]);
-    let is_known = |term: &Term| term.is_any(EMPTY) || term.is_any(OURS) || (has_name && term.is(Class::Target));
-    let describes_a_target = rest.starts(&[Class::Thing]) && rest.rest(1).starts(&[Class::Target]) && !has_name;
-    rest.iter().all(is_known)
-        && !describes_a_target
-        && !description.iter().any(|term| term.is_any(OBJECTION) && !term.is(Class::Thing))
+    let ours = EMPTY | Name | Wording | Payload | Place | Thing | Verb;
+    let describes_a_target = rest.starts(Thing) && rest.rest(1).starts(Target);
+    let is_known =
+        if phrase.has(Name) { rest.are_all(ours | Target) } else { rest.are_all(ours) && !describes_a_target };
+    is_known && !description.has_but_not(OBJECTION, Thing)
 }

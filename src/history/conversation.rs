@@ -45,6 +45,13 @@ pub enum Turn {
 }
 
 impl Turn {
+    pub fn said(&self) -> Option<&Said> {
+        match self {
+            Self::Said(said) => Some(said),
+            Self::Answer(_) => None,
+        }
+    }
+
     pub fn evidence(&self) -> &Evidence {
         match self {
             Self::Said(said) => &said.evidence,
