@@ -75,6 +75,14 @@ fn a_call_that_failed_hands_the_ticket_to_one_more() {
 }
 
 #[test]
+fn a_call_that_was_interrupted_keeps_its_ticket_from_a_later_dialog() {
+    let (mut session, call) = lifted(POLICY, "git push");
+    session.end(&call, false, json!({ "toolUseResult": { "interrupted": true } }));
+    assert!(dialog_is_denied(&session, "git push"));
+    session.denied(&session.bash("toolu_2", "git push"));
+}
+
+#[test]
 fn a_line_that_may_have_failed_after_the_push_does_not() {
     for line in ["git push; false", "git push && false", "git push | false"] {
         let (mut session, call) = lifted(POLICY, line);
