@@ -55,7 +55,8 @@ pub fn read(client: Client) -> Result<Value, InputError> {
 /// Clients name the event before the tool's input, so a cut or oversized payload still says what it was.
 fn event_name_in(bytes: &[u8]) -> Option<&str> {
     const KEY: &[u8] = b"\"hook_event_name\"";
-    let after_key = bytes.get(memchr::memmem::find(bytes, KEY)? + KEY.len()..)?;
+    // `memchr` would first ask the processor for its features, which in a virtual machine takes longer than this.
+    let after_key = bytes.get(bytes.windows(KEY.len()).position(|window| window == KEY)? + KEY.len()..)?;
     let mut parts = after_key.splitn(3, |byte| *byte == b'"');
     let (colon, name, _rest) = (parts.next()?, parts.next()?, parts.next()?);
     std::str::from_utf8(name).ok().filter(|name| colon.trim_ascii() == b":" && !name.is_empty())

@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem;
-
 use super::found::{Named, range_in, split_where};
 
 struct Shape {
@@ -158,7 +156,7 @@ pub fn looks_random(text: &str) -> bool {
 /// Each line of a key is a secret of its own, so that line numbers and the file names of a search survive.
 fn find_private_keys(text: &str, found: &mut Vec<Named>) {
     const DASHES: &str = "-----";
-    for start in memmem::find_iter(text.as_bytes(), "PRIVATE KEY") {
+    for (start, _) in text.match_indices("PRIVATE KEY") {
         let header = text.get(start + "PRIVATE KEY".len()..).unwrap_or_default();
         let Some(rest) = header.trim_start_matches(" BLOCK").strip_prefix(DASHES) else { continue };
         let before = text.get(..start).unwrap_or_default();
