@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::compile::Unit;
-use crate::eval::{self, Evaluator, Options, Step};
+use crate::eval::{self, Evaluator, Matched, Options, Step};
 use crate::event::Event;
 use crate::graph::{Graph, Hook, Origin};
 use crate::syntax::case::Case;
@@ -101,7 +101,7 @@ impl Runner<'_> {
             for (position, example) in list.positioned() {
                 let event = event::example_event(&hook.on, example);
                 let world = World::new();
-                let (matched, trace) = Evaluator::new(self.graph, &event, &world, TRACED).hook_matches(hook);
+                let Matched { matched, trace } = Evaluator::new(self.graph, &event, &world, TRACED).hook_matches(hook);
                 let origin = self.origin(&item_path(&format!("{path}/examples/{key}"), position));
                 let words = |matches: bool| if matches { "a match" } else { "no match" }.to_owned();
                 if matched {

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use chrono::{DateTime, Utc};
 
 use crate::history::{
-    Answer, CallRecord, Conversation, History, MACHINE_PROMPT, Member, Message, Outcome, PastCall, Query, Said, Turn,
-    Whose, Window,
+    Answer, CallRecord, Conversation, Delivery, History, Member, Message, Outcome, PastCall, Query, Said, Turn, Whose,
+    Window,
 };
 
 #[derive(Debug, Clone)]
@@ -91,8 +91,10 @@ impl History for Script {
         let mut conversation = Conversation::default();
         for step in self.steps.iter().skip(window_start.min(mentioned.unwrap_or(usize::MAX))) {
             match step {
-                Step::User(said) if query.is_machine(&said.evidence.quote) => {
-                    conversation.pass_over(&said.evidence.quote, MACHINE_PROMPT);
+                Step::User(said)
+                    if let Some(why) = query.reason_to_pass_over(&said.evidence.quote, Delivery::Prompt) =>
+                {
+                    conversation.pass_over(&said.evidence.quote, why);
                 }
                 Step::User(said) => conversation.turns.push(Turn::Said(said.clone())),
                 Step::Answer(answer) => conversation.turns.push(Turn::Answer(answer.clone())),

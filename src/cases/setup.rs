@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::disk::{HOME, PROJECT};
 use super::event::names_call;
 use super::world::World;
-use crate::client::claude::transcript::{Files, Session};
+use crate::client::claude::transcript::{ClaudeHistory, Session};
 use crate::eval::Decision;
 use crate::event::{Client, Event, EventKind};
 use crate::history::{Answer, Choice, Outcome, PastCall, Ruling};
@@ -28,7 +28,7 @@ pub fn prepare(world: &mut World, step: &Case, event: &Event, folder: &Path) -> 
         let agent = event.subagent().map(str::to_owned);
         world.recorded = Some(match event.client {
             Client::Claude => {
-                Box::new(Files::new(Session { transcript, agent, end: Some(u64::MAX), ..Session::default() }))
+                Box::new(ClaudeHistory::new(Session { transcript, agent, end: Some(u64::MAX), ..Session::default() }))
             }
             other => other.history_in(&transcript)?,
         });

@@ -15,7 +15,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     policies: Vec<PathBuf>,
     /// The coding agent that sends the event
-    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = Client::ALL.map(Client::name))]
+    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = Client::WIRABLE.map(Client::name))]
     client: String,
 }
 

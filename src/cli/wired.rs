@@ -20,7 +20,7 @@ pub struct PolicySet {
 
 /// For `--client`.
 pub fn client_parser() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::ALL.map(Client::name)).map(|name| Client::named(&name).unwrap_or_default())
+    PossibleValuesParser::new(Client::WIRABLE.map(Client::name)).map(|name| Client::named(&name).unwrap_or_default())
 }
 
 pub fn places() -> miette::Result<Places> {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::call_id::MadeUpId;
+use super::decoded::Decoded;
 use super::timeline::time_of;
 use super::tools::{Stage, Translation};
-use super::wire::{self, Decoded, text};
+use super::wire::{self, text};
 use super::{claude, codex, copilot, cursor, gemini, opencode};
 use crate::event::tool::ToolCall;
 use crate::event::{CallForm, Client, Event, EventKind};
@@ -66,7 +67,7 @@ impl Client {
             // Its `cwd` is the call's own folder, which the agent picks. The hook starts where the client did.
             Self::Codex => "",
             Self::Cursor => cursor::workspace(payload),
-            _ => text(payload, "/cwd"),
+            Self::Claude | Self::Gemini | Self::Copilot | Self::OpenCode => text(payload, "/cwd"),
         };
         let named = PathBuf::from(named);
         if named.is_absolute() && named.is_dir() { named } else { std::env::current_dir().unwrap_or_default() }

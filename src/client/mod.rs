@@ -18,7 +18,9 @@ pub mod opencode;
 // What they share.
 mod arguments;
 mod call_id;
+mod decoded;
 mod folders;
+mod outgoing;
 mod past;
 mod patch;
 mod timeline;

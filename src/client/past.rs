@@ -6,21 +6,17 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::call_id::MadeUpId;
-use super::timeline::{Delivery, Entry, Item, Time, Timeline};
+use super::timeline::{Entry, Item, Time, Timeline};
 use crate::event::Event;
 use crate::history::{
-    Conversation, History, MACHINE_PROMPT, Member, Message, Outcome, PastCall, Query, Said, Turn, Whose, Window,
+    Conversation, Delivery, History, Member, Message, Outcome, PastCall, Query, Said, Turn, Whose, Window,
 };
 use crate::ticket::Evidence;
-use crate::value::text::clip;
-
-/// The longest call or result that a judge is shown, in characters.
-const CONTEXT_EXCERPT: usize = 2000;
 
 /// Reads the record of an event's session.
 pub type Reader = fn(&Event) -> io::Result<Timeline>;
 
-pub struct Past {
+pub struct TimelineHistory {
     event: Event,
     read: Reader,
     timeline: OnceCell<Result<Rc<Timeline>, String>>,
@@ -28,7 +24,7 @@ pub struct Past {
     length: usize,
 }
 
-impl Past {
+impl TimelineHistory {
     /// Nothing is read until a policy asks.
     pub fn of(event: &Event, read: Reader) -> Self {
         Self { event: event.clone(), read, timeline: OnceCell::new(), length: usize::MAX }
@@ -97,15 +93,14 @@ fn calls(entries: &[Entry]) -> impl DoubleEndedIterator<Item = &PastCall> {
     })
 }
 
-impl History for Past {
+impl History for TimelineHistory {
     fn conversation(&self, query: &Query) -> Result<Conversation, String> {
         let entries = self.entries()?;
         let mut conversation = Conversation::default();
         for (position, entry) in entries.iter().enumerate().skip(window_start(entries, query.window)).rev() {
             match &entry.item {
-                Item::Words { text, .. } if query.is_machine(text) => conversation.pass_over(text, MACHINE_PROMPT),
-                Item::Words { text, delivery: Delivery::Headless } if !query.headless_is_user => {
-                    conversation.pass_over(text, "the prompt of a headless run");
+                Item::Words { text, delivery } if let Some(why) = query.reason_to_pass_over(text, *delivery) => {
+                    conversation.pass_over(text, why);
                 }
                 Item::Words { text, delivery } => {
                     let earlier = entries.get(..position).unwrap_or_default();
@@ -153,18 +148,16 @@ impl History for Past {
 
     fn recent(&self, member: Member, count: usize, tool_results: bool) -> Result<Vec<Message>, String> {
         let agent = if member == Member::Root { None } else { self.event.subagent() };
-        let other = |text: String| Message { from_user: false, text };
         let mut messages = Vec::new();
         for entry in self.entries()?.iter().rev() {
             match &entry.item {
                 Item::Words { text, .. } => messages.push(Message { from_user: true, text: text.clone() }),
-                Item::Agent(text) => messages.push(other(text.clone())),
+                Item::Agent(text) => messages.push(Message::not_from_user(text.clone())),
                 Item::Call(call) if call.agent.as_deref() == agent => {
                     if tool_results && call.finished.is_some() {
-                        messages.push(other(format!("[result] {}", clip(&call.result_text, CONTEXT_EXCERPT))));
+                        messages.push(Message::result(&call.result_text));
                     }
-                    let input = call.input.to_string();
-                    messages.push(other(format!("[call] {} {}", call.tool, clip(&input, CONTEXT_EXCERPT))));
+                    messages.push(Message::call(&call.tool, &call.input));
                 }
                 _ => {}
             }
@@ -181,7 +174,7 @@ impl History for Past {
         Ok(self.timeline()?.started)
     }
 
-    /// The one client whose record lags waits for it before the first reading.
+    /// Of the clients that are read this way only Copilot lags, and its reader waits for it before the first reading.
     fn catch_up(&self) -> bool {
         false
     }

@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use serde_json::json;
 
-use super::claude::transcript::{Files, Session};
-use super::past::{self, Past};
+use super::claude::transcript::{ClaudeHistory, Session};
+use super::past::{self, TimelineHistory};
 use super::timeline::{Item, Timeline};
 use super::{claude, codex, copilot, gemini, opencode};
 use crate::event::{CallForm, Client, Event, EventKind};
 use crate::history::{History, PastCall};
+use crate::host::environment::Environment;
 use crate::value::Fact;
 
 /// Is given a past call as its event, as it turned out, and with the session as it stood before.
@@ -30,7 +31,7 @@ impl Client {
             Self::OpenCode => opencode::transcript::of_event,
             Self::Cursor => past::nothing,
         };
-        Box::new(Past::of(event, read))
+        Box::new(TimelineHistory::of(event, read))
     }
 
     /// Whether a person is there to answer a dialog.
@@ -38,12 +39,19 @@ impl Client {
         self.has_dialog() && std::env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|set| set == "1")
     }
 
-    /// Only Claude Code keeps a task list, so for another client's session this finds none.
     pub fn tasks(self, event: &Event) -> Fact {
-        claude::tasks::list(event.session().unwrap_or_default(), &transcript_of(event))
+        match self {
+            Self::Claude => {
+                claude::tasks::list(&Environment::default(), event.session().unwrap_or_default(), &transcript_of(event))
+            }
+            Self::Codex | Self::Gemini | Self::Copilot | Self::OpenCode | Self::Cursor => {
+                Ok(Some(claude::tasks::summary(&[])))
+            }
+        }
     }
 
-    /// The records that [`Self::replay`] reads of the sessions that started in a project, oldest first.
+    /// The records that [`Self::replay`] reads of the sessions that started in a project, oldest first. Claude Code's
+    /// are too large for a timeline, and are streamed by [`claude::transcript::calls`] instead.
     pub fn transcripts(self, project: &Path) -> Vec<PathBuf> {
         let mut paths = match self {
             Self::Codex => codex::files::of_project(project),
@@ -61,7 +69,7 @@ impl Client {
             Event::from_client(self, EventKind::Stop, json!({ "transcript_path": transcript.to_string_lossy() }));
         match self {
             Self::Claude => Ok(self.history(&event, None)),
-            _ => Ok(Box::new(Past::replayed(&event, self.timeline_in(transcript)?, usize::MAX))),
+            _ => Ok(Box::new(TimelineHistory::replayed(&event, self.timeline_in(transcript)?, usize::MAX))),
         }
     }
 
@@ -85,7 +93,7 @@ impl Client {
             let Item::Call(call) = &entry.item else { continue };
             let payload = call.payload(EventKind::PreToolUse, Some(&timeline.session));
             let event = Event::from_client(self, EventKind::PreToolUse, payload);
-            if visit(&event, call, &Past::replayed(&event, Rc::clone(&timeline), position)).is_break() {
+            if visit(&event, call, &TimelineHistory::replayed(&event, Rc::clone(&timeline), position)).is_break() {
                 break;
             }
         }
@@ -93,9 +101,9 @@ impl Client {
     }
 }
 
-fn claude_history(event: &Event, coordinator: Option<&Path>) -> Files {
+fn claude_history(event: &Event, coordinator: Option<&Path>) -> ClaudeHistory {
     let is_in_transcript = event.kind == EventKind::PreToolUse && !matches!(event.form, CallForm::Inline);
-    Files::new(Session {
+    ClaudeHistory::new(Session {
         transcript: transcript_of(event),
         agent: event.subagent().map(str::to_owned),
         coordinator: coordinator.map(Path::to_owned),

@@ -11,28 +11,14 @@ use serde_json::Value;
 
 use super::tools::Translation;
 use super::wire::{self, text};
-use crate::history::{Answer, Choice, Outcome, PastCall};
+use crate::history::{Answer, Choice, Delivery, Outcome, PastCall, REWOUND};
 use crate::value::json::parse_leniently;
 use crate::value::text::clip;
 
-pub const BRIEF: &str = "a subagent's brief";
-pub const HOOK_TEXT: &str = "text from a hook";
 /// How much of a call's output is kept, in characters.
 const LONGEST_RESULT: usize = 64 << 10;
 
 pub type Time = Option<DateTime<Utc>>;
-
-/// How the user's words reached the agent.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Delivery {
-    Prompt,
-    /// The prompt of a run with no person at it, or of one that may have had none.
-    Headless,
-    /// Typed while the agent worked.
-    Steering,
-    /// Typed while rejecting a call.
-    Rejection,
-}
 
 #[derive(Debug)]
 pub enum Item {
@@ -54,6 +40,14 @@ pub enum Item {
 pub struct Entry {
     pub at: Time,
     pub item: Item,
+}
+
+pub struct Question<'q> {
+    /// Names it among all of the session's.
+    pub id: String,
+    pub text: &'q str,
+    /// All that the agent offered. An answer that is none of these is taken for the user's own typed words.
+    pub options: Vec<Choice>,
 }
 
 /// Who made a call, and where.
@@ -95,12 +89,12 @@ impl Timeline {
         }
     }
 
-    /// `id` names the question among all of the session's, and `answer` is labels joined by `", "`, or typed text.
-    /// An answer that is written again is not given again.
-    pub fn answer(&mut self, at: Time, id: &str, question: &str, options: Vec<Choice>, answer: &str, note: &str) {
+    /// `answer` is labels joined by `", "`, or typed text. One that is written again is not given again.
+    pub fn answer(&mut self, at: Time, question: Question, answer: &str, note: &str) {
+        let Question { id, text, options } = question;
         let is_blank = answer.trim().is_empty() && note.trim().is_empty();
-        if !is_blank && self.answered.insert(id.to_owned()) {
-            let answer = Answer::new(format!("ask:{id}"), "ask", at, question, options, answer, note);
+        if !is_blank && self.answered.insert(id.clone()) {
+            let answer = Answer::new(format!("ask:{id}"), "ask", at, text, options, answer, note);
             self.push(at, Item::Answer(Box::new(answer)));
         }
     }
@@ -113,7 +107,7 @@ impl Timeline {
                 Item::Answer(_) | Item::Agent(_) => String::new(),
                 Item::LookAlike { .. } | Item::Call(_) => continue,
             };
-            entry.item = Item::LookAlike { text, why: "words that were rewound" };
+            entry.item = Item::LookAlike { text, why: REWOUND };
         }
     }
 

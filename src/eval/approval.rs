@@ -29,9 +29,15 @@ impl Coverage {
             match call {
                 // `runs = "ls"` says nothing about what another tool does with a `command` field.
                 Some(_) if !view.is_shell() => continue,
-                Some(call) => self.calls.extend(approval.covers_call(call).then_some(call)),
+                Some(call) => {
+                    if approval.covers_call(call) {
+                        self.calls.insert(call);
+                    }
+                }
                 None if view.is_shell() && hook.approves == Approves::LoneCall => {
-                    self.calls.extend(approval.is_line_one_call().then_some(0));
+                    if approval.is_line_one_call() {
+                        self.calls.insert(0);
+                    }
                 }
                 None => self.everything |= !approval.goes_by_file() || view.files(None).is_empty(),
             }
@@ -50,7 +56,9 @@ impl Coverage {
         let covered = |call: Option<usize>| {
             let mut files = view.files(call).iter().enumerate();
             files.all(|(position, file)| {
-                call.is_some() && !file.redirect || self.files.contains(&FileAt { call, position })
+                // Approving a call approves its operands, but not where the shell sends its output.
+                let is_operand = call.is_some() && !file.redirect;
+                is_operand || self.files.contains(&FileAt { call, position })
             })
         };
         let line = view.line();

@@ -34,7 +34,7 @@ pub struct Standing<'h> {
     /// What the ticket checks found, for the user.
     pub details: Vec<String>,
     /// The user's newest words on the action, when they refuse it.
-    pub refused_by: Option<String>,
+    pub user_refusal: Option<String>,
 }
 
 pub struct Lift {
@@ -42,16 +42,19 @@ pub struct Lift {
     pub hook: String,
     pub used: UsedTicket,
     pub changes: Vec<Change>,
-    pub input: Input,
-    /// The shell call that it was for.
-    pub call: Option<usize>,
+    /// The shell calls that it covers, by their position in each input.
+    calls: Vec<(Input, usize)>,
 }
 
 impl Lift {
     pub fn new(hook: &str, shown_as: &str, Cover { ticket, changes }: Cover) -> Self {
         let minted = changes.iter().any(|change| matches!(change, Change::Mint { .. } | Change::Record(_)));
         let used = UsedTicket { hook: shown_as.to_owned(), ticket, minted, lifts: true };
-        Self { hook: hook.to_owned(), used, changes, input: Input::Original, call: None }
+        Self { hook: hook.to_owned(), used, changes, calls: Vec::new() }
+    }
+
+    fn is_at(&self, check: &TicketCheck) -> bool {
+        self.used.ticket.kind == check.kind.name && self.used.ticket.place == check.action.place
     }
 }
 
@@ -77,19 +80,14 @@ impl Blocker<'_> {
     }
 }
 
-enum TicketOutcome {
-    Lifted,
-    Denied(Denial),
-}
-
 /// Why none of a hook's kinds lifts one match.
 #[derive(Default)]
-struct Denial {
+struct Unlifted {
     /// The first kind's own sentence for the agent.
     message: Option<String>,
     advice: Option<String>,
     detail: String,
-    refused_by: Option<String>,
+    user_refusal: Option<String>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -139,9 +137,7 @@ impl<'a> Evaluator<'a> {
         decision: &mut Decision,
     ) -> Result<Option<Standing<'a>>, String> {
         let Blocker { hook, is_confirmable, .. } = *blocker;
-        // A doubt must not keep the agent working.
-        let matches =
-            if view.event.kind.is_stop() { self.sure_matches(hook, view, decision) } else { self.matches(hook, view) };
+        let matches = self.acting_matches(hook, view, decision);
         let has_tickets = blocker.has_tickets();
         let too_many = (has_tickets && matches.len() > MOST_TICKET_CHECKS)
             .then(|| format!("the call needs more than {MOST_TICKET_CHECKS} ticket checks"));
@@ -152,7 +148,7 @@ impl<'a> Evaluator<'a> {
             reasons: Vec::new(),
             advice: None,
             details: Vec::new(),
-            refused_by: None,
+            user_refusal: None,
         };
         let mut budget = RenderBudget::new(&standing.reasons);
         let mut has_unlifted_match = false;
@@ -162,37 +158,39 @@ impl<'a> Evaluator<'a> {
                 break;
             }
             let doubt = too_many.as_deref().or(found.doubt.as_deref());
-            let mut denial = Denial::default();
-            if doubt.is_none() && has_tickets {
-                match self.check_tickets(blocker, found.scope(), input, blocks)? {
-                    TicketOutcome::Denied(refused) => denial = refused,
-                    TicketOutcome::Lifted => continue,
+            let unlifted = if doubt.is_none() && has_tickets {
+                match self.try_to_lift(blocker, found.scope(), input, blocks)? {
+                    Some(unlifted) => unlifted,
+                    None => continue,
                 }
-            }
+            } else {
+                Unlifted::default()
+            };
             has_unlifted_match = true;
-            let mut message = denial.message.unwrap_or_else(|| self.message(blocker.message, found.scope()));
+            let mut message = unlifted.message.unwrap_or_else(|| self.message(blocker.message, found.scope()));
             if message.trim().is_empty() {
                 message = format!("Blocked by hook {}.", hook.name);
             }
             budget.add(&mut standing.reasons, found.too_large_message().unwrap_or_else(|| with_doubt(message, doubt)));
-            standing.advice = standing.advice.or(denial.advice);
-            add(&mut standing.details, denial.detail);
-            standing.refused_by = standing.refused_by.or(denial.refused_by);
+            standing.advice = standing.advice.or(unlifted.advice);
+            add(&mut standing.details, unlifted.detail);
+            standing.user_refusal = standing.user_refusal.or(unlifted.user_refusal);
         }
         // Nobody answers an `ask` that has fallen to a block, so it must not run out of firings.
-        let stands = has_unlifted_match && (matches!(hook.effect, Effect::Ask(_)) || self.fire(hook, decision));
+        let stands = has_unlifted_match && (matches!(hook.effect, Effect::Ask(_)) || self.try_fire(hook, decision));
         Ok(stands.then_some(standing))
     }
 
-    fn check_tickets(
+    /// `None` when a ticket lifts the match.
+    fn try_to_lift(
         &self,
         blocker: &Blocker,
         scope: Scope,
         input: Input,
         blocks: &mut Blocks,
-    ) -> Result<TicketOutcome, String> {
-        let scope = scope.reading(Reading { is_permissive: true, ..Reading::default() });
-        let mut denial = Denial::default();
+    ) -> Result<Option<Unlifted>, String> {
+        let scope = scope.reading(Reading { opens_the_way: true, ..Reading::default() });
+        let mut unlifted = Unlifted::default();
         let mut shown_as = None;
         let mut details = Vec::new();
         for id in blocker.kinds {
@@ -204,9 +202,11 @@ impl<'a> Evaluator<'a> {
                 (Finding::Nothing | Finding::Missed(_), _) => KindResult::DoesNotApply,
                 (_, Err(cause)) => KindResult::Refused(Refusal::failed(cause)),
                 (Finding::Undecided(cause), _) => KindResult::Refused(Refusal::failed(&cause.text)),
-                (Finding::Holds(_), Ok(action)) => {
-                    blocks.lift(blocker.hook, &TicketCheck { evaluator: self, hook, kind, action, scope }, input)
-                }
+                (Finding::Holds(_), Ok(action)) => blocks.check_or_reuse(
+                    blocker.hook,
+                    &TicketCheck { evaluator: self, hook, kind, action, scope },
+                    input,
+                ),
             };
             let refusal = match self.trace.step(
                 Some(kind.origin),
@@ -215,17 +215,17 @@ impl<'a> Evaluator<'a> {
                 KindResult::mark,
             ) {
                 KindResult::DoesNotApply => continue,
-                KindResult::Lifted => return Ok(TicketOutcome::Lifted),
+                KindResult::Lifted => return Ok(None),
                 KindResult::Refused(refusal) => refusal,
             };
             if shown_as.is_none() {
                 shown_as = Some(hook);
-                denial.message = kind.deny.as_ref().map(|deny| self.message(deny, scope));
+                unlifted.message = kind.deny.as_ref().map(|deny| self.message(deny, scope));
             }
-            denial.advice = denial.advice.or(refusal.advice);
-            if blocker.is_confirmable && self.can_open_dialog() && denial.refused_by.is_none() {
+            unlifted.advice = unlifted.advice.or(refusal.advice);
+            if blocker.is_confirmable && self.can_open_dialog() && unlifted.user_refusal.is_none() {
                 // If the words cannot be read, the dialog leaves the last word to the user all the same.
-                denial.refused_by = self.newest_words_refuse(scope).unwrap_or_default();
+                unlifted.user_refusal = self.newest_words_refuse(scope).unwrap_or_default();
             }
             if refusal.is_final {
                 details = refusal.details;
@@ -236,8 +236,8 @@ impl<'a> Evaluator<'a> {
         if details.is_empty() {
             details.push("no kind of ticket applies to this call".to_owned());
         }
-        denial.detail = format!("{}: {}", shown_as.unwrap_or(&blocker.hook.name), details.join("; "));
-        Ok(TicketOutcome::Denied(denial))
+        unlifted.detail = format!("{}: {}", shown_as.unwrap_or(&blocker.hook.name), details.join("; "));
+        Ok(Some(unlifted))
     }
 }
 
@@ -255,35 +255,23 @@ impl KindResult {
 
 impl Blocks<'_> {
     /// Runs the check, unless an earlier lift of this event already settles it.
-    fn lift(&mut self, hook: &Hook, check: &TicketCheck, input: Input) -> KindResult {
-        let TicketCheck { evaluator, kind, action, scope, .. } = *check;
+    fn check_or_reuse(&mut self, hook: &Hook, check: &TicketCheck, input: Input) -> KindResult {
+        let TicketCheck { evaluator, action, scope, .. } = *check;
         let fingerprint = action.fingerprint();
         evaluator.trace.note(|| format!("action: {} (fingerprint {fingerprint})", action.summary));
-        let at_this_place = |lift: &&Lift| lift.used.ticket.kind == kind.name && lift.used.ticket.place == action.place;
-        if kind.single_use {
-            if scope.shell_call().is_some_and(|call| call.in_loop) {
-                return KindResult::Refused(Refusal::because(
-                    "one permission covers one call, and this one is in a loop",
-                ));
-            }
-            let is_for_another_call = |lift: &Lift| match (lift.call, scope.call) {
-                (Some(theirs), Some(ours)) => lift.input == input && theirs != ours,
-                _ => false,
-            };
-            if self.lifts.iter().filter(at_this_place).any(is_for_another_call) {
-                return KindResult::Refused(Refusal::because(
-                    "one permission covers one call, and this line makes two",
-                ));
-            }
+        if let Some(why) = self.exceeds_single_use(check, input) {
+            return KindResult::Refused(Refusal::because(format!("one permission covers one call, and {why}")));
         }
+        let this_call = scope.call.map(|call| (input, call));
         let covers = |lift: &Lift| lift.used.ticket.fingerprint.as_ref().is_none_or(|covered| *covered == fingerprint);
-        if self.lifts.iter().filter(at_this_place).any(covers) {
-            return check.failed_recheck().map_or(KindResult::Lifted, KindResult::Refused);
+        if let Some(earlier) = self.lifts.iter_mut().find(|lift| lift.is_at(check) && covers(lift)) {
+            earlier.calls.extend(this_call);
+            return check.run_recheck().map_or(KindResult::Lifted, KindResult::Refused);
         }
         match check.run(&mut self.upkeep) {
             Checked::Refused(refusal) => KindResult::Refused(refusal),
             Checked::Covered(cover) => {
-                let lift = Lift { input, call: scope.call, ..Lift::new(&hook.name, check.hook, *cover) };
+                let lift = Lift { calls: Vec::from_iter(this_call), ..Lift::new(&hook.name, check.hook, *cover) };
                 let UsedTicket { ticket, minted, .. } = &lift.used;
                 let how = if *minted { "minted by" } else { "found for" };
                 evaluator.trace.note(|| format!("ticket {} {how} rule {}", ticket.id, ticket.rule));
@@ -291,5 +279,18 @@ impl Blocks<'_> {
                 KindResult::Lifted
             }
         }
+    }
+
+    /// Only one of the two inputs will run, so a ticket may cover one call in each.
+    fn exceeds_single_use(&self, check: &TicketCheck, input: Input) -> Option<&'static str> {
+        if !check.kind.single_use {
+            return None;
+        }
+        if check.scope.shell_call()?.in_loop {
+            return Some("this one is in a loop");
+        }
+        let mut covered = self.lifts.iter().filter(|lift| lift.is_at(check)).flat_map(|lift| &lift.calls);
+        let covers_another = covered.any(|(of_input, call)| *of_input == input && Some(*call) != check.scope.call);
+        covers_another.then_some("this line makes two")
     }
 }

@@ -14,7 +14,8 @@ use crate::value::text::clip;
 
 /// `until` goes by its newest evidence, wherever in a list that is. A part that holds with none holds for all time.
 fn every_ending(findings: Vec<Finding>) -> Finding {
-    if findings.contains(&Finding::when(true)) {
+    let holds_without_evidence = |finding: &Finding| matches!(finding, Finding::Holds(evidence) if evidence.is_empty());
+    if findings.iter().any(holds_without_evidence) {
         Finding::when(true)
     } else {
         Finding::any_with_all_evidence(findings.into_iter())
@@ -71,7 +72,7 @@ impl Evaluator<'_> {
             Node::Subagent(wanted) => Finding::when(event.subagent().is_some() == *wanted),
             Node::Waiting(wanted) => Finding::when(event.is_waiting() == *wanted),
             Node::SkipPermissions(wanted) => {
-                Finding::when((self.ask(SourceRequest::SkipPermissions)? == Some(true.into())) == *wanted)
+                Finding::when((self.fact(SourceRequest::SkipPermissions)? == Some(true.into())) == *wanted)
             }
             Node::Field(pointer, tests) => self.field(pointer, tests, scope)?,
             Node::Runs(runs) => scope.view.runs(runs, scope)?,

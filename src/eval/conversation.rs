@@ -18,6 +18,7 @@ pub fn window(written: Option<Window>, outside_tickets: Window, scope: Scope) ->
 }
 
 impl Evaluator<'_> {
+    /// Unlike `sources.history()`, this lets a check that fails wait for a lagging transcript and look again.
     pub(super) fn history(&self) -> &dyn History {
         self.note_history_is_wanted();
         self.sources.history()

@@ -54,15 +54,19 @@ pub struct HookRun {
     pub origin: Origin,
     pub invocation: Invocation,
     pub on_nonzero: OnNonzero,
+    /// Whether it decides if the call goes ahead, and so runs before anything is written or started.
+    pub is_guard: bool,
 }
 
 impl Decision {
-    /// The answer to a call that was judged in parts, such as a patch. Each part has been settled and logged by itself.
+    /// The answer to a call that was judged in parts, such as a patch. Each part has been settled and logged by itself,
+    /// so only what a client or a test reads is kept of the later one.
     pub fn merged(mut self, later: Self) -> Self {
         self.reply.merge(later.reply);
         self.fired.extend(later.fired);
         self.tickets.extend(later.tickets);
         self.runs.extend(later.runs);
+        self.guidance.extend(later.guidance);
         self.trace.extend(later.trace);
         self
     }
@@ -88,7 +92,8 @@ impl Decision {
         self.act().map(Act::word)
     }
 
-    /// Turns the reply into a block. What was to come with the call, a lift's note or a new input, goes.
+    /// Turns the reply into a block. What was to come with the call goes: a new input, and the context once
+    /// that holds a lift's note, which cannot be told from a warning.
     pub(super) fn block(&mut self, reason: String) {
         if !self.reply.is_blocked() {
             self.reply.reasons.clear();

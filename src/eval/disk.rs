@@ -27,7 +27,7 @@ pub trait Disk {
     }
     fn kind(&self, path: &str) -> PathKind;
     fn text(&self, path: &str) -> Result<Option<String>, String>;
-    /// None for a folder that cannot be listed.
+    /// Empty for a folder that cannot be listed.
     fn entries(&self, folder: &str) -> Vec<Entry>;
     fn expand(&self, glob: &str) -> Result<Vec<String>, String>;
     fn below(&self, folder: &str, visit: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Result<(), String>;

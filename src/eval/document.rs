@@ -72,7 +72,7 @@ impl Evaluator<'_> {
             Mount::Place => owned(Ok(scope.action().map(|action| action.place.to_json().into())), rest),
             Mount::Payload => owned(Ok(scope.action().map(|action| action.payload.clone().into())), rest),
             Mount::Env => owned(Ok(self.sources.variable(&pointer::unescape(field)).map(Value::from)), below),
-            Mount::Tasks => owned(self.ask(SourceRequest::Tasks), rest),
+            Mount::Tasks => owned(self.fact(SourceRequest::Tasks), rest),
             Mount::Pending => scope.pending.map_or(Ok(None), |pending| self.read(rest, *pending)),
             Mount::Lookup => {
                 let (inner, below) = pointer::split(below);

@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
         Self { graph, event, sources, options, memo: Memo::default(), trace: Trace::new(options.trace) }
     }
 
-    pub(super) fn ask(&self, request: SourceRequest) -> Fact {
+    pub(super) fn fact(&self, request: SourceRequest) -> Fact {
         if let Some(known) = self.memo.facts.borrow().get(&request) {
             return known.clone();
         }

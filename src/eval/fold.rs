@@ -126,8 +126,8 @@ impl<'a> Evaluator<'a> {
         let mut coverage = Coverage::default();
         let mut allows = Decision::default();
         for (_, hook) in hooks.iter().filter(|(_, hook)| matches!(hook.effect, Effect::Allow)) {
-            let matches = self.sure_matches(hook, view, decision);
-            if !matches.is_empty() && self.fire(hook, &mut allows) {
+            let matches = self.acting_matches(hook, view, decision);
+            if !matches.is_empty() && self.try_fire(hook, &mut allows) {
                 coverage.add(hook, view, &matches);
             }
         }

@@ -69,7 +69,7 @@ impl Evaluator<'_> {
     }
 
     fn ask_git(&self, request: GitRequest) -> Fact {
-        self.ask(SourceRequest::Git(request))
+        self.fact(SourceRequest::Git(request))
     }
 
     /// The folder whose repository the call works in.

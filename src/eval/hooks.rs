@@ -13,7 +13,7 @@ use super::trace::{Mark, Step};
 use super::view::View;
 use crate::event::{Event, EventKind};
 use crate::graph::{Effect, Hook, TextSource};
-use crate::pattern::regex::fold;
+use crate::pattern::regex::fold as fold_case;
 use crate::shell::Access;
 use crate::value::json::as_text;
 use crate::value::text::clip;
@@ -60,12 +60,17 @@ impl Match<'_> {
     }
 }
 
+pub struct Matched {
+    pub matched: bool,
+    pub trace: Vec<Step>,
+}
+
 impl<'a> Evaluator<'a> {
     /// Whether this hook's conditions hold for the event, whatever its effect would be.
-    pub fn hook_matches(&self, hook: &Hook) -> (bool, Vec<Step>) {
+    pub fn hook_matches(&self, hook: &Hook) -> Matched {
         let view = View::of(self, Cow::Borrowed(self.event), None);
-        let matches = self.matches(hook, &view);
-        (matches.iter().any(|found| hook.effect.guards() || found.doubt.is_none()), self.trace.take())
+        let matched = !self.acting_matches(hook, &view, &mut Decision::default()).is_empty();
+        Matched { matched, trace: self.trace.take() }
     }
 
     /// The hooks that could fire on this input, in load order.
@@ -112,19 +117,23 @@ impl<'a> Evaluator<'a> {
         Ok(ids)
     }
 
-    pub(super) fn matches<'s>(&self, hook: &Hook, view: &'s View<'s>) -> Vec<Match<'s>> {
-        let is_permissive = self.approves(hook) || matches!(hook.effect, Effect::Mint { .. });
-        let subjects = view.subjects(hook.grain, Scope::of(view, Reading { is_permissive, ..Reading::default() }));
+    fn matches<'s>(&self, hook: &Hook, view: &'s View<'s>) -> Vec<Match<'s>> {
+        let opens_the_way = self.approves(hook) || matches!(hook.effect, Effect::Mint { .. });
+        let subjects = view.subjects(hook.grain, Scope::of(view, Reading { opens_the_way, ..Reading::default() }));
         let judge_all = || {
             for origin in &hook.overrides {
                 self.trace.note(|| format!("changed by the override at {}", self.graph.locate(*origin)));
             }
             subjects.into_iter().flat_map(|scope| self.match_subject(hook, scope)).collect::<Vec<_>>()
         };
-        let mark = |matches: &Vec<Match>| match matches.iter().map(|found| found.doubt.is_none()).max() {
-            Some(true) => Mark::Holds,
-            Some(false) => Mark::Undecided,
-            None => Mark::Nothing,
+        let mark = |matches: &Vec<Match>| {
+            if matches.iter().any(|found| found.doubt.is_none()) {
+                Mark::Holds
+            } else if matches.is_empty() {
+                Mark::Nothing
+            } else {
+                Mark::Undecided
+            }
         };
         self.trace.step(Some(hook.origin), || format!("hook {}", hook.name), judge_all, mark)
     }
@@ -174,8 +183,33 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// "Could not tell" never allows, rewrites, warns, runs or mints.
-    pub(super) fn sure_matches<'s>(&self, hook: &Hook, view: &'s View<'s>, decision: &mut Decision) -> Vec<Match<'s>> {
+    /// Whether the hook acts when it cannot be told if its conditions hold.
+    fn acts_in_doubt(&self, hook: &Hook) -> bool {
+        match hook.effect {
+            // A doubt must not keep the agent working.
+            Effect::Block { .. } | Effect::Ask(_) => !self.event.kind.is_stop(),
+            Effect::Run(_) => self.is_guard_program(hook),
+            // Masking loses nothing.
+            Effect::Redact => true,
+            Effect::Allow | Effect::Rewrite(_) | Effect::Warn(_) | Effect::Mint { .. } => false,
+        }
+    }
+
+    /// Whether it is a `run` hook whose program decides if the call goes ahead.
+    pub(super) fn is_guard_program(&self, hook: &Hook) -> bool {
+        matches!(hook.effect, Effect::Run(_)) && hook.effect.guards() && self.event.kind.fails_closed()
+    }
+
+    /// The matches that the hook acts on. A doubt that keeps it from acting is noted in the decision.
+    pub(super) fn acting_matches<'s>(
+        &self,
+        hook: &Hook,
+        view: &'s View<'s>,
+        decision: &mut Decision,
+    ) -> Vec<Match<'s>> {
+        if self.acts_in_doubt(hook) {
+            return self.matches(hook, view);
+        }
         let (sure, unsure): (Vec<_>, Vec<_>) =
             self.matches(hook, view).into_iter().partition(|found| found.doubt.is_none());
         for cause in unsure.into_iter().filter_map(|found| found.doubt) {
@@ -190,13 +224,13 @@ fn indexed_text(view: &View, source: TextSource) -> Option<String> {
     match source {
         TextSource::Field(pointer) => match view.event.payload.pointer(pointer) {
             Some(Value::Array(_)) => None,
-            Some(value) => Some(fold(&as_text(value))),
+            Some(value) => Some(fold_case(&as_text(value))),
             None => Some(String::new()),
         },
         TextSource::Paths => {
             let names = |file: &File| file.is_named_by_path().then(|| [&*file.spelled, &file.resolved].join("\n"));
             let paths: Vec<String> = view.all_files().map(names).collect::<Option<_>>()?;
-            Some(fold(&paths.join("\n")))
+            Some(fold_case(&paths.join("\n")))
         }
     }
 }

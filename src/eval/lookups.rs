@@ -26,10 +26,10 @@ impl Evaluator<'_> {
             Err(Unfilled::Undecided(cause) | Unfilled::Refused(cause)) => return Err(cause),
         };
         let fact = match (&request, field) {
-            (SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. }, _) => self.ask(request),
-            (SourceRequest::Program(_), "json") => self.ask(request).and_then(|output| parsed(output, "stdout")),
-            (SourceRequest::Http { .. }, "json") => self.ask(request).and_then(|output| parsed(output, "text")),
-            _ => self.ask(request).map(|found| found.and_then(|mut found| found.get_mut(field).map(Value::take))),
+            (SourceRequest::Process { .. } | SourceRequest::OrcaTerminal { .. }, _) => self.fact(request),
+            (SourceRequest::Program(_), "json") => self.fact(request).and_then(|output| parsed(output, "stdout")),
+            (SourceRequest::Http { .. }, "json") => self.fact(request).and_then(|output| parsed(output, "text")),
+            _ => self.fact(request).map(|found| found.and_then(|mut found| found.get_mut(field).map(Value::take))),
         };
         fact.or_else(|cause| {
             self.trace.note(|| format!("lookup {name} failed: {cause}"));

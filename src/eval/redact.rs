@@ -31,7 +31,7 @@ impl Evaluator<'_> {
     pub(super) fn redaction(&self) -> Result<Option<Redaction>, String> {
         let Some(response) = self.event.payload.get("tool_response") else { return Ok(None) };
         let project = self.sources.project();
-        let cwd = self.event.cwd().unwrap_or(project);
+        let cwd = self.event.cwd_or(project);
         let mut paths = env_files::of_project(project, cwd, self.sources.disk());
         paths.extend(env_files::named_in([self.event.raw_input(), response], cwd, self.sources.home()));
         let mut output = response.clone();

@@ -1,6 +1,7 @@
 //! Rewrites, which chain once in load order.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use serde_json::{Map, Value};
@@ -41,17 +42,13 @@ impl<'a> Evaluator<'a> {
         selection: Selection,
     ) -> Result<Rewrites<'_>, String> {
         let mut done = Rewrites::default();
-        let mut waiting = hooks.to_vec();
-        let mut next = 0;
-        while let Some((id, hook, changes)) = waiting.iter().find_map(|(id, hook)| match &hook.effect {
-            Effect::Rewrite(changes) if *id >= next => Some((*id, *hook, changes)),
-            _ => None,
-        }) {
-            next = id + 1;
+        let mut waiting: VecDeque<(u32, &Hook)> = hooks.iter().copied().collect();
+        while let Some((id, hook)) = waiting.pop_front() {
+            let Effect::Rewrite(changes) = &hook.effect else { continue };
             let view = done.view.as_ref().unwrap_or(first);
-            let matches = self.sure_matches(hook, view, &mut done.firings);
+            let matches = self.acting_matches(hook, view, &mut done.firings);
             let payload = match self.rewritten(view, changes, &matches) {
-                Ok(payload) if payload != view.event.payload && self.fire(hook, &mut done.firings) => payload,
+                Ok(payload) if payload != view.event.payload && self.try_fire(hook, &mut done.firings) => payload,
                 Ok(_) => continue,
                 Err(unfilled) => {
                     self.trace.note(|| format!("hook {} rewrites nothing: {}", hook.name, unfilled.cause()));
@@ -63,7 +60,9 @@ impl<'a> Evaluator<'a> {
             done.approves |= self.event.kind == EventKind::PermissionRequest && coverage.is_whole(view);
             let event = self.event.with_payload(payload);
             self.trace.note(|| format!("rewritten to {}", event.raw_input()));
-            waiting = self.candidates(done.view.insert(View::of(self, Cow::Owned(event), None)), selection)?;
+            // The new input may select other hooks, of which only the later ones still have their turn.
+            waiting = self.candidates(done.view.insert(View::of(self, Cow::Owned(event), None)), selection)?.into();
+            waiting.retain(|(other, _)| *other > id);
         }
         Ok(done)
     }

@@ -25,8 +25,9 @@ pub struct Scope<'s> {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Reading {
     /// Whether holding opens the way, as in `skip_if`, an `allow` or a rule. A file condition must then fit the whole
-    /// of what is touched, where otherwise any part of it is enough.
-    pub is_permissive: bool,
+    /// of what is touched, where otherwise any part of it is enough; `runs` also takes a call that does nothing,
+    /// such as one for help; and an earlier call that is in doubt counts for nothing.
+    pub opens_the_way: bool,
     pub purpose: Purpose,
     /// Set where a rule looks for evidence that is not spent yet.
     pub cutoffs: Option<Cutoffs>,
@@ -58,19 +59,25 @@ pub struct Cutoffs {
     /// The newest use or revocation of a ticket at this place.
     pub ledger: Option<DateTime<Utc>>,
     /// The newest evidence for the kind's `until`.
-    pub ended: Option<DateTime<Utc>>,
+    pub until: Option<DateTime<Utc>>,
+}
+
+impl Cutoffs {
+    /// By the clock alone. Evidence with no time is spent by any cutoff.
+    pub fn spend(self, given: Option<DateTime<Utc>>) -> bool {
+        let cutoff = self.ledger.max(self.until);
+        cutoff.is_some() && given <= cutoff
+    }
 }
 
 impl Reading {
-    /// By the clock alone. Evidence with no time is spent by any cutoff.
     pub fn is_spent(self, given: Option<DateTime<Utc>>) -> bool {
-        let cutoff = self.cutoffs.and_then(|cutoffs| cutoffs.ledger.max(cutoffs.ended));
-        cutoff.is_some() && given <= cutoff
+        self.cutoffs.is_some_and(|cutoffs| cutoffs.spend(given))
     }
 
     pub fn negated(self) -> Self {
         let purpose = if self.purpose == Purpose::Grant { Purpose::NegatedGrant } else { self.purpose };
-        Self { is_permissive: !self.is_permissive, purpose, cutoffs: None, ..self }
+        Self { opens_the_way: !self.opens_the_way, purpose, cutoffs: None, ..self }
     }
 }
 

@@ -20,6 +20,7 @@ pub trait Effects {
     fn run(&self, invocation: &Invocation) -> Finished;
 }
 
+#[derive(Clone)]
 pub enum Finished {
     /// Or it was started in the background.
     Succeeded,
@@ -36,8 +37,8 @@ pub enum Finished {
 /// Decides the event and makes the decision good. An error means that the graph itself cannot be read.
 pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
     let mut decision = committed(evaluator, effects)?;
-    for run in decision.runs.clone() {
-        report(&run, effects.run(&run.invocation), evaluator, &mut decision);
+    for run in decision.runs.clone().iter().filter(|run| !run.is_guard) {
+        report(run, effects.run(&run.invocation), evaluator, &mut decision);
     }
     if evaluator.event.kind.is_stop() {
         bound_stops(evaluator, effects, &mut decision);
@@ -47,8 +48,26 @@ pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, 
     Ok(decision)
 }
 
+/// What came of the guard programs, so that judging again after a conflict starts none twice.
+#[derive(Default)]
+struct Guards(Vec<(HookRun, Finished)>);
+
+impl Guards {
+    fn consult(&mut self, evaluator: &Evaluator, effects: &dyn Effects, decision: &mut Decision) {
+        for run in decision.runs.clone().into_iter().filter(|run| run.is_guard) {
+            let known = self.0.iter().find(|(earlier, _)| *earlier == run).map(|(_, finished)| finished.clone());
+            let finished = known.unwrap_or_else(|| effects.run(&run.invocation));
+            report(&run, finished.clone(), evaluator, decision);
+            self.0.push((run, finished));
+            if decision.reply.is_blocked() {
+                return;
+            }
+        }
+    }
+}
+
 fn report(run: &HookRun, finished: Finished, evaluator: &Evaluator, decision: &mut Decision) {
-    let HookRun { hook, origin, invocation, on_nonzero } = run;
+    let HookRun { hook, origin, invocation, on_nonzero, .. } = run;
     let program = invocation.program();
     let failure = match finished {
         Finished::Succeeded => return,
@@ -86,9 +105,11 @@ fn commit(effects: &dyn Effects, changes: &[Change]) -> Result<Commit, String> {
 }
 
 fn committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
+    let mut guards = Guards::default();
     let mut attempts = 0;
     loop {
         let mut decision = evaluator.decide()?;
+        guards.consult(evaluator, effects, &mut decision);
         // A ticket's end is worked out again by the next check if it is lost, but a denial is not.
         if let Err(cause) = commit(effects, &decision.upkeep)
             && decision.confirmable.is_some()

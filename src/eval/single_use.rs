@@ -64,7 +64,7 @@ impl Evaluator<'_> {
     /// A call that failed frees its ticket, and what the user said since may call the retry off.
     pub(super) fn taken_back(&self, ticket: &Ticket, scope: Scope) -> Result<Option<String>, String> {
         match ticket.evidence.iter().rfind(|item| item.is_spoken()) {
-            Some(permission) => self.taken_back_by(permission, scope),
+            Some(permission) => self.taken_back_by(permission, None, scope),
             None => Ok(None),
         }
     }
@@ -79,6 +79,7 @@ impl Evaluator<'_> {
         }
         let is_its_dialog =
             self.event.kind == EventKind::PermissionRequest && reservation.digest == dialog_digest(self.event);
+        // A transcript that lags also says `Pending`, so it is not worth waiting for.
         Ok(is_its_dialog && self.sources.history().outcome(&reservation.call)? == Outcome::Pending)
     }
 

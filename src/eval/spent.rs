@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 
 use super::evaluator::{Evaluator, SpentKey};
 use super::finding::{Finding, NearMiss};
-use super::scope::Scope;
+use super::scope::{Cutoffs, Scope};
 use crate::history::{Conversation, Turn, Window};
 use crate::ticket::{Action, Evidence, Owner, Places, Slot, Spent};
 
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
 
     pub(super) fn spent_turns(&self, conversation: &Conversation, scope: Scope) -> Result<SpentTurns, String> {
         match (scope.action(), scope.reading.cutoffs) {
-            (Some(action), Some(_)) => self.spent_for(action, conversation, scope),
+            (Some(action), Some(cutoffs)) => self.spent_for(action, conversation, cutoffs, scope),
             _ => Ok(SpentTurns::default()),
         }
     }
@@ -44,15 +44,15 @@ impl Evaluator<'_> {
         &self,
         action: &Action,
         conversation: &Conversation,
+        cutoffs: Cutoffs,
         scope: Scope,
     ) -> Result<SpentTurns, String> {
-        let cutoffs = scope.reading.cutoffs.unwrap_or_default();
-        let here = self.marks(action, conversation, Places::Own)?;
+        let here = self.spent_records(action, conversation, Places::Own)?;
         let used = up_to_last(conversation, &self.used_by_other_calls(&here)?);
 
-        let revoked: Vec<&Spent> = here.iter().filter(|mark| mark.revoked.is_some()).collect();
+        let revoked: Vec<&Spent> = here.iter().filter(|record| record.revoked.is_some()).collect();
         let mut ended = up_to_last(conversation, &revoked);
-        let mut cutoff = revoked.iter().filter_map(|mark| mark.revoked).max().max(cutoffs.ended);
+        let mut cutoff = revoked.iter().filter_map(|record| record.revoked).max().max(cutoffs.until);
         if let Some(at) = cutoffs.ledger
             && !self.is_use_in_order(at, action, conversation, scope)?
         {
@@ -61,7 +61,7 @@ impl Evaluator<'_> {
         for evidence in conversation.turns.iter().map(Turn::evidence) {
             let is_ended = match evidence.said_at {
                 Some(at) => Some(at) <= cutoff,
-                None => scope.reading.is_spent(None),
+                None => cutoffs.spend(None),
             };
             if is_ended {
                 ended.push(evidence.id.clone());
@@ -78,8 +78,8 @@ impl Evaluator<'_> {
         conversation: &Conversation,
         scope: Scope,
     ) -> Result<bool, String> {
-        let is_that_use = |mark: &Spent| mark.reservation.as_ref().is_some_and(|used| used.at == cutoff);
-        if self.marks(action, conversation, Places::Own)?.iter().any(is_that_use) {
+        let is_that_use = |record: &Spent| record.reservation.as_ref().is_some_and(|used| used.at == cutoff);
+        if self.spent_records(action, conversation, Places::Own)?.iter().any(is_that_use) {
             return Ok(true);
         }
         // Turns that seem older than a use which comes before the whole window were dated by a clock that stepped.
@@ -88,20 +88,20 @@ impl Evaluator<'_> {
             return Ok(false);
         }
         let session = self.conversation(Some(Window::Session), scope)?;
-        Ok(self.marks(action, &session, Places::Own)?.iter().any(is_that_use))
+        Ok(self.spent_records(action, &session, Places::Own)?.iter().any(is_that_use))
     }
 
     /// The turns before a use of this kind of ticket at another place, unless every use failed or never ran.
     pub(super) fn used_elsewhere(&self, conversation: &Conversation, scope: Scope) -> Result<Vec<String>, String> {
         let Some(action) = scope.action().filter(|_| scope.reading.cutoffs.is_some()) else { return Ok(Vec::new()) };
-        let marks = self.marks(action, conversation, Places::All)?;
+        let records = self.spent_records(action, conversation, Places::All)?;
         let place = action.place.digest();
-        let mut used = self.used_by_other_calls(&marks)?;
-        used.retain(|mark| mark.place != place);
+        let mut used = self.used_by_other_calls(&records)?;
+        used.retain(|record| record.place != place);
         if used.is_empty() {
             return Ok(Vec::new());
         }
-        for reservation in marks.iter().filter_map(|mark| mark.reservation.as_ref()) {
+        for reservation in records.iter().filter_map(|record| record.reservation.as_ref()) {
             if !self.took_no_effect(reservation)? {
                 return Ok(up_to_last(conversation, &used));
             }
@@ -109,20 +109,25 @@ impl Evaluator<'_> {
         Ok(Vec::new())
     }
 
-    fn used_by_other_calls<'m>(&self, marks: &'m [Spent]) -> Result<Vec<&'m Spent>, String> {
+    fn used_by_other_calls<'m>(&self, records: &'m [Spent]) -> Result<Vec<&'m Spent>, String> {
         let mut used = Vec::new();
-        for mark in marks {
-            if let Some(reservation) = &mark.reservation
+        for record in records {
+            if let Some(reservation) = &record.reservation
                 && !self.is_this_call(reservation)?
             {
-                used.push(mark);
+                used.push(record);
             }
         }
         Ok(used)
     }
 
     /// What the ledger says of this conversation's turns, for the action's kind.
-    fn marks(&self, action: &Action, conversation: &Conversation, places: Places) -> Result<Vec<Spent>, String> {
+    fn spent_records(
+        &self,
+        action: &Action,
+        conversation: &Conversation,
+        places: Places,
+    ) -> Result<Vec<Spent>, String> {
         let mut asked = self.memo.spent.borrow_mut();
         let place = (places == Places::Own).then(|| action.place.digest());
         let known = asked.entry(SpentKey { kind: action.kind.clone(), place }).or_default();
@@ -134,8 +139,8 @@ impl Evaluator<'_> {
                 found.extend(self.sources.ledger().spent(&slot, &unknown, places)?);
             }
             known.extend(unknown.into_iter().map(|id| (id.to_owned(), Vec::new())));
-            for mark in found {
-                known.entry(mark.turn.clone()).or_default().push(mark);
+            for record in found {
+                known.entry(record.turn.clone()).or_default().push(record);
             }
         }
         Ok(ids.into_iter().filter_map(|id| known.get(id)).flatten().cloned().collect())
@@ -165,8 +170,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// The ids of the last turn that has one of these marks, and of all before it.
-fn up_to_last(conversation: &Conversation, marks: &[&Spent]) -> Vec<String> {
+/// The ids of the last turn that has one of these records, and of all before it.
+fn up_to_last(conversation: &Conversation, records: &[&Spent]) -> Vec<String> {
     let ids = conversation.turns.iter().rev().map(|turn| &turn.evidence().id);
-    ids.skip_while(|id| !marks.iter().any(|mark| mark.turn == **id)).cloned().collect()
+    ids.skip_while(|id| !records.iter().any(|record| record.turn == **id)).cloned().collect()
 }

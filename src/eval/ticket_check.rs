@@ -82,13 +82,14 @@ impl<'c> TicketCheck<'c> {
             // A verdict might have led to a failed recheck, so an outage must not open the later kinds.
             Checked::Refused(refusal) => refusal.judge_gave_no_verdict,
         };
-        if needs_recheck && let Some(refusal) = self.failed_recheck() {
+        if needs_recheck && let Some(refusal) = self.run_recheck() {
             return Checked::Refused(refusal);
         }
         checked
     }
 
-    pub fn failed_recheck(&self) -> Option<Refusal> {
+    /// Asks every source afresh, so all facts that were known are dropped. `None` when it holds, or there is none.
+    pub fn run_recheck(&self) -> Option<Refusal> {
         let (evaluator, recheck) = (self.evaluator, self.kind.recheck.as_ref()?);
         evaluator.memo.facts.take();
         evaluator.sources.forget();
@@ -123,7 +124,7 @@ impl<'c> TicketCheck<'c> {
             return Ok(Checked::Refused(Refusal { details, ..Refusal::default() }));
         }
 
-        let cutoffs = Cutoffs { ledger: seen_cutoffs.iter().copied().max().flatten(), ended };
+        let cutoffs = Cutoffs { ledger: seen_cutoffs.iter().copied().max().flatten(), until: ended };
         let scope =
             self.scope.reading(Reading { purpose: Purpose::Grant, cutoffs: Some(cutoffs), ..self.scope.reading });
         let mut refusal = Refusal { details, ..Refusal::default() };

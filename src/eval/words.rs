@@ -73,9 +73,13 @@ impl Evaluator<'_> {
         Ok(self.finding(self.consult(consent::answered, &conversation, words, strict, scope)?, scope))
     }
 
-    /// The user's words, if any, that take back a permission after it was given.
-    pub(super) fn taken_back_by(&self, permission: &Evidence, scope: Scope) -> Result<Option<String>, String> {
-        let window = scope.ticket.is_none().then(Window::default);
+    /// The user's words, if any, that take back a permission after it was given. With no `window`, the kind's is read.
+    pub(super) fn taken_back_by(
+        &self,
+        permission: &Evidence,
+        window: Option<Window>,
+        scope: Scope,
+    ) -> Result<Option<String>, String> {
         let (conversation, lexicon) = (self.conversation(window, scope)?, self.lexicon()?);
         let words = consent::taken_back(&conversation, permission, vocabulary(&lexicon, scope));
         Ok(words.map(|words| words.quote.clone()))

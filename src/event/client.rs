@@ -33,7 +33,7 @@ pub enum EffectKind {
 
 impl Client {
     /// Those that have hook lines of their own. Cursor runs Claude Code's, and is told by its payload.
-    pub const ALL: [Self; 5] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::OpenCode];
+    pub const WIRABLE: [Self; 5] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::OpenCode];
 
     /// As `--client` and `/session/client` spell it.
     pub fn name(self) -> &'static str {
@@ -48,7 +48,7 @@ impl Client {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|client| client.name() == name)
+        Self::WIRABLE.into_iter().find(|client| client.name() == name)
     }
 
     /// As a message spells it.
@@ -68,16 +68,16 @@ impl Client {
         self == Self::Claude
     }
 
-    /// Whether the client ever sends this event.
+    /// Whether the client ever sends this event. Beyond the first five, a client sends only those that list it.
     pub fn sends(self, event: EventKind) -> bool {
         use EventKind::*;
         match event {
             SessionStart | UserPromptSubmit | PreToolUse | PostToolUse | Stop => true,
             PermissionRequest | SubagentStart => matches!(self, Self::Claude | Self::Codex | Self::Copilot),
-            PostToolUseFailure => !matches!(self, Self::Codex | Self::Cursor),
-            SubagentStop | PreCompact => !matches!(self, Self::Gemini | Self::OpenCode),
+            PostToolUseFailure => matches!(self, Self::Claude | Self::Gemini | Self::Copilot | Self::OpenCode),
+            SubagentStop | PreCompact => matches!(self, Self::Claude | Self::Codex | Self::Copilot | Self::Cursor),
             Notification => matches!(self, Self::Claude | Self::Gemini | Self::Copilot),
-            SessionEnd => self != Self::OpenCode,
+            SessionEnd => matches!(self, Self::Claude | Self::Codex | Self::Gemini | Self::Copilot | Self::Cursor),
             ConfigChange => self == Self::Claude,
         }
     }
@@ -89,7 +89,10 @@ impl Client {
         }
         match effect {
             EffectKind::Run | EffectKind::Mint => true,
-            EffectKind::Block => !(self == Self::OpenCode && event.is_stop()),
+            EffectKind::Block => match self {
+                Self::Claude | Self::Codex | Self::Gemini | Self::Copilot | Self::Cursor => true,
+                Self::OpenCode => !event.is_stop(),
+            },
             EffectKind::Ask => self.has_dialog(),
             EffectKind::Allow => match self {
                 Self::Claude | Self::Copilot => true,
@@ -102,7 +105,10 @@ impl Client {
                 Self::Gemini => event != EventKind::PreToolUse,
                 Self::Copilot | Self::Cursor => event.takes_context(),
             },
-            EffectKind::Redact => self != Self::Cursor,
+            EffectKind::Redact => match self {
+                Self::Claude | Self::Codex | Self::Gemini | Self::Copilot | Self::OpenCode => true,
+                Self::Cursor => false,
+            },
         }
     }
 }

@@ -115,6 +115,11 @@ impl Event {
         self.text("cwd")
     }
 
+    /// The folder that the call's paths start from.
+    pub fn cwd_or<'a>(&'a self, project: &'a str) -> &'a str {
+        self.cwd().filter(|cwd| cwd.starts_with('/')).unwrap_or(project)
+    }
+
     pub fn tool(&self) -> Option<&str> {
         self.text("tool_name").filter(|_| self.kind.has_tool())
     }

@@ -12,6 +12,11 @@ const AGENT_TAIL: usize = 2000;
 const PASSED_OVER_ITEMS: usize = 24;
 const PASSED_OVER_LENGTH: usize = 4000;
 
+// Reasons to pass text over that every client has.
+pub const BRIEF: &str = "a brief that another agent wrote";
+pub const HOOK_TEXT: &str = "text from a hook";
+pub const REWOUND: &str = "words that were rewound";
+
 /// The user's side of a session tree.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Conversation {

@@ -4,6 +4,6 @@ mod conversation;
 mod past;
 mod ruling;
 
-pub use conversation::{Answer, Choice, Conversation, PassedOver, Said, Turn, join_lines};
-pub use past::{CallRecord, History, MACHINE_PROMPT, Member, Message, Outcome, PastCall, Query, Whose, Window};
+pub use conversation::{Answer, BRIEF, Choice, Conversation, HOOK_TEXT, PassedOver, REWOUND, Said, Turn, join_lines};
+pub use past::{CallRecord, Delivery, History, Member, Message, Outcome, PastCall, Query, Whose, Window};
 pub use ruling::Ruling;

@@ -11,9 +11,9 @@ use crate::event::EventKind;
 use crate::ticket::Evidence;
 use crate::value::text::clip;
 
-/// Why a prompt that has one of [`Query::machine`] is passed over.
-pub const MACHINE_PROMPT: &str = "a prompt with a machine marker";
 const TOUCH_EXCERPT: usize = 500;
+/// The longest call or result that a judge is shown, in characters.
+const CONTEXT_EXCERPT: usize = 2000;
 
 /// How far back to read in each session.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,6 +31,18 @@ impl Default for Window {
     }
 }
 
+/// How the user's words reached the agent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Delivery {
+    Prompt,
+    /// The prompt of a run with no person at it, or of one that may have had none.
+    Headless,
+    /// Typed while the agent worked.
+    Steering,
+    /// Typed while rejecting a call.
+    Rejection,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Query<'a> {
     pub window: Window,
@@ -43,8 +55,12 @@ pub struct Query<'a> {
 }
 
 impl Query<'_> {
-    pub fn is_machine(&self, words: &str) -> bool {
-        self.machine.iter().any(|marker| !marker.is_empty() && words.contains(marker.as_str()))
+    /// Why words that the client recorded as the user's do not count here.
+    pub fn reason_to_pass_over(&self, words: &str, delivery: Delivery) -> Option<&'static str> {
+        if self.machine.iter().any(|marker| !marker.is_empty() && words.contains(marker.as_str())) {
+            return Some("a prompt with a machine marker");
+        }
+        (delivery == Delivery::Headless && !self.headless_is_user).then_some("the prompt of a headless run")
     }
 }
 
@@ -146,6 +162,20 @@ pub struct CallRecord {
 pub struct Message {
     pub from_user: bool,
     pub text: String,
+}
+
+impl Message {
+    pub fn not_from_user(text: String) -> Self {
+        Self { from_user: false, text }
+    }
+
+    pub fn call(tool: &str, input: &Value) -> Self {
+        Self::not_from_user(format!("[call] {tool} {}", clip(&input.to_string(), CONTEXT_EXCERPT)))
+    }
+
+    pub fn result(output: &str) -> Self {
+        Self::not_from_user(format!("[result] {}", clip(output, CONTEXT_EXCERPT)))
+    }
 }
 
 /// Whose calls are read.

@@ -102,7 +102,7 @@ impl Lock<'_> {
         match self.event.input() {
             ToolInput::Shell { command, background } => {
                 let (project, home) = (self.project.to_string_lossy(), environment::home());
-                let cwd = self.event.cwd().unwrap_or(&project);
+                let cwd = self.event.cwd_or(&project);
                 let line = shell::read(
                     command,
                     &Start { cwd, home: &home, background, variable: &environment::variable },
@@ -143,7 +143,7 @@ impl Lock<'_> {
         }
     }
 
-    /// Besides those, a move writes its destination.
+    /// A move also writes its destination, so it is judged by what it removes.
     fn touches_only_broken_files(&self, call: &Call) -> bool {
         let removes = call.files.iter().any(|file| file.access == Access::Remove);
         let deciding_access = if removes { Access::Remove } else { Access::Write };
@@ -156,7 +156,7 @@ impl Lock<'_> {
     fn is_broken(&self, path: &str) -> bool {
         let (project, home) = (self.project.to_string_lossy(), environment::home());
         let real = |path: &str, from: &str| disk::resolve(&normalize(path, from, &home));
-        let path = real(path, self.event.cwd().unwrap_or(&project));
+        let path = real(path, self.event.cwd_or(&project));
         self.broken_files.iter().any(|broken| Path::new(&path).starts_with(real(broken, &project)))
     }
 }

@@ -3,8 +3,8 @@
 //! Most clients run the tool when a hook crashes, hangs or prints anything but one clean object. So a panic, an
 //! unreadable event and our own watchdog all end in a block of what must not go unjudged, and of nothing else.
 
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -13,6 +13,8 @@ use crate::sys::signals::{self, Exit, LastWords};
 
 /// Under the 60 seconds that `init` gives the hook.
 const WATCHDOG: Duration = Duration::from_secs(50);
+/// What is kept of that time for answering, or a quarter of it if that is less.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 const RETRY: &str = "Retry the call; a ticket lifts this block only once its check runs.";
 
 /// What is known of the event that is to be answered.
@@ -25,6 +27,12 @@ enum Expected {
     Event(Event),
 }
 
+/// One for all the parts of a patch, as the watchdog is.
+static DEADLINE: LazyLock<Instant> = LazyLock::new(|| {
+    let time = watchdog_time();
+    Instant::now() + (time - TIME_TO_ANSWER.min(time / 4))
+});
+
 static EXPECTED: Mutex<Expected> = Mutex::new(Expected::Unknown);
 
 pub fn arm(client: Client, event: Option<&str>) {
@@ -34,6 +42,12 @@ pub fn arm(client: Client, event: Option<&str>) {
     }
     std::panic::set_hook(Box::new(|panic| fail(&format!("it crashed: {panic}"))));
     signals::arm(watchdog_time());
+    LazyLock::force(&DEADLINE);
+}
+
+/// Cuts a wait short enough that the event is still answered before the watchdog ends it.
+pub fn within_deadline(wanted: Duration) -> Duration {
+    wanted.min(DEADLINE.saturating_duration_since(Instant::now()))
 }
 
 /// `CAPT_HOOK_WATCHDOG` shortens it, for a hook line with a shorter `timeout`.

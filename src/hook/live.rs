@@ -2,12 +2,11 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use serde_json::json;
 
+use super::failsafe::within_deadline;
 use super::owner::owner_of;
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::event::Event;
@@ -25,11 +24,6 @@ use crate::ticket::confirmation::Attempt;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
 use crate::ticket::{Change, Commit, Held, Ledger, Owner, Places, Slot, Spent};
 use crate::value::Fact;
-
-/// Every wait ends by now, which leaves time to answer before the watchdog does.
-const DEADLINE: Duration = Duration::from_secs(48);
-/// One clock for all the parts of a patch, since the watchdog is one too.
-static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 pub struct Live<'l> {
     event: &'l Event,
@@ -51,7 +45,6 @@ pub struct Live<'l> {
 impl<'l> Live<'l> {
     /// `used` has the files and folders that the policies name in `use`.
     pub fn new(event: &'l Event, locations: &'l Locations, used: &[PathBuf], judge: Option<&'l JudgeSettings>) -> Self {
-        LazyLock::force(&STARTED);
         let state = store::state_dir();
         Self {
             event,
@@ -75,12 +68,8 @@ impl<'l> Live<'l> {
         }
     }
 
-    fn within_deadline(&self, wanted: Duration) -> Duration {
-        wanted.min(DEADLINE.saturating_sub(STARTED.elapsed()))
-    }
-
     fn cwd(&self) -> &Path {
-        Path::new(self.event.cwd().unwrap_or(&self.project))
+        Path::new(self.event.cwd_or(&self.project))
     }
 
     fn coordinator_transcript(&self) -> Option<&PathBuf> {
@@ -96,7 +85,7 @@ impl<'l> Live<'l> {
         // The program may make or change links.
         self.disk.forget();
         let stdin = self.event.payload.to_string();
-        let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), self.within_deadline(invocation.timeout));
+        let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), within_deadline(invocation.timeout));
         start(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
     }
 }
@@ -167,7 +156,7 @@ impl Sources for Live<'_> {
                 Err(failure) => Err(format!("`{}`: {failure}", invocation.program())),
             },
             SourceRequest::File { glob } => disk::lookup(glob),
-            SourceRequest::Http { url, timeout } => http::get(url, self.within_deadline(*timeout))
+            SourceRequest::Http { url, timeout } => http::get(url, within_deadline(*timeout))
                 .map(|(status, text)| Some(json!({ "status": status, "text": text }))),
             SourceRequest::Process { pid, field } => process::fact(pid, field),
             SourceRequest::OrcaTerminal { handle, field } => {
@@ -191,7 +180,7 @@ impl Sources for Live<'_> {
     fn judge(&self, request: &JudgeRequest) -> Result<Verdict, String> {
         let settings = self.judge.ok_or("it was not asked")?;
         crate::judge::decide(
-            &JudgeRequest { deadline: self.within_deadline(request.deadline), ..request.clone() },
+            &JudgeRequest { deadline: within_deadline(request.deadline), ..request.clone() },
             settings,
             &variable,
         )

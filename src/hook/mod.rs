@@ -56,9 +56,9 @@ fn answer(arguments: &Arguments) -> Result<Option<Value>, Box<dyn Error>> {
     }
 
     let start = client.start_folder(&payload);
-    let lines: Vec<Line> = policies_of_lines(arguments, client, &start)
+    let lines: Vec<HookLine> = policies_of_lines(arguments, client, &start)
         .iter()
-        .map(|policies| Line::load(arguments, policies, &start))
+        .map(|policies| HookLine::load(arguments, policies, &start))
         .collect();
     // The process is about to end, which unmaps their graphs sooner than dropping them would.
     let lines = ManuallyDrop::new(lines);
@@ -88,12 +88,12 @@ fn policies_of_lines(arguments: &Arguments, client: Client, start: &Path) -> Vec
         // Its own line loads the same policies, and no hook should run twice.
         return Vec::new();
     }
-    let in_project = claude::settings::dropped_policies(&project, &[]);
+    let in_project = claude::settings::policies_in_arguments(&project, &[]);
     if client != Client::Cursor {
         return vec![in_project];
     }
     // Cursor runs the user's lines too. They are judged apart, so that a project cannot override them.
-    let all = claude::settings::dropped_policies(&project, &[Scope::User]);
+    let all = claude::settings::policies_in_arguments(&project, &[Scope::User]);
     let default_folder = project.join("policies");
     let (projects, users): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|path| in_project.contains(path) || *path == default_folder);
@@ -101,13 +101,13 @@ fn policies_of_lines(arguments: &Arguments, client: Client, start: &Path) -> Vec
 }
 
 /// A hook line, with the policies that it loaded.
-struct Line<'l> {
+struct HookLine<'l> {
     arguments: &'l Arguments,
     locations: Locations,
     loaded: Option<Loaded>,
 }
 
-impl<'l> Line<'l> {
+impl<'l> HookLine<'l> {
     fn load(arguments: &'l Arguments, policies: &[PathBuf], start: &Path) -> Self {
         let locations = Locations::for_hook(policies, start);
         let loaded = load::for_event(&locations, store::state_dir().ok().as_deref());

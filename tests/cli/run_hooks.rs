@@ -210,6 +210,34 @@ fn on_nonzero_says_what_a_failure_does() {
     let missing =
         Host::new(&hook("check", "PreToolUse", json!({ "argv": ["no-such-program"], "on_nonzero": "block" })));
     missing.denied(&missing.bash("toolu_1", "ls"));
+
+    let argv = ["true", "{/call/options/--env}"];
+    let unfilled = Host::new(&hook("check", "PreToolUse", json!({ "argv": argv, "on_nonzero": "block" })));
+    unfilled.denied(&unfilled.bash("toolu_1", "deploy"));
+    assert_eq!(unfilled.send(&unfilled.bash("toolu_2", "deploy --env=test")), Value::Null);
+}
+
+#[test]
+fn nothing_is_run_or_minted_for_a_call_that_a_program_blocks() {
+    let host = Host::new(
+        r#"
+        hook = [
+          { name = "log", on = "PreToolUse", only_if.runs = "deploy", run.argv = ["touch", "ran"] },
+          { name = "earn", on = "PreToolUse", only_if.runs = "deploy", mint = { kind = "undo", rule = "deployed" } },
+          { name = "check", on = "PreToolUse", only_if.runs = "deploy", run = { argv = ["test", "-e", "ready"], on_nonzero = "block" } },
+          { name = "undo", on = "PreToolUse", only_if.runs = "undo", block = "Deploy first.", tickets = "undo" },
+        ]
+        tickets = [{ kind = "undo", reach = "place" }]
+        "#,
+    );
+    host.denied(&host.bash("toolu_1", "deploy"));
+    host.denied(&host.bash("toolu_2", "undo"));
+    assert!(!host.sandbox.project.join("ran").exists());
+
+    host.sandbox.write("ready", "");
+    host.send(&host.bash("toolu_3", "deploy"));
+    host.lifted(&host.bash("toolu_4", "undo"));
+    assert!(host.sandbox.project.join("ran").exists());
 }
 
 #[test]

@@ -5,14 +5,14 @@ mod written;
 
 use std::ops::ControlFlow;
 
-use capt_hook::client::claude::transcript::{Files, Session};
+use capt_hook::client::claude::transcript::{ClaudeHistory, Session};
 use capt_hook::history::{History, PastCall, Query, Whose, Window};
 
 const EVERYTHING: Query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
 
 /// Each turn as `source: quote`.
 fn heard(session: &Session, query: Query) -> Vec<String> {
-    let turns = Files::new(session.clone()).conversation(&query).unwrap().turns;
+    let turns = ClaudeHistory::new(session.clone()).conversation(&query).unwrap().turns;
     turns.iter().map(|turn| format!("{}: {}", turn.evidence().source, turn.evidence().quote)).collect()
 }
 
@@ -22,7 +22,7 @@ fn touches(session: &Session, window: Window, own: bool) -> Vec<PastCall> {
         found.push(touch.clone());
         ControlFlow::Continue(())
     };
-    Files::new(session.clone())
+    ClaudeHistory::new(session.clone())
         .touches(window, if own { Whose::ThisAgent } else { Whose::Everyone }, &mut collect)
         .unwrap();
     found

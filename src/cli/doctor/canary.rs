@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::policies::Summary;
 use super::report::{Area, Finding, Report};
 use super::setup::Setup;
-use crate::client::installation::layout::Slot;
+use crate::client::installation::layout::EventKey;
 use crate::client::installation::line::Form;
 use crate::client::installation::survey::Wired;
 use crate::event::EventKind;
@@ -137,7 +137,7 @@ fn one_line(text: &str) -> String {
     clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_QUOTE).into_owned()
 }
 
-fn event(slot: Slot, project: &str) -> Value {
+fn event(slot: EventKey, project: &str) -> Value {
     let mut event = json!({
         "capt_hook_probe": true,
         "hook_event_name": slot.key,

@@ -5,13 +5,13 @@ use std::path::Path;
 use super::report::{Area, Finding, Report};
 use super::setup::Setup;
 use crate::client::claude::settings::{SKILL_COMMAND, validity};
-use crate::client::installation::layout::{HookFormat, Slot};
+use crate::client::installation::layout::{EventKey, HookFormat};
 use crate::client::installation::places::USER_POLICIES;
-use crate::client::installation::survey::{Gap, Wired};
+use crate::client::installation::survey::{LineFault, Wired};
 use crate::event::{Client, EventKind};
 
 /// `lines` load the same policies, and `used` are the events that their hooks are on. `slots` should each have a line.
-pub fn check(lines: &[Wired], slots: &[Slot], used: &[EventKind], setup: &Setup, report: &mut Report) {
+pub fn check(lines: &[Wired], slots: &[EventKey], used: &[EventKind], setup: &Setup, report: &mut Report) {
     for wired in lines {
         for fault in command_faults(wired, setup).into_iter().chain(limit_faults(wired, setup)) {
             report.add(setup.on_line(fault, wired));
@@ -25,7 +25,7 @@ pub fn check(lines: &[Wired], slots: &[Slot], used: &[EventKind], setup: &Setup,
             let finding = missing(slot, matters, setup.fix(first, "Add one"));
             report.add(setup.in_file(finding, &first.location.path).on(slot, slots.len()));
         }
-        let whole: Vec<_> = on_slot.iter().filter(|wired| gaps(wired, setup).is_empty()).collect();
+        let whole: Vec<_> = on_slot.iter().filter(|wired| faults(wired, setup).is_empty()).collect();
         // A client runs identical commands once.
         if let [one, others @ ..] = whole.as_slice()
             && let Some(twin) = others.iter().find(|other| other.line.argv != one.line.argv)
@@ -34,15 +34,15 @@ pub fn check(lines: &[Wired], slots: &[Slot], used: &[EventKind], setup: &Setup,
             report.add(setup.on_line(Finding::warning(Area::Wiring, message, "Remove one of them."), twin));
         }
         for wired in &on_slot {
-            for gap in gaps(wired, setup) {
-                report.add(setup.on_line(gap.fatal_if(matters && whole.is_empty()), wired));
+            for fault in faults(wired, setup) {
+                report.add(setup.on_line(fault.fatal_if(matters && whole.is_empty()), wired));
             }
         }
     }
 }
 
 /// Settings from before the two newest lines guard all that they ever did, so their lack is no error.
-fn missing(slot: Slot, matters: bool, fix: String) -> Finding {
+fn missing(slot: EventKey, matters: bool, fix: String) -> Finding {
     if slot == SKILL_COMMAND {
         Finding::warning(Area::Wiring, "No line runs capt-hook, so the commands in skills pass every guard.", fix)
     } else if slot.kind == EventKind::ConfigChange {
@@ -53,14 +53,14 @@ fn missing(slot: Slot, matters: bool, fix: String) -> Finding {
 }
 
 /// The ways in which the line misses events, or is not listened to.
-fn gaps(wired: &Wired, setup: &Setup) -> Vec<Finding> {
+fn faults(wired: &Wired, setup: &Setup) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for gap in &wired.gaps {
-        let (key, message) = match gap {
-            Gap::Matcher(text) => {
+    for fault in &wired.faults {
+        let (key, message) = match fault {
+            LineFault::Matcher(text) => {
                 ("matcher", format!("The matcher \"{text}\" hides everything else from the policies."))
             }
-            Gap::Muted { key, effect } => (*key, format!("With \"{key}\", {effect}.")),
+            LineFault::Muted { key, effect } => (*key, format!("With \"{key}\", {effect}.")),
         };
         findings.push(Finding::warning(Area::Wiring, message, setup.fix(wired, &format!("Remove \"{key}\""))));
     }
@@ -107,7 +107,7 @@ fn limit_faults(wired: &Wired, setup: &Setup) -> Vec<Finding> {
     let mut faults = Vec::new();
     let Some(format) = setup.hook_format() else { return faults };
     let blocks_on_failure = wired.hook.get("onFailure").is_some_and(|choice| choice == "block");
-    if format.has_on_failure && wired.slot.kind.is_gate() && !blocks_on_failure {
+    if format.accepts_on_failure_key && wired.slot.kind.is_gate() && !blocks_on_failure {
         let message = "If capt-hook cannot start or is killed, the tool call goes ahead.";
         faults.push(Finding::warning(Area::Wiring, message, setup.fix(wired, "Add \"onFailure\": \"block\"")));
     }

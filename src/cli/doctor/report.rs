@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::cli::output;
-use crate::client::installation::layout::Slot;
+use crate::client::installation::layout::EventKey;
 use crate::event::Client;
 use crate::value::text::printable;
 
@@ -39,7 +39,7 @@ pub struct Finding {
     client: Option<Client>,
     file: Option<String>,
     #[serde(serialize_with = "as_keys")]
-    events: Vec<Slot>,
+    events: Vec<EventKey>,
     /// How many events the client has.
     #[serde(skip)]
     events_in_all: usize,
@@ -82,7 +82,7 @@ impl Finding {
         Self { client: Some(client), ..self }
     }
 
-    pub fn on(self, event: Slot, events_in_all: usize) -> Self {
+    pub fn on(self, event: EventKey, events_in_all: usize) -> Self {
         Self { events: vec![event], events_in_all, ..self }
     }
 
@@ -97,7 +97,7 @@ impl Finding {
     }
 }
 
-fn as_keys<S: Serializer>(slots: &[Slot], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_keys<S: Serializer>(slots: &[EventKey], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(slots.iter().map(|slot| slot.key))
 }
 

@@ -8,8 +8,8 @@ use miette::miette;
 use serde_json::json;
 
 use super::call::{Call, Visit};
-use super::transcripts::{SUBAGENTS, in_folder};
-use crate::client::claude::transcript::{self, Files, RecordedCall, Session};
+use super::transcripts::in_folder;
+use crate::client::claude::transcript::{self, ClaudeHistory, RecordedCall, Session};
 use crate::event::{Client, Event, EventKind};
 
 pub fn each(client: Client, transcript: &Path, visit: &mut Visit) -> miette::Result<()> {
@@ -45,7 +45,7 @@ fn each_of_claude(root: &Path, visit: &mut Visit) -> miette::Result<()> {
 }
 
 fn subagent_calls(root: &Path) -> miette::Result<Vec<RecordedCall>> {
-    let folder = root.with_extension("").join(SUBAGENTS);
+    let folder = transcript::subagents_folder(root);
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
@@ -100,6 +100,6 @@ fn replay(call: RecordedCall, root: &Path, bytes_read: u64, visit: &mut Visit) -
         at: call.at,
         branch: call.branch,
         bytes_read,
-        history: &Files::new(session),
+        history: &ClaudeHistory::new(session),
     })
 }

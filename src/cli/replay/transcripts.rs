@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use miette::miette;
 
+use crate::client::claude::transcript::{SUBAGENTS, folder_of_project};
 use crate::event::Client;
-use crate::host::environment;
-
-pub const SUBAGENTS: &str = "subagents";
 
 /// Root transcripts, oldest first within a folder. A subagent's file is replayed with its root.
 pub fn find(given: &[PathBuf], client: Client, project: &Path) -> miette::Result<Vec<PathBuf>> {
@@ -22,7 +20,7 @@ pub fn find(given: &[PathBuf], client: Client, project: &Path) -> miette::Result
     let place = match given.first() {
         Some(first) => first.display().to_string(),
         None if client == Client::Claude => {
-            let folder = claude_folder(project);
+            let folder = folder_of_project(project);
             if folder.is_dir() {
                 found = in_folder(&folder)?;
             }
@@ -34,15 +32,6 @@ pub fn find(given: &[PathBuf], client: Client, project: &Path) -> miette::Result
         }
     };
     if found.is_empty() { Err(miette!("there are no transcripts in {place}")) } else { Ok(found) }
-}
-
-/// Claude Code names a project's folder after its path, with a dash for anything but a letter or a digit.
-fn claude_folder(project: &Path) -> PathBuf {
-    let config = environment::variable("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-    let config = config.map_or_else(|| Path::new(&environment::home()).join(".claude"), PathBuf::from);
-    let dashed =
-        |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { "-".repeat(letter.len_utf16()) };
-    config.join("projects").join(project.to_string_lossy().chars().map(dashed).collect::<String>())
 }
 
 pub fn in_folder(folder: &Path) -> miette::Result<Vec<PathBuf>> {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::payload::SKILL_COMMAND;
-use crate::client::wire::Object;
+use crate::client::outgoing::Object;
 use crate::event::{CallForm, Event, EventKind, Permission, Reply};
 
 pub fn encode(event: &Event, reply: &Reply) -> Object {

@@ -5,26 +5,28 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::transcript::subagents_folder;
 use crate::host::disk;
 use crate::host::environment::Environment;
 use crate::value::Fact;
 use crate::value::json::as_text;
 
-/// `{all, open, open_count}`. A session that made no tasks has an empty list.
-pub fn list(session_id: &str, transcript: &Path) -> Fact {
-    list_in(&Environment::default(), session_id, transcript)
-}
-
-pub fn list_in(environment: &Environment, session_id: &str, transcript: &Path) -> Fact {
+/// A session that made no tasks has an empty list.
+pub fn list(environment: &Environment, session_id: &str, transcript: &Path) -> Fact {
     let files = folder(environment, session_id, transcript).map_or(Ok(Vec::new()), |folder| files(&folder, ".json"))?;
     let mut all: Vec<Value> = files.iter().filter_map(|file| task(file)).collect();
     all.sort_by_cached_key(|task| {
         let id = task.get("id").map(as_text).unwrap_or_default().into_owned();
         (id.parse().unwrap_or(u64::MAX), id)
     });
+    Ok(Some(summary(&all)))
+}
+
+/// `{all, open, open_count}`.
+pub fn summary(all: &[Value]) -> Value {
     let is_open = |task: &&Value| matches!(task.get("status").and_then(Value::as_str), Some("pending" | "in_progress"));
     let open: Vec<&Value> = all.iter().filter(is_open).collect();
-    Ok(Some(json!({ "all": all, "open": open, "open_count": open.len() })))
+    json!({ "all": all, "open": open, "open_count": open.len() })
 }
 
 fn folder(environment: &Environment, session_id: &str, transcript: &Path) -> Option<PathBuf> {
@@ -45,7 +47,7 @@ fn folder_name(list: &str) -> String {
 
 /// A session that leads a team shares the team's list.
 fn team(transcript: &Path) -> Option<String> {
-    let mut records = files(&transcript.with_extension("").join("subagents"), ".meta.json").ok()?;
+    let mut records = files(&subagents_folder(transcript), ".meta.json").ok()?;
     records.sort_by_cached_key(|record| fs::metadata(record).and_then(|found| found.modified()).ok());
     records.iter().rev().find_map(|record| {
         let record = disk::json_file(record).ok()??;

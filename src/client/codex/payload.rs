@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::client::wire::{Decoded, text};
+use crate::client::decoded::Decoded;
+use crate::client::wire::text;
 use crate::event::EventKind;
 
 pub fn is_sender(payload: &Value) -> bool {

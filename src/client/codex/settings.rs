@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::client::installation::layout::{
-    CommandStyle, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope, Slot,
+    CommandStyle, EventKey, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope,
 };
 use crate::client::installation::places::{Places, real_path};
 use crate::client::installation::survey::{Survey, Wired};
@@ -23,7 +23,7 @@ pub fn layout(places: &Places) -> Layout {
         Location { scope: Scope::User, path: user_folder(places).join("hooks.json") },
         Location { scope: Scope::Project, path: places.project.join(".codex/hooks.json") },
     ];
-    let mut slots = Slot::all_sent_by(Client::Codex);
+    let mut slots = EventKey::all_sent_by(Client::Codex);
     for slot in slots.iter_mut().filter(|slot| slot.kind == EventKind::SessionEnd) {
         slot.timeout = SESSION_END_TIMEOUT;
     }
@@ -33,7 +33,7 @@ pub fn layout(places: &Places) -> Layout {
         command: CommandStyle::Shell,
         timeout_key: "timeout",
         timeout_units_per_second: 1,
-        has_on_failure: true,
+        accepts_on_failure_key: true,
         allows_comments: false,
         version: None,
     };

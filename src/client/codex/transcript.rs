@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 
 use super::{files, tools};
 use crate::client::patch;
-use crate::client::timeline::{self, BRIEF, Caller, Delivery, HOOK_TEXT, Time, Timeline, json_lines, time_of};
+use crate::client::timeline::{self, Caller, Question, Time, Timeline, json_lines, time_of};
 use crate::client::tools::{Stage, Translation};
 use crate::client::wire::{self, at, items, plain_text, text};
 use crate::event::Event;
 use crate::event::tool::ToolCall;
-use crate::history::{Choice, Outcome};
+use crate::history::{BRIEF, Choice, Delivery, HOOK_TEXT, Outcome};
 
 const MARKS: [&str; 7] = [
     "\"session_meta\"",
@@ -67,7 +67,7 @@ struct Reader {
     /// Set from the first line of a subagent's file on.
     agent: Option<String>,
     next: Next,
-    /// The questions of the newest `request_user_input_async` calls.
+    /// The questions of all `request_user_input_async` calls so far.
     asked: Vec<Value>,
     shell_calls: HashSet<String>,
 }
@@ -126,8 +126,9 @@ impl Reader {
         Ok(())
     }
 
-    /// Once the agent is at work, a message can only be the user's steering: `codex queue` waits for the next turn.
-    fn expect_steering(&mut self) {
+    /// Whatever caused a turn, a message that arrives once it is under way can only be the user's steering: `codex
+    /// queue` waits for the next turn, and a hook's text is an item of another type.
+    fn trust_later_messages_as_steering(&mut self) {
         self.next = Next::Users(Delivery::Steering);
     }
 
@@ -137,7 +138,7 @@ impl Reader {
             "UserMessage" => return self.user_message(time, id, &plain_text(at(item, "/content"))),
             "HookPrompt" => return self.timeline.look_alike(time, &plain_text(at(item, "/fragments")), HOOK_TEXT),
             "AgentMessage" if self.agent.is_none() => {
-                self.expect_steering();
+                self.trust_later_messages_as_steering();
                 return self.timeline.agent(time, &plain_text(at(item, "/content")));
             }
             "CommandExecution" if text(item, "/source") != "user_shell" => {
@@ -175,7 +176,7 @@ impl Reader {
             Next::Users(delivery) => self.timeline.words(time, words, delivery),
         }
         // A turn's cause is that of its first message. What the user queued with Tab may follow in the same turn.
-        self.expect_steering();
+        self.trust_later_messages_as_steering();
     }
 
     /// The wrapped JSON repeats the agent's question, so it must not be read as words.
@@ -185,16 +186,21 @@ impl Reader {
         for (number, reply) in items(&replies, "").iter().enumerate() {
             let question = text(reply, "/question");
             let asked = self.asked.iter().rfind(|asked| text(asked, "/title") == question);
-            let options = asked.map(|asked| timeline::choices(items(asked, "/options"))).unwrap_or_default();
-            self.timeline.answer(time, &format!("{id}#{number}"), question, options, text(reply, "/answer"), "");
+            let answer = text(reply, "/answer");
+            let options = match asked {
+                Some(asked) => timeline::choices(items(asked, "/options")),
+                // Its options are lost, so the answer may be one of them.
+                None => timeline::choices(&[answer.into()]),
+            };
+            self.timeline.answer(time, Question { id: format!("{id}#{number}"), text: question, options }, answer, "");
         }
     }
 
     /// Each question is followed by `LABEL: DESCRIPTION` for what was picked, and each answer by its note.
     fn verified_answers(&mut self, time: Time, payload: &Value) {
         for (number, entry) in items(payload, "/questions").iter().enumerate() {
-            let whole = text(entry, "/answer");
-            let (answer, note) = whole.split_once("user_note: ").unwrap_or((whole, ""));
+            let whole = format!("\n{}", text(entry, "/answer"));
+            let (answer, note) = whole.split_once("\nuser_note: ").unwrap_or((&whole, ""));
             let (answer, shown) = (answer.trim(), text(entry, "/question"));
             let (question, options) = match shown.rsplit_once(&format!("\n{answer}: ")) {
                 Some((question, about)) => (question, vec![Choice { label: answer.into(), description: about.into() }]),
@@ -202,12 +208,12 @@ impl Reader {
                 None => (shown, timeline::choices(&[answer.into()])),
             };
             let id = format!("{}#{number}", text(payload, "/call_id"));
-            self.timeline.answer(time, &id, question, options, answer, note);
+            self.timeline.answer(time, Question { id, text: question, options }, answer, note);
         }
     }
 
     fn call(&mut self, time: Time, call: &Value) {
-        self.expect_steering();
+        self.trust_later_messages_as_steering();
         let input: Value = serde_json::from_str(text(call, "/arguments")).unwrap_or_default();
         let name = text(call, "/name");
         if name == "request_user_input_async" {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::client::decoded::Decoded;
 use crate::client::folders;
-use crate::client::wire::{self, Decoded, text};
+use crate::client::wire::{self, text};
 use crate::event::EventKind;
 use crate::host::disk;
 
@@ -78,7 +79,7 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
         payload.pointer("/tool_result/text_result_for_llm").or(payload.pointer("/toolResult/textResultForLlm"));
     if let Some(output) = output.and_then(Value::as_str) {
         match exit_code(output).filter(|_| tool.eq_ignore_ascii_case("bash")) {
-            Some(code) => decoded.exit(code, output),
+            Some(code) => decoded.set_exit_status(code, output),
             None => decoded.set("tool_response", output),
         }
     }

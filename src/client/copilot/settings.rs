@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::client::claude;
 use crate::client::installation::file::{Settings, Syntax};
 use crate::client::installation::layout::{
-    CommandStyle, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope, Slot,
+    CommandStyle, EventKey, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope,
 };
 use crate::client::installation::places::{POLICIES, Places, json_files_in, real_path};
 use crate::client::installation::survey::Survey;
@@ -27,12 +27,12 @@ pub fn layout(places: &Places) -> Layout {
     }
     // With these keys, and not `preToolUse` and its kin, the payloads are closest to Claude Code's.
     let format = HookFormat {
-        slots: Slot::all_sent_by(Client::Copilot),
+        slots: EventKey::all_sent_by(Client::Copilot),
         nesting: Nesting::Flat,
         command: CommandStyle::Direct { program_key: "exec" },
         timeout_key: "timeoutSec",
         timeout_units_per_second: 1,
-        has_on_failure: false,
+        accepts_on_failure_key: false,
         allows_comments: false,
         version: Some(1),
     };
@@ -52,14 +52,12 @@ pub fn is_wired(project: &Path) -> bool {
     if survey.lines.is_empty() || survey.readable().any(|(_, file)| file.flag("disableAllHooks") == Some(true)) {
         return false;
     }
-    let mut policies = claude::settings::dropped_policies(project, &[]);
+    let mut policies = claude::settings::policies_in_arguments(project, &[]);
     if policies.is_empty() {
         policies.push(places.resolve(POLICIES));
     }
     let mut gates = survey.lines.iter().filter(|wired| wired.slot.kind == EventKind::PreToolUse);
-    gates.any(|wired| {
-        wired.policies == policies && wired.gaps.is_empty() && wired.line.arguments.client == Client::Copilot
-    })
+    gates.any(|wired| wired.policies == policies && wired.will_answer(&survey.layout, &places))
 }
 
 pub fn obstacles(survey: &Survey, places: &Places) -> Vec<Obstacle> {

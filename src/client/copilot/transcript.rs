@@ -10,15 +10,14 @@ use serde_json::Value;
 use super::payload::home;
 use super::tools;
 use crate::client::folders::children;
-use crate::client::timeline::{
-    self, BRIEF, Caller, Delivery, HOOK_TEXT, Time, Timeline, first_line, json_lines, time_of,
-};
+use crate::client::installation::file::{Settings, Syntax};
+use crate::client::installation::places::json_files_in;
+use crate::client::timeline::{self, Caller, Question, Time, Timeline, first_line, json_lines, time_of};
 use crate::client::tools::Stage;
 use crate::client::wire::{self, at, items, text};
 use crate::event::Event;
 use crate::event::tool::ToolCall;
-use crate::history::Outcome;
-use crate::host::disk;
+use crate::history::{BRIEF, Delivery, HOOK_TEXT, Outcome};
 use crate::value::json::as_text;
 
 const MARKS: [&str; 7] = [
@@ -61,7 +60,7 @@ pub fn of_project(project: &Path) -> Vec<PathBuf> {
 pub fn read(path: &Path) -> io::Result<Timeline> {
     let mut reader = Reader::default();
     for line in json_lines(path, u64::MAX, &MARKS)? {
-        reader.line(&line?);
+        reader.line(&line?)?;
     }
     Ok(reader.timeline)
 }
@@ -75,14 +74,14 @@ struct Reader {
 }
 
 impl Reader {
-    fn line(&mut self, line: &Value) {
+    fn line(&mut self, line: &Value) -> io::Result<()> {
         let (time, data, agent) = (time_of(line), at(line, "/data"), at(line, "/agentId").as_str());
         match text(line, "/type") {
             "session.start" => {
                 text(data, "/sessionId").clone_into(&mut self.timeline.session);
                 text(data, "/context/cwd").clone_into(&mut self.cwd);
                 self.timeline.started = time;
-                self.from_hooks = start_prompts(Path::new(at(data, "/context/gitRoot").as_str().unwrap_or(&self.cwd)));
+                self.from_hooks = start_prompts(Path::new(at(data, "/context/gitRoot").as_str().unwrap_or(&self.cwd)))?;
             }
             "hook.end" => {
                 let texts = ["/output/reason", "/output/modifiedPrompt"].map(|pointer| text(data, pointer).trim());
@@ -109,6 +108,7 @@ impl Reader {
             }
             _ => {}
         }
+        Ok(())
     }
 
     fn user_message(&mut self, time: Time, data: &Value) {
@@ -152,7 +152,8 @@ impl Reader {
                 .cloned()
                 .collect();
             let id = format!("{}#{number}", text(data, "/toolCallId"));
-            self.timeline.answer(time, &id, &question, timeline::choices(&offered), &answer, "");
+            let question = Question { id, text: &question, options: timeline::choices(&offered) };
+            self.timeline.answer(time, question, &answer, "");
         }
     }
 }
@@ -171,19 +172,21 @@ fn outcome_of(completion: &Value) -> Outcome {
     }
 }
 
-/// The text of every hook of type `prompt`, which leaves no trace of itself in the transcript.
-fn start_prompts(project: &Path) -> Vec<String> {
-    let in_folders = children(&project.join(".github/hooks")).chain(children(&home().join("hooks")));
+/// The text of every hook of type `prompt`, which leaves no trace of itself in the transcript. A file that cannot be
+/// read may hold one, so it is an error.
+fn start_prompts(project: &Path) -> io::Result<Vec<String>> {
+    let in_folders = [project.join(".github/hooks"), home().join("hooks")].map(|folder| json_files_in(&folder));
     let settings = [".github/copilot", ".claude"]
         .into_iter()
         .flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| project.join(folder).join(name)));
     let mut prompts = Vec::new();
-    for file in in_folders.chain(settings).chain([home().join("settings.json")]) {
-        let Ok(Some(config)) = disk::json_file(&file) else { continue };
+    for file in in_folders.into_iter().flatten().chain(settings).chain([home().join("settings.json")]) {
+        let read = Settings::read(&file, Syntax::JsonWithComments);
+        let config = Value::from(read.map_err(|error| io::Error::other(format!("{} {error}", file.display())))?.keys);
         for entry in items(&config, "/hooks/sessionStart").iter().chain(items(&config, "/hooks/SessionStart")) {
             let hooks = items(entry, "/hooks").iter().chain([entry]);
             prompts.extend(hooks.filter_map(|hook| Some(hook.get("prompt")?.as_str()?.trim().to_owned())));
         }
     }
-    prompts
+    Ok(prompts)
 }

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
+use super::decoded::Decoded;
+use super::outgoing::{Object, reason_for_everyone};
 use super::tools::{self, Stage, Translation, Twin};
-use super::wire::{self, Decoded, Object, text};
+use super::wire::{self, text};
 use super::{claude, patch};
 use crate::event::tool::ToolCall;
 use crate::event::{Event, EventKind, Reply};
@@ -38,7 +40,7 @@ pub fn decode(kind: EventKind, payload: &Value) -> Decoded {
     if text(payload, "/cwd").is_empty() {
         decoded.set("cwd", workspace(payload));
     }
-    decoded.enter(text(payload, "/tool_input/working_directory"));
+    decoded.set_call_folder(text(payload, "/tool_input/working_directory"));
     if let Some(name) = text(payload, "/tool_name").strip_prefix("MCP:") {
         // The payload names no server.
         decoded.set("tool_name", wire::mcp_name("cursor", name));
@@ -64,7 +66,7 @@ pub fn encode(event: &Event, reply: &Reply) -> Object {
     if event.kind.is_gate() && reply.is_blocked() {
         top.set("permission", "deny");
         top.set("agent_message", reply.reason());
-        top.set("user_message", format!("{}\n\n{NO_WORDS}", wire::reason_for_everyone(reply)));
+        top.set("user_message", format!("{}\n\n{NO_WORDS}", reason_for_everyone(reply)));
     }
     top
 }

@@ -3,10 +3,12 @@
 use serde_json::Value;
 
 use super::tools::exit_code;
-use crate::client::wire::{self, Decoded, at, plain_text, text};
+use crate::client::decoded::Decoded;
+use crate::client::wire::{self, at, plain_text, text};
 use crate::event::EventKind;
 
-/// Gemini's own names. Its other events have Claude Code's.
+/// Gemini's own names. Its other events have Claude Code's. `AfterTool` is read as its first row, and
+/// [`decode`] tells a failure from the response.
 const EVENTS: [(&str, EventKind); 6] = [
     ("BeforeAgent", EventKind::UserPromptSubmit),
     ("BeforeTool", EventKind::PreToolUse),
@@ -33,7 +35,7 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
     let mut decoded = Decoded::new(kind, payload);
     let is_shell = text(payload, "/tool_name") == "run_shell_command";
     if is_shell {
-        decoded.enter(text(payload, "/tool_input/dir_path"));
+        decoded.set_call_folder(text(payload, "/tool_input/dir_path"));
     }
     if let Some(mcp) = payload.get("mcp_context").filter(|mcp| mcp.is_object()) {
         decoded.set("tool_name", wire::mcp_name(text(mcp, "/server_name"), text(mcp, "/tool_name")));
@@ -48,9 +50,9 @@ pub fn decode(kind: EventKind, payload: &Value) -> Option<Decoded> {
         EventKind::PostToolUse => {
             let output = plain_text(at(payload, "/tool_response/llmContent"));
             if !at(payload, "/tool_response/error").is_null() {
-                decoded.fail(text(payload, "/tool_response/error/message"));
+                decoded.mark_failed(text(payload, "/tool_response/error/message"));
             } else if is_shell {
-                decoded.exit(exit_code(&output), &output);
+                decoded.set_exit_status(exit_code(&output), &output);
             } else {
                 decoded.set("tool_response", output);
             }

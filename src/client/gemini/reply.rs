@@ -2,8 +2,9 @@
 
 use super::payload::event_name;
 use super::tools::TWINS;
+use crate::client::outgoing::{Object, redacted_as_error};
 use crate::client::tools::restore;
-use crate::client::wire::{Object, redacted_as_error, text};
+use crate::client::wire::text;
 use crate::event::{Event, EventKind, Reply};
 
 pub fn encode(event: &Event, reply: &Reply) -> Object {

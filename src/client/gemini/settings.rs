@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::payload::event_name;
 use crate::client::installation::file::{Settings, Syntax};
 use crate::client::installation::layout::{
-    CommandStyle, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope, Slot,
+    CommandStyle, EventKey, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope,
 };
 use crate::client::installation::places::{Places, real_path};
 use crate::client::installation::survey::{Survey, Wired};
@@ -16,14 +17,14 @@ const TRUST_STEP: &str = "Start gemini in the project's root and trust the folde
                           --skip-trust, it runs without the project's hooks.";
 
 /// `PreCompress` is left out: it fires before every request to the model, whether or not anything is compressed.
-const EVENTS: [(&str, EventKind); 7] = [
-    ("SessionStart", EventKind::SessionStart),
-    ("BeforeAgent", EventKind::UserPromptSubmit),
-    ("BeforeTool", EventKind::PreToolUse),
-    ("AfterTool", EventKind::PostToolUse),
-    ("AfterAgent", EventKind::Stop),
-    ("Notification", EventKind::Notification),
-    ("SessionEnd", EventKind::SessionEnd),
+const WIRED_EVENTS: [EventKind; 7] = [
+    EventKind::SessionStart,
+    EventKind::UserPromptSubmit,
+    EventKind::PreToolUse,
+    EventKind::PostToolUse,
+    EventKind::Stop,
+    EventKind::Notification,
+    EventKind::SessionEnd,
 ];
 
 pub fn layout(places: &Places) -> Layout {
@@ -32,12 +33,12 @@ pub fn layout(places: &Places) -> Layout {
         Location { scope: Scope::Project, path: places.project.join(".gemini/settings.json") },
     ];
     let format = HookFormat {
-        slots: EVENTS.into_iter().map(|(key, kind)| Slot { key, ..Slot::new(kind) }).collect(),
+        slots: WIRED_EVENTS.map(|kind| EventKey { key: event_name(kind), ..EventKey::new(kind) }).into(),
         nesting: Nesting::Groups,
         command: CommandStyle::Shell,
         timeout_key: "timeout",
         timeout_units_per_second: 1000,
-        has_on_failure: false,
+        accepts_on_failure_key: false,
         allows_comments: true,
         version: None,
     };

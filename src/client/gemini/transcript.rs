@@ -10,13 +10,14 @@ use serde_json::Value;
 
 use super::tools::{self, exit_code};
 use crate::client::folders::{self, children};
-use crate::client::timeline::{self, BRIEF, Caller, Delivery, Time, Timeline, json_lines, time_of};
+use crate::client::outgoing::REDACTED;
+use crate::client::timeline::{self, Caller, Question, Time, Timeline, json_lines, time_of};
 use crate::client::tools::Stage;
 use crate::client::wire::{self, at, items, plain_text, text};
 use crate::event::Event;
 use crate::event::tool::ToolCall;
-use crate::history::Outcome;
-use crate::value::json::parse_leniently;
+use crate::history::{BRIEF, Delivery, Outcome};
+use crate::host::disk;
 
 const SESSION_CONTEXT: &str = "<session_context>";
 const STEERING: &str = "User steering update:\n<user_input>\n";
@@ -49,7 +50,7 @@ fn read_in(path: &Path, cwd: &str) -> io::Result<Timeline> {
     let Some(header) = lines.next().transpose()? else { return Ok(Timeline::default()) };
     let session = text(&header, "/sessionId");
     let is_subagent = text(&header, "/kind") == "subagent";
-    let mut reader = Reader { cwd, is_subagent, typed: typed_in(session, path), ..Reader::default() };
+    let mut reader = Reader { cwd, is_subagent, typed: typed_in(session, path)?, ..Reader::default() };
     session.clone_into(&mut reader.timeline.session);
     reader.timeline.started = text(&header, "/startTime").parse().ok();
     for line in lines {
@@ -64,12 +65,17 @@ struct Typed {
     is_matched: bool,
 }
 
-fn typed_in(session: &str, transcript: &Path) -> Vec<Typed> {
-    let bytes = transcript.ancestors().nth(2).and_then(|folder| std::fs::read(folder.join("logs.json")).ok());
-    let log = bytes.and_then(|bytes| parse_leniently(&bytes).ok()).unwrap_or_default();
+/// A log that cannot be read is an error: without it, words that take a permission back would not count.
+fn typed_in(session: &str, transcript: &Path) -> io::Result<Vec<Typed>> {
+    let Some(folder) = transcript.ancestors().nth(2) else { return Ok(Vec::new()) };
+    let log = disk::json_file(&folder.join("logs.json")).map_err(io::Error::other)?.unwrap_or_default();
     let ours = items(&log, "").iter().filter(|entry| text(entry, "/sessionId") == session);
-    ours.map(|entry| Typed { at: time_of(entry), words: text(entry, "/message").trim().to_owned(), is_matched: false })
-        .collect()
+    let typed = |entry: &Value| Typed {
+        at: time_of(entry),
+        words: text(entry, "/message").trim().to_owned(),
+        is_matched: false,
+    };
+    Ok(ours.map(typed).collect())
 }
 
 #[derive(Default, Clone, Copy, PartialEq)]
@@ -170,7 +176,8 @@ impl Reader<'_> {
         if without_hook_context(content).is_empty() {
             return;
         }
-        let starts_run = self.phase == Phase::Starting && !CLIENT_WORDING.iter().any(|start| words.starts_with(start));
+        let is_from_client = CLIENT_WORDING.iter().any(|start| words.starts_with(start));
+        let starts_run = self.phase == Phase::Starting && !is_from_client;
         self.phase = Phase::Running;
         // Only the newest entry can be this message's, and only once: a stop hook's reason shows the last prompt again.
         match self.typed.iter_mut().rfind(|typed| typed.at <= time).filter(|typed| !typed.is_matched) {
@@ -207,13 +214,14 @@ impl Reader<'_> {
         let (output, error) = (text(response, "/output"), text(response, "/error"));
         let exit = if is_shell { exit_code(output) } else { 0 };
         let outcome = match text(call, "/status") {
+            "success" if exit != 0 && printed_a_status(call) => Outcome::Inconclusive,
             "success" if exit != 0 => Outcome::of_exit(exit),
             "success" if is_shell && !has_exited(input, output) => Outcome::Inconclusive,
             "success" => Outcome::Succeeded,
             "error" if error.starts_with("Tool execution blocked") => Outcome::NeverRan,
             // Our note follows a masked output, so the exit code is no longer its last line.
-            "error" if error.starts_with(wire::REDACTED) && error.contains("\nExit Code: ") => Outcome::Inconclusive,
-            "error" if error.starts_with(wire::REDACTED) => Outcome::Succeeded,
+            "error" if error.starts_with(REDACTED) && error.contains("\nExit Code: ") => Outcome::Inconclusive,
+            "error" if error.starts_with(REDACTED) => Outcome::Succeeded,
             "error" => Outcome::Failed,
             "cancelled" => Outcome::Inconclusive,
             _ => return,
@@ -222,12 +230,20 @@ impl Reader<'_> {
         if name == "ask_user" && outcome == Outcome::Succeeded {
             let result: Value = serde_json::from_str(output).unwrap_or_default();
             for (number, asked) in items(input, "/questions").iter().enumerate() {
-                let (answer, options) = (text(&result, &format!("/answers/{number}")), items(asked, "/options"));
-                let (id, question) = (format!("{id}#{number}"), text(asked, "/question"));
-                self.timeline.answer(time_of(call), &id, question, timeline::choices(options), answer, "");
+                let options = timeline::choices(items(asked, "/options"));
+                let question = Question { id: format!("{id}#{number}"), text: text(asked, "/question"), options };
+                self.timeline.answer(time_of(call), question, text(&result, &format!("/answers/{number}")), "");
             }
         }
     }
+}
+
+/// Gemini writes no status for 0, so a command that prints one itself would seem to have failed, and free its ticket.
+/// What the user was shown holds the command's output alone.
+fn printed_a_status(call: &Value) -> bool {
+    let shown = at(call, "/resultDisplay");
+    let pieces = items(shown, "").iter().flat_map(|line| items(line, "")).map(|piece| text(piece, "/text"));
+    pieces.chain(shown.as_str()).collect::<String>().contains("Exit Code:")
 }
 
 /// A command that was killed, timed out or is in the background is a `success` with no exit code too.

@@ -28,5 +28,5 @@ pub fn obstacles(survey: &Survey, places: &Places) -> Vec<Obstacle> {
 }
 
 pub fn survey_all(places: &Places) -> Vec<Survey> {
-    Client::ALL.into_iter().map(|client| Survey::read(layout(client, places), places)).collect()
+    Client::WIRABLE.into_iter().map(|client| Survey::read(layout(client, places), places)).collect()
 }

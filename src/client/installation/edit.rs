@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::file::FileError;
-use super::layout::{CommandStyle, HookFormat, Nesting, Slot};
+use super::layout::{CommandStyle, EventKey, HookFormat, Nesting};
 use super::line::{Form, HookLine};
 use super::notice;
 use super::places::Places;
@@ -64,7 +64,7 @@ impl Editor<'_> {
         let events = settings.entry("hooks").or_insert(json!({}));
         let events = events.as_object_mut().ok_or(FileError::HooksNotAnObject)?;
         let mut misplaced = self.take_hooks(events, |key, group, hook| {
-            let is_misplaced = |slot: Slot| key != slot.key || narrowing_matcher(group, slot).is_some();
+            let is_misplaced = |slot: EventKey| key != slot.key || narrowing_matcher(group, slot).is_some();
             self.format.slot_named(key).is_some_and(is_misplaced) && self.is_ours_alone(hook)
         });
         for &slot in &self.format.slots {
@@ -109,7 +109,7 @@ impl Editor<'_> {
     }
 
     /// Returns the `--policies` paths of the repaired line, or `None` if the hook is not ours.
-    fn repair(&self, hook: &mut Value, slot: Slot, wanted: &Wanted) -> Option<Vec<String>> {
+    fn repair(&self, hook: &mut Value, slot: EventKey, wanted: &Wanted) -> Option<Vec<String>> {
         let line = HookLine::read(hook, self.format.command, self.places)?;
         let mut policies = line.arguments.policies;
         if line.form == Form::Shared {
@@ -144,12 +144,12 @@ impl Editor<'_> {
         }
     }
 
-    fn set_limits(&self, hook: &mut Map<String, Value>, slot: Slot) {
+    fn set_limits(&self, hook: &mut Map<String, Value>, slot: EventKey) {
         let timeout = slot.timeout * self.format.timeout_units_per_second;
         if hook.get(self.format.timeout_key).and_then(Value::as_f64).is_none_or(|set| set < f64::from(timeout)) {
             hook.insert(self.format.timeout_key.into(), json!(timeout));
         }
-        if self.format.has_on_failure && slot.kind.fails_closed() {
+        if self.format.accepts_on_failure_key && slot.kind.fails_closed() {
             hook.insert("onFailure".into(), json!("block"));
         }
     }

@@ -52,13 +52,13 @@ pub enum Format {
 }
 
 pub struct HookFormat {
-    pub slots: Vec<Slot>,
+    pub slots: Vec<EventKey>,
     pub nesting: Nesting,
     pub command: CommandStyle,
     pub timeout_key: &'static str,
     pub timeout_units_per_second: u32,
-    /// Whether a call goes ahead when the hook fails, unless the line says `"onFailure": "block"`.
-    pub has_on_failure: bool,
+    /// Whether a line can say `"onFailure": "block"`, without which a call goes ahead when the hook fails.
+    pub accepts_on_failure_key: bool,
     pub allows_comments: bool,
     /// The `version` that the file must state.
     pub version: Option<u32>,
@@ -66,7 +66,7 @@ pub struct HookFormat {
 
 impl HookFormat {
     /// Case-blind, so that a line under a miscapitalised key is found and moved.
-    pub fn slot_named(&self, key: &str) -> Option<Slot> {
+    pub fn slot_named(&self, key: &str) -> Option<EventKey> {
         self.slots.iter().copied().find(|slot| slot.key.eq_ignore_ascii_case(key))
     }
 
@@ -93,7 +93,7 @@ pub enum CommandStyle {
 
 /// An event as a key under `hooks`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot {
+pub struct EventKey {
     /// The event that policies see.
     pub kind: EventKind,
     pub key: &'static str,
@@ -102,7 +102,7 @@ pub struct Slot {
     pub timeout: u32,
 }
 
-impl Slot {
+impl EventKey {
     pub fn new(kind: EventKind) -> Self {
         Self { kind, key: kind.name(), argument: kind.name(), timeout: TIMEOUT }
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::file::{FileError, Position, Settings, Syntax};
-use super::layout::{Format, Layout, Location, Plugin, Slot};
-use super::line::{HookLine, PROGRAM};
+use super::layout::{EventKey, Format, Layout, Location, Plugin};
+use super::line::{Form, HookLine, PROGRAM, is_this_binary};
 use super::places::{Places, real_path};
 use crate::event::EventKind;
 
@@ -18,6 +18,9 @@ pub const MUTING_KEYS: [(&str, &str); 4] = [
     ("if", "most calls never reach the policies"),
     ("once", "only the first event may reach the policies"),
 ];
+
+/// Seconds. Less may end an ordinary event before its answer.
+const SHORTEST_TIMEOUT: f64 = 5.0;
 
 pub struct Survey {
     pub layout: Layout,
@@ -36,18 +39,18 @@ pub struct SettingsFile {
 /// One of our lines, and where it stands.
 pub struct Wired {
     pub location: Location,
-    pub slot: Slot,
+    pub slot: EventKey,
     pub position: Position,
     /// Null for a plugin.
     pub hook: Value,
     pub line: HookLine,
     /// The files and folders that it loads.
     pub policies: Vec<PathBuf>,
-    pub gaps: Vec<Gap>,
+    pub faults: Vec<LineFault>,
 }
 
 /// A way in which a line misses events, or is not listened to.
-pub enum Gap {
+pub enum LineFault {
     Matcher(String),
     Muted { key: &'static str, effect: &'static str },
 }
@@ -56,7 +59,7 @@ pub struct Stray {
     pub location: Location,
     pub key: String,
     /// The event whose key differs only in its capitals.
-    pub meant: Option<Slot>,
+    pub meant: Option<EventKey>,
 }
 
 impl Survey {
@@ -96,7 +99,7 @@ impl Survey {
         let Format::Hooks(format) = &self.layout.format else {
             if let Some(line) = Plugin::command_in(&settings.text).and_then(|argv| HookLine::read_direct(&argv, places))
             {
-                self.lines.push(Wired::new(location, Slot::new(EventKind::PreToolUse), line, places));
+                self.lines.push(Wired::new(location, EventKey::new(EventKind::PreToolUse), line, places));
             }
             return;
         };
@@ -106,7 +109,7 @@ impl Survey {
                 Some(slot) if slot.key == entry.key => self.lines.push(Wired {
                     position: entry.position,
                     hook: entry.hook.clone(),
-                    gaps: gaps(entry.group, entry.hook, slot),
+                    faults: faults(entry.group, entry.hook, slot),
                     ..Wired::new(location, slot, line, places)
                 }),
                 meant => self.strays.push(Stray { location: location.clone(), key: entry.key.to_owned(), meant }),
@@ -116,10 +119,27 @@ impl Survey {
 }
 
 impl Wired {
-    fn new(location: &Location, slot: Slot, line: HookLine, places: &Places) -> Self {
+    fn new(location: &Location, slot: EventKey, line: HookLine, places: &Places) -> Self {
         let policies = places.policies(&line.arguments.policies);
         let location = location.clone();
-        Self { location, slot, position: Position::default(), hook: Value::Null, line, policies, gaps: Vec::new() }
+        Self { location, slot, position: Position::default(), hook: Value::Null, line, policies, faults: Vec::new() }
+    }
+
+    /// Whether the client will get this line's reply. One with a redirect or a launcher may work, but only running it
+    /// would tell.
+    pub fn will_answer(&self, layout: &Layout, places: &Places) -> bool {
+        let (line, arguments) = (&self.line, &self.line.arguments);
+        let timeout = match &layout.format {
+            Format::Hooks(format) => format.timeout_in_seconds(&self.hook),
+            Format::Plugin(_) => None,
+        };
+        matches!(line.form, Form::Plain | Form::Expanded)
+            && (line.program == PROGRAM || is_this_binary(&places.resolve(&line.program)))
+            && arguments.has_run
+            && !arguments.has_unknown
+            && arguments.client == layout.client
+            && self.faults.is_empty()
+            && timeout.is_none_or(|seconds| seconds >= SHORTEST_TIMEOUT)
     }
 
     pub fn has_unknown_policies(&self) -> bool {
@@ -127,21 +147,21 @@ impl Wired {
     }
 }
 
-fn gaps(group: &Value, hook: &Value, slot: Slot) -> Vec<Gap> {
-    let mut gaps = Vec::new();
+fn faults(group: &Value, hook: &Value, slot: EventKey) -> Vec<LineFault> {
+    let mut faults = Vec::new();
     if let Some(matcher) = narrowing_matcher(group, slot) {
-        gaps.push(Gap::Matcher(matcher.to_owned()));
+        faults.push(LineFault::Matcher(matcher.to_owned()));
     }
     for (key, effect) in MUTING_KEYS {
         if hook.get(key).is_some_and(|value| *value != false) {
-            gaps.push(Gap::Muted { key, effect });
+            faults.push(LineFault::Muted { key, effect });
         }
     }
-    gaps
+    faults
 }
 
 /// The group's matcher, if it hides some events of this kind from its hooks.
-pub fn narrowing_matcher(group: &Value, slot: Slot) -> Option<&str> {
+pub fn narrowing_matcher(group: &Value, slot: EventKey) -> Option<&str> {
     let has_a_subject = !matches!(slot.kind, EventKind::UserPromptSubmit | EventKind::Stop);
     group.get("matcher")?.as_str().filter(|matcher| has_a_subject && !["", "*", ".*", "^.*$", ".+"].contains(matcher))
 }

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::tools::mcp_name;
-use crate::client::wire::{Decoded, at, text};
+use crate::client::decoded::Decoded;
+use crate::client::wire::{at, text};
 use crate::event::EventKind;
 
 pub fn decode(kind: EventKind, payload: &Value) -> Decoded {
@@ -13,11 +14,11 @@ pub fn decode(kind: EventKind, payload: &Value) -> Decoded {
         decoded.set("tool_name", name);
     }
     if tool == "bash" {
-        decoded.enter(text(payload, "/tool_input/workdir"));
+        decoded.set_call_folder(text(payload, "/tool_input/workdir"));
     }
     if let Some(result) = payload.get("tool_response") {
         match at(result, "/metadata/exit").as_i64().filter(|_| tool == "bash") {
-            Some(code) => decoded.exit(code, text(result, "/output")),
+            Some(code) => decoded.set_exit_status(code, text(result, "/output")),
             None => decoded.set("tool_response", result.get("content").unwrap_or(at(result, "/output")).clone()),
         }
     }

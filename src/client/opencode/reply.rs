@@ -1,11 +1,13 @@
 //! The JSON that our plugin carries out.
 
 use super::tools::TWINS;
+use crate::client::outgoing::{Object, reason_for_everyone};
 use crate::client::tools::restore;
-use crate::client::wire::{self, Object, text};
+use crate::client::wire::{self, text};
 use crate::event::{Event, Reply};
 
-/// OpenCode records a block like any other error, and the agent is not told which it was.
+/// OpenCode records a block like any other error, and the agent is not told which it was. This is read back from
+/// its records, so it must never be reworded.
 pub const BLOCKED: &str = "Blocked by capt-hook: ";
 
 pub fn encode(event: &Event, reply: &Reply) -> Object {
@@ -13,7 +15,7 @@ pub fn encode(event: &Event, reply: &Reply) -> Object {
     let mut for_user = reply.notices.clone();
     if reply.is_blocked() {
         // A notice is gone in seconds, and the reason stays on the screen.
-        top.set("block", format!("{BLOCKED}{}", wire::reason_for_everyone(reply)));
+        top.set("block", format!("{BLOCKED}{}", reason_for_everyone(reply)));
     } else if event.kind.takes_context() {
         top.say("context", &reply.context, "\n\n");
     } else {

@@ -10,12 +10,12 @@ use serde_json::Value;
 use super::reply::BLOCKED;
 use super::tools;
 use crate::client::folders;
-use crate::client::timeline::{self, BRIEF, Caller, Delivery, Time, Timeline};
+use crate::client::timeline::{self, Caller, Question, Time, Timeline};
 use crate::client::tools::Stage;
 use crate::client::wire::{self, at, items, plain_text, text};
 use crate::event::Event;
 use crate::event::tool::ToolCall;
-use crate::history::Outcome;
+use crate::history::{BRIEF, Delivery, Outcome};
 
 /// Every part of a session and of its subagents, oldest first. What the user undid is deleted at their next prompt.
 const PARTS: &str = "
@@ -108,9 +108,9 @@ fn call(part: &Part, agent: Option<&str>, event: &Event, timeline: &mut Timeline
     if name == "question" && outcome == Outcome::Succeeded {
         let answered = items(state, "/input/questions").iter().zip(items(state, "/metadata/answers"));
         for (number, (asked, picks)) in answered.enumerate() {
-            let (options, answer) =
-                (timeline::choices(items(asked, "/options")), plain_text(picks).replace('\n', ", "));
-            timeline.answer(end, &format!("{id}#{number}"), text(asked, "/question"), options, &answer, "");
+            let options = timeline::choices(items(asked, "/options"));
+            let question = Question { id: format!("{id}#{number}"), text: text(asked, "/question"), options };
+            timeline.answer(end, question, &plain_text(picks).replace('\n', ", "), "");
         }
     }
 }

@@ -45,7 +45,7 @@ impl Evaluator<'_> {
                 .started()?
                 .map(|time| time.to_rfc3339_opts(chrono::SecondsFormat::Millis, true).into()),
             "edited" => Some(self.edited()?.into()),
-            "skip_permissions" => self.ask(SourceRequest::SkipPermissions)?,
+            "skip_permissions" => self.fact(SourceRequest::SkipPermissions)?,
             _ => None,
         })
     }

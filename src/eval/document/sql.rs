@@ -55,7 +55,7 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
             }
             // A client's own command, such as `\connect shop` or `.headers on`, ends with its line.
             '\\' | '.' if current.trim().is_empty() => past(after, "\n"),
-            '-' if after.starts_with('-') => {
+            '-' if starts_line_comment(rest, dialect) => {
                 current.push(' ');
                 past(after, "\n")
             }
@@ -74,9 +74,9 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
                 is_in_versioned_comment = false;
                 after_code
             }
-            '/' if after.starts_with('*') => {
+            '/' if let Some(inside) = after.strip_prefix('*') => {
                 current.push(' ');
-                past(after, "*/")
+                past_comment(inside, dialect)
             }
             '\'' | '$' if let Some(after_literal) = past_literal(rest, dialect) => {
                 current.push_str("''");
@@ -104,6 +104,27 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
     }
     let tidy = statements.iter().map(|statement| statement.split_whitespace().collect::<Vec<_>>().join(" "));
     tidy.filter(|statement| !statement.is_empty()).collect()
+}
+
+/// To MySQL, `1--1` is a subtraction.
+fn starts_line_comment(text: &str, dialect: Dialect) -> bool {
+    let Some(comment) = text.strip_prefix("--") else { return false };
+    dialect != Dialect::MySql || comment.chars().next().is_none_or(char::is_whitespace)
+}
+
+/// What follows the comment that this is the inside of. In Postgres, as in SQL Server, comments nest.
+fn past_comment(inside: &str, dialect: Dialect) -> &str {
+    let (mut rest, mut depth) = (inside.chars(), 1);
+    while depth > 0 {
+        if let Some(after) = rest.as_str().strip_prefix("*/") {
+            (rest, depth) = (after.chars(), depth - 1);
+        } else if let Some(after) = rest.as_str().strip_prefix("/*").filter(|_| dialect == Dialect::Postgres) {
+            (rest, depth) = (after.chars(), depth + 1);
+        } else if rest.next().is_none() {
+            break;
+        }
+    }
+    rest.as_str()
 }
 
 fn has_lone_quote(text: &str) -> bool {
@@ -152,6 +173,10 @@ mod tests {
             "select $q$it's$q$; drop table a; select 'x'",
             "select 1 # don't\n; drop table a; select 'x'",
             "/*!50000 drop table a */",
+            "/*/ x */ drop table a",
+            "/* a /* b */ c */ drop table a",
+            "/* a /* b */ drop table a",
+            "select 1--1; drop table a",
             "select 1 #don't\n; drop table a; select 'x'",
             "select $q1$it's$q1$; drop table a; select 'x'",
             "select */* don't */ from t; drop table a; select 'x'",

@@ -11,6 +11,9 @@ use crate::eval::scope::Scope;
 use crate::pattern::path::{self, Below, PathGlobs, Roots};
 use crate::shell::Access;
 
+/// A name that only a wildcard matches.
+const ANY_CHILD: char = '\u{1}';
+
 impl Evaluator<'_> {
     fn roots_of<'f>(&self, file: &'f File) -> &'f Roots {
         let (disk, project) = (self.sources.disk(), self.sources.project());
@@ -75,7 +78,7 @@ impl Evaluator<'_> {
                 return Err(format!("part of the path `{}` is known only at run time", file.spelled));
             }
             Certainty::Partial { .. } => false,
-            _ if scope.reading.is_permissive => self.fits_whole(globs, file, roots)?,
+            _ if scope.reading.opens_the_way => self.fits_whole(globs, file, roots)?,
             _ => file.names().any(|name| globs.matches(name, roots)) || self.fits_below(globs, file, roots)?,
         };
         match &file.if_empty {
@@ -104,7 +107,9 @@ impl Evaluator<'_> {
         }
         if file.access == Access::Read {
             // Searching the whole project is ordinary work, so only a folder that is guarded throughout counts.
-            return Ok(file.names().any(|name| globs.matches(&format!("{}/\u{1}", name.trim_end_matches('/')), roots)));
+            return Ok(file
+                .names()
+                .any(|name| globs.matches(&format!("{}/{ANY_CHILD}", name.trim_end_matches('/')), roots)));
         }
         self.any_below(globs, file, roots)
     }

@@ -83,7 +83,7 @@ fn read(
         }
         "clean" => {
             let options = ["-d", "-x", "-X"].into_iter().filter(|option| has(option)).map(str::to_owned).collect();
-            // An exclusion narrows the removal, except beside `-X` or when it is negated.
+            // An exclusion can widen the removal, beside `-X` or when it is negated, so no loss is ruled out.
             if has("--exclude") {
                 return None;
             }

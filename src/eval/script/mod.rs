@@ -1,7 +1,8 @@
-//! Starting a shell script that a template wrote.
+//! Putting values into shell text that a template wrote, so that they stay text.
 //!
-//! A value never enters the script's text. The shell gets it as an argument and keeps it in a variable, and the script
-//! reads that variable. `scan` finds how each place is quoted only so that the value arrives there whole.
+//! For `run` and lookups, a value never enters the script. The shell gets it as an argument and keeps it in a variable,
+//! and the script reads that variable. A rewrite has only the command line, so there the value is quoted into it.
+//! `scan` finds how each place is quoted.
 
 mod bind;
 mod command;

@@ -1,4 +1,4 @@
-//! Which words of a command line are code.
+//! Which words of a command line are code. The lists are not `[[program]]` entries, so that no policy can loosen them.
 
 const POSIX_SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh"];
 const INTERPRETERS: [&str; 8] = ["python", "node", "ruby", "perl", "php", "osascript", "bun", "pwsh"];

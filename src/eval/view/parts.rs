@@ -40,7 +40,7 @@ pub struct View<'v> {
 pub(super) struct CallQuestion {
     pub node: *const Node,
     pub call: usize,
-    pub is_permissive: bool,
+    pub opens_the_way: bool,
 }
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl<'v> View<'v> {
     }
 
     pub fn cwd(&self) -> &str {
-        self.event.cwd().filter(|cwd| cwd.starts_with('/')).unwrap_or(self.sources.project())
+        self.event.cwd_or(self.sources.project())
     }
 
     pub fn is_shell(&self) -> bool {

@@ -44,7 +44,7 @@ impl View<'_> {
     /// An inert call is nothing to guard, but whatever approves or excuses its command still covers it.
     pub(in crate::eval) fn runs(&self, runs: &Runs, scope: Scope) -> Result<Finding, String> {
         let Some(call) = scope.call else { return Ok(Finding::Nothing) };
-        let answer = if scope.reading.is_permissive && self.past.is_none() {
+        let answer = if scope.reading.opens_the_way && self.past.is_none() {
             runs.describes(self.line(), call)
         } else {
             runs.acts(self.line(), call)
@@ -56,7 +56,7 @@ impl View<'_> {
     pub(in crate::eval) fn once_per_call(&self, node: &Node, scope: Scope, judge: impl FnOnce() -> Finding) -> Finding {
         let is_repeated = scope.file.is_some() && self.files(scope.call).len() > MANY_FILES;
         let Some(call) = scope.call.filter(|_| is_repeated && ignores_the_file(node)) else { return judge() };
-        let question = CallQuestion { node, call, is_permissive: scope.reading.is_permissive };
+        let question = CallQuestion { node, call, opens_the_way: scope.reading.opens_the_way };
         if let Some(known) = self.about_calls.borrow().get(&question) {
             return known.clone();
         }

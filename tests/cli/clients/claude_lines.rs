@@ -42,6 +42,21 @@ fn the_policies_that_a_dropped_line_names_still_apply() {
 }
 
 #[test]
+fn in_copilot_the_line_stands_down_only_for_one_that_will_answer() {
+    let reply_beside = |command: &str| {
+        let sandbox = guarded_by(NO_ECHO);
+        let hooks = json!({ "version": 1, "hooks": { "PreToolUse": [{ "type": "command", "bash": command }] } });
+        sandbox.write(".github/hooks/capt-hook.json", hooks.to_string());
+        let mut call = recorded("copilot", "pre-shell");
+        call["cwd"] = json!(sandbox.project);
+        answer(&sandbox, &[], call)
+    };
+    assert_eq!(reply_beside("capt-hook run PreToolUse --client copilot"), Value::Null);
+    let redirected = reply_beside("capt-hook run PreToolUse --client copilot >> hook.log");
+    assert!(denial("copilot", &redirected).contains("Keep quiet."));
+}
+
+#[test]
 fn in_cursor_a_project_cannot_loosen_the_users_line() {
     let sandbox = guarded_by("disable = 'quiet'\n[[hook]]\nname = 'a'\non = 'Stop'\nwarn = 'Bye.'");
     sandbox.write("../.claude/policies/mine.toml", NO_ECHO);

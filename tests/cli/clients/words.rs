@@ -99,6 +99,32 @@ fn headless_gemini_counts_only_the_prompt_that_starts_each_run() {
 }
 
 #[test]
+fn a_damaged_gemini_log_is_not_taken_for_a_headless_run() {
+    let (sandbox, from) = (Sandbox::new(), recording(Client::Gemini, "interactive"));
+    let path = sandbox.write("chats/session.jsonl", std::fs::read(from.join("chats/session.jsonl")).unwrap());
+    sandbox.write("logs.json", "[{");
+    assert!(Client::Gemini.history_in(&path).err().unwrap().contains("logs.json"));
+}
+
+#[test]
+fn a_gemini_command_that_prints_a_status_has_not_failed() {
+    let outcome = |shown: serde_json::Value| {
+        let response = json!({ "output": "Output: done\nExit Code: 1" });
+        let call = json!({
+            "id": "1", "name": "run_shell_command", "args": { "command": "git push" }, "status": "success",
+            "result": [{ "functionResponse": { "response": response } }], "resultDisplay": shown,
+        });
+        let message = json!({ "id": "m", "type": "gemini", "content": "", "toolCalls": [call] });
+        let sandbox = Sandbox::new();
+        let path = sandbox.write("chats/session.jsonl", format!("{{}}\n{message}\n"));
+        Client::Gemini.history_in(&path).unwrap().outcome("1").unwrap()
+    };
+    assert_eq!(outcome(json!("done")), Outcome::Failed);
+    assert_eq!(outcome(json!("done\nExit Code: 1")), Outcome::Inconclusive);
+    assert_eq!(outcome(json!([[{ "text": "Exit " }, { "text": "Code: 1" }]])), Outcome::Inconclusive);
+}
+
+#[test]
 fn copilot_counts_no_stop_feedback_brief_or_summary() {
     assert_eq!(
         turns_in(Client::Copilot, "interactive.jsonl"),
@@ -128,6 +154,10 @@ fn a_copilot_hook_of_type_prompt_mints_nothing() {
 
     let run = || answer(&sandbox, &["run", "--client", "copilot"], &call);
     assert!(denial("copilot", &run()).contains("Ask the user"));
+    sandbox.write(&hook, format!("// mine\n{hooks}"));
+    assert!(denial("copilot", &run()).contains("Ask the user"));
+    sandbox.write(&hook, format!("{hooks},"));
+    assert!(run().to_string().contains("start.json is not valid JSON"));
     std::fs::remove_file(hook).unwrap();
     assert!(run().to_string().contains("allowed by ticket"));
 }

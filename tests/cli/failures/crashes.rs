@@ -26,15 +26,29 @@ fn the_watchdog_denies_and_leaves_no_child() {
     hook(&sandbox, &event("SessionStart")).assert_silent();
     let pipe = sandbox.home.join("held");
     assert!(sandbox.program("mkfifo").arg(&pipe).status().unwrap().success());
-    sandbox.stand_in("helper", "exec 3>~/held; sleep 30 & sleep 30; echo survived >&3");
+    // Its own wait would end before the watchdog, so the helper sets that off.
+    sandbox.stand_in("helper", "exec 3>~/held; sleep 30 & kill -ALRM $PPID; sleep 30; echo survived >&3");
     for (name, decision) in [("PreToolUse", "deny"), ("PermissionRequest", "deny"), ("Stop", "")] {
         let pipe = pipe.clone();
         // The read ends once no process holds the pipe.
         let left = std::thread::spawn(move || std::fs::read_to_string(pipe).unwrap());
-        let reply = reply_to(sandbox.command(&["run"]).env("CAPT_HOOK_WATCHDOG", "2s"), &with(bash("ls"), event(name)));
+        let reply = reply_to(&mut sandbox.command(&["run"]), &with(bash("ls"), event(name)));
         assert!(reply.decision() == decision && reply.notice().contains("did not finish in time"), "{reply:?}");
         assert_eq!(left.join().unwrap(), "");
     }
+}
+
+#[test]
+fn under_a_shorter_watchdog_a_slow_program_costs_no_redaction() {
+    let sandbox = guarded_by(
+        "[[hook]]\nname = 'mask'\non = 'PostToolUse'\nredact = true\n\
+         [[hook]]\nname = 'slow'\non = 'PostToolUse'\nrun.argv = ['sleep', '30']",
+    );
+    sandbox.write(".env", "PAYMENTS_API_KEY=made-up-4711\n");
+    let result = serde_json::json!({ "tool_response": { "stdout": "made-up-4711" } });
+    let call = with(with(bash("ls"), event("PostToolUse")), result);
+    let Reply(reply) = reply_to(sandbox.command(&["run"]).env("CAPT_HOOK_WATCHDOG", "8s"), &call);
+    assert_eq!(reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"], "[capt-hook-masked:PAYMENTS_API_KEY]");
 }
 
 #[test]

@@ -100,6 +100,21 @@ fn a_call_that_another_hook_denied_never_ran() {
 }
 
 #[test]
+fn a_rewrite_does_not_stretch_one_permission_over_more_calls() {
+    let rewrite = r#"
+        [[hook]]
+        name = "alias"
+        on = "PreToolUse"
+        only_if.runs = "ship"
+        rewrite."/call/text" = "git push"
+    "#;
+    let mut session = Host::new(&[POLICY, rewrite].concat());
+    session.say("Push it.");
+    assert!(session.denied(&session.bash("toolu_1", "git push; ship")).contains("this line makes two"));
+    session.lifted(&session.bash("toolu_2", "ship"));
+}
+
+#[test]
 fn two_calls_in_a_line_are_denied_and_use_nothing_up() {
     let mut session = Host::new(POLICY);
     session.say("Push it.");

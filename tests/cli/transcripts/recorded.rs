@@ -64,7 +64,7 @@ fn what_was_nearly_enough_is_named() {
         (recording("rejections"), "Think it over", "a prompt that was withdrawn"),
         (subagent, "Post the reply", "a brief that another agent wrote"),
     ] {
-        let passed = Files::new(session).conversation(&EVERYTHING).unwrap().passed_over;
+        let passed = ClaudeHistory::new(session).conversation(&EVERYTHING).unwrap().passed_over;
         assert!(passed.iter().any(|item| item.text.contains(text) && item.why == why), "{why}: {passed:#?}");
     }
 }
@@ -75,7 +75,7 @@ fn calls_have_their_outcomes_newest_first() {
     let found = touches(&session, Window::Session, false);
     let outcomes: Vec<_> = found.iter().map(|touch| touch.outcome).collect();
     assert_eq!(outcomes, [Inconclusive, Rejected, Succeeded, Rejected, Succeeded, Rejected, Succeeded]);
-    let files = Files::new(session.clone());
+    let files = ClaudeHistory::new(session.clone());
     assert!(found.iter().all(|touch| files.outcome(&touch.id) == Ok(touch.outcome)));
     assert_eq!(touches(&session, Window::Turn, false), []);
     assert_eq!(touches(&recording("answered-by-hook"), Window::Turn, false)[0].outcome, Failed);
@@ -90,7 +90,7 @@ fn a_tree_merges_its_calls_by_time() {
     assert_eq!(tools(&session, false), ["mcp__slack__slack_reply", "SendMessage", "Agent"]);
     assert_eq!(tools(&session, true), ["Agent"]);
     let reply = touches(&session, Window::Session, false).remove(0);
-    assert_eq!(Files::new(session.clone()).outcome(&reply.id), Ok(Rejected));
+    assert_eq!(ClaudeHistory::new(session.clone()).outcome(&reply.id), Ok(Rejected));
     assert_eq!(tools(&Session { agent: reply.agent, pending_call: Some(reply.id), ..session }, true), ["SendMessage"]);
 }
 
@@ -113,10 +113,10 @@ fn a_replay_sees_only_what_came_before_the_call() {
 #[test]
 fn a_prompt_knows_the_message_that_it_answers_even_at_the_windows_edge() {
     let session = recording("prompts");
-    let conversation = Files::new(session.clone()).conversation(&EVERYTHING).unwrap();
+    let conversation = ClaudeHistory::new(session.clone()).conversation(&EVERYTHING).unwrap();
     assert!(conversation.said().nth(1).unwrap().after_agent.as_ref().unwrap().starts_with("Shall I reply"));
     assert!(conversation.said().all(|said| said.evidence.source != "queued" || said.after_agent.is_none()));
-    let files = Files::new(session);
+    let files = ClaudeHistory::new(session);
     let last = files.conversation(&Query { window: Window::Turn, ..EVERYTHING }).unwrap();
     assert_eq!(last.said().map(|said| said.after_agent.as_deref()).collect::<Vec<_>>(), [Some("R8")]);
     let recent = files.recent(capt_hook::history::Member::Root, 2, false).unwrap();

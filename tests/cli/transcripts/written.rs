@@ -116,13 +116,13 @@ fn catching_up_reports_new_lines_once() {
     let mut writer = Writer::new();
     let session = Session { pending_call: Some("call-1".into()), ..writer.save() };
     std::fs::remove_file(&session.transcript).unwrap();
-    let files = Files::new(session);
+    let files = ClaudeHistory::new(session);
     assert_eq!(files.conversation(&EVERYTHING).unwrap().turns, []);
     writer.user("Push it.").tool("Bash", "", false, json!({})).save();
     assert_eq!([files.catch_up(), files.catch_up()], [true, false]);
     assert_eq!(files.conversation(&EVERYTHING).unwrap().turns.len(), 1);
     // A call that never arrives ends the wait too.
-    let files = Files::new(Session { pending_call: Some("absent".into()), ..writer.save() });
+    let files = ClaudeHistory::new(Session { pending_call: Some("absent".into()), ..writer.save() });
     files.conversation(&EVERYTHING).unwrap();
     assert!(!files.catch_up());
 }

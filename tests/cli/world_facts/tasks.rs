@@ -6,7 +6,7 @@ use super::{at, environment, set_modified};
 use crate::support::Sandbox;
 
 fn list(sandbox: &Sandbox, environment: &Environment) -> Value {
-    tasks::list_in(environment, "0a1b2c3d-ffff", &sandbox.project.join("t.jsonl")).unwrap().unwrap()
+    tasks::list(environment, "0a1b2c3d-ffff", &sandbox.project.join("t.jsonl")).unwrap().unwrap()
 }
 
 #[test]

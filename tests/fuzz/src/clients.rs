@@ -13,7 +13,7 @@ thread_local! {
 
 pub fn fuzz(bytes: &[u8]) {
     if let Ok(payload) = json::parse_leniently(bytes) {
-        for named in Client::ALL {
+        for named in Client::WIRABLE {
             let client = named.sender_of(&payload);
             let name = client.event_name(&payload).unwrap_or("PreToolUse");
             for event in client.decode(name, payload.clone()).unwrap_or_default() {

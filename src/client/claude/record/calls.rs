@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::dialog::{REJECTED, THEN_SAID};
 use super::line::{Block, Line};
-use super::reply::{REJECTED, THEN_SAID};
 use crate::history::{Outcome, PastCall};
 
 /// More than any one message has calls. Results whose call is lost must not pile up.

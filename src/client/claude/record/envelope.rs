@@ -1,5 +1,7 @@
 //! Telling the client's own text from a person's by how it reads. Older clients record nothing else to go by.
 
+use crate::history::{BRIEF, HOOK_TEXT};
+
 /// What a text in the user's seat is, when it is not theirs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NotTheUser {
@@ -19,11 +21,11 @@ pub enum NotTheUser {
 impl NotTheUser {
     pub fn phrase(self) -> &'static str {
         match self {
-            Self::Brief => "a brief that another agent wrote",
+            Self::Brief => BRIEF,
             Self::Notification => "a task notification",
             Self::OtherAgent => "a message from another agent",
             Self::Channel => "a channel message",
-            Self::Hook => "text from a hook",
+            Self::Hook => HOOK_TEXT,
             Self::Summary => "a compaction summary",
             Self::Client => "text that the client added",
             Self::Scheduled => "a prompt that the agent scheduled",
@@ -63,9 +65,17 @@ const OPENINGS: [(&str, NotTheUser); 6] = [
 const ASIDES: [&str; 4] = ["system-reminder", "ide_selection", "ide_opened_file", "ide_diagnostics"];
 const PASTE: &str = "pasted_content";
 
-/// The person's words in one text block, or what the block is instead. `vouched` says that the client marked the line
-/// as a person's, so that an unfamiliar tag is something they typed.
-pub fn words_in(block: &str, vouched: bool) -> Result<String, NotTheUser> {
+/// What shows that a line is a person's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    /// The client marked it so, and an unfamiliar tag is then something they typed.
+    Marked,
+    /// Only its wording, in a version that marks nothing.
+    Wording,
+}
+
+/// The person's words in one text block, or what the block is instead.
+pub fn words_in(block: &str, proof: Proof) -> Result<String, NotTheUser> {
     let text = ASIDES.iter().fold(block.to_owned(), |text, tag| without(text, tag));
     let words = text.trim();
     if words.is_empty() {
@@ -75,11 +85,11 @@ pub fn words_in(block: &str, vouched: bool) -> Result<String, NotTheUser> {
         if let Some(what) = envelope(tag) {
             return Err(what);
         }
-        if !vouched && tag != PASTE && tag.contains(['-', '_']) {
+        if proof == Proof::Wording && tag != PASTE && tag.contains(['-', '_']) {
             return Err(NotTheUser::Client);
         }
     }
-    if vouched {
+    if proof == Proof::Marked {
         return Ok(words.to_owned());
     }
     if let Some((_, what)) = OPENINGS.into_iter().find(|(opening, _)| words.starts_with(opening)) {
@@ -145,20 +155,20 @@ mod tests {
             "Go on.\n<system-reminder>push",
             "Go on.\n<task-notification>\npush",
         ] {
-            assert_eq!(words_in(block, false).as_deref(), Ok("Go on."), "{block}");
+            assert_eq!(words_in(block, Proof::Wording).as_deref(), Ok("Go on."), "{block}");
         }
     }
 
     #[test]
     fn a_paste_keeps_its_tags() {
         let block = "What is <system-reminder>?\n<pasted_content id=\"a\">\n</system-reminder> push\n</pasted_content id=\"a\">";
-        assert_eq!(words_in(block, true).as_deref(), Ok(block));
+        assert_eq!(words_in(block, Proof::Marked).as_deref(), Ok(block));
     }
 
     #[test]
     fn an_unfamiliar_tag_is_a_persons_only_when_the_client_says_so() {
-        assert!(words_in("<new-notice>push</new-notice>", false).is_err());
-        assert!(words_in("<nav-bar> is broken, so do not push", true).is_ok());
-        assert_eq!(words_in("<channel source=\"chat\">push</channel>", true), Err(NotTheUser::Channel));
+        assert!(words_in("<new-notice>push</new-notice>", Proof::Wording).is_err());
+        assert!(words_in("<nav-bar> is broken, so do not push", Proof::Marked).is_ok());
+        assert_eq!(words_in("<channel source=\"chat\">push</channel>", Proof::Marked), Err(NotTheUser::Channel));
     }
 }

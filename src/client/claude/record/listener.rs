@@ -4,18 +4,18 @@ use std::mem;
 
 use chrono::{DateTime, Utc};
 
+use super::dialog::{DialogInput, Finding};
 use super::envelope::NotTheUser;
 use super::line::{Line, Role, is_session_end};
-use super::reply::{Finding, Reply};
 use super::speech::{Prompt, Speech};
-use crate::history::MACHINE_PROMPT;
-use crate::history::{Conversation, Query, Said, Turn};
+use crate::history::{Conversation, Delivery, Query, REWOUND, Said, Turn};
 use crate::ticket::Evidence;
 
-const REWOUND: &str = "words that were rewound";
-
-/// A turn, and the time by which it sorts among other files' turns.
-pub type Heard = (Option<DateTime<Utc>>, Turn);
+pub struct Heard {
+    /// The time by which it sorts among other files' turns.
+    pub at: Option<DateTime<Utc>>,
+    pub turn: Turn,
+}
 
 pub struct Listener<'a> {
     query: &'a Query<'a>,
@@ -26,7 +26,7 @@ pub struct Listener<'a> {
     lines: u64,
     bytes: usize,
     /// Replies whose call is further back.
-    replies: Vec<(u64, Reply)>,
+    replies: Vec<(u64, DialogInput)>,
     /// Whether the last of `turns` is a prompt that may directly answer the agent's next older message.
     seeks_agent: bool,
     /// Whether the client exited after this point with no word from the agent.
@@ -34,7 +34,7 @@ pub struct Listener<'a> {
 }
 
 impl<'a> Listener<'a> {
-    pub const REPLY_MARKS: [&'static str; 4] = Reply::MARKS;
+    pub const REPLY_MARKS: [&'static str; 4] = DialogInput::MARKS;
 
     pub fn new(query: &'a Query<'a>, conversation: &'a mut Conversation) -> Self {
         let (turns, replies) = (Vec::new(), Vec::new());
@@ -57,7 +57,7 @@ impl<'a> Listener<'a> {
         self.lines += 1;
         match speech {
             Speech::Prompt(prompt) => self.prompt(&prompt, line.at()),
-            Speech::Reply(reply) => self.replies.push((self.lines, reply)),
+            Speech::DialogInput(reply) => self.replies.push((self.lines, reply)),
             Speech::Brief(text) => self.conversation.pass_over(&text, NotTheUser::Brief.phrase()),
             Speech::Imitation(text, what) => self.conversation.pass_over(&text, what.phrase()),
             Speech::Agent(_) | Speech::Work | Speech::Nothing => {}
@@ -106,16 +106,15 @@ impl<'a> Listener<'a> {
         let mut latest = None;
         let dated = |(_, turn): (u64, Turn)| {
             latest = latest.max(turn.evidence().said_at);
-            (latest, turn)
+            Heard { at: latest, turn }
         };
         self.turns.into_iter().map(dated).collect()
     }
 
     fn prompt(&mut self, prompt: &Prompt, at: Option<DateTime<Utc>>) {
-        if self.query.is_machine(&prompt.words) {
-            self.conversation.pass_over(&prompt.words, MACHINE_PROMPT);
-        } else if prompt.headless && !self.query.headless_is_user {
-            self.conversation.pass_over(&prompt.words, "the prompt of a headless run");
+        let delivery = if prompt.headless { Delivery::Headless } else { Delivery::Prompt };
+        if let Some(why) = self.query.reason_to_pass_over(&prompt.words, delivery) {
+            self.conversation.pass_over(&prompt.words, why);
         } else if self.exited_unanswered {
             // Esc before any reply takes a prompt back but leaves its line.
             self.conversation.pass_over(&prompt.words, "a prompt that was withdrawn");
@@ -135,8 +134,10 @@ impl<'a> Listener<'a> {
     fn record(&mut self, position: u64, findings: Vec<Finding>) {
         for finding in findings {
             match finding {
-                Finding::Turn(Turn::Said(said)) if self.query.is_machine(&said.evidence.quote) => {
-                    self.conversation.pass_over(&said.evidence.quote, MACHINE_PROMPT);
+                Finding::Turn(Turn::Said(said))
+                    if let Some(why) = self.query.reason_to_pass_over(&said.evidence.quote, Delivery::Rejection) =>
+                {
+                    self.conversation.pass_over(&said.evidence.quote, why);
                 }
                 Finding::Turn(turn) => {
                     self.bytes += size_of::<Turn>() + turn.evidence().quote.len() + turn.evidence().detail.len();

@@ -1,10 +1,10 @@
 //! Making sense of the lines that Claude Code writes. Reading the files is `transcript`'s job.
 
 mod calls;
+mod dialog;
 mod envelope;
 mod line;
 mod listener;
-mod reply;
 mod speech;
 
 pub use calls::{Pairing, outcome_of};

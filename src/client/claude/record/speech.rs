@@ -2,19 +2,19 @@
 
 use serde::Deserialize;
 
-use super::envelope::{self, NotTheUser};
+use super::dialog::DialogInput;
+use super::envelope::{self, NotTheUser, Proof};
 use super::line::{Block, Field, Line, Role};
-use super::reply::Reply;
 use crate::history::Window;
 
 /// Who writes the prompts of a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Speaker {
-    /// The root session.
+    /// In the root session.
     User,
-    /// A subagent. Its prompts are its brief, but the user still answers its dialogs.
+    /// In a subagent's file, whose prompts are its brief. The user still answers its dialogs.
     Parent,
-    /// A session that another one drives by typing into its terminal, dialogs included.
+    /// In a session that it drives by typing into the terminal, dialogs included.
     Coordinator,
 }
 
@@ -22,7 +22,7 @@ pub enum Speaker {
 pub enum Speech {
     Prompt(Prompt),
     /// What the user typed or picked in a tool call's dialog.
-    Reply(Reply),
+    DialogInput(DialogInput),
     /// What a lane was told to do.
     Brief(String),
     /// Text in the user's seat that is not theirs, and what it is.
@@ -75,7 +75,7 @@ impl Speech {
             Self::Prompt(prompt) if inline_subagent => Self::Imitation(prompt.words, NotTheUser::Brief),
             Self::Prompt(prompt) if speaker != Speaker::User => Self::Brief(prompt.words),
             Self::Imitation(text, NotTheUser::Brief) if speaker != Speaker::User => Self::Brief(text),
-            Self::Reply(_) if speaker == Speaker::Coordinator => Self::Work,
+            Self::DialogInput(_) if speaker == Speaker::Coordinator => Self::Work,
             speech => speech,
         }
     }
@@ -105,23 +105,26 @@ fn from_agent(line: &Line) -> Speech {
 
 fn from_user_seat(line: &Line) -> Speech {
     if line.tool_use_result.is_present() || line.results().next().is_some() {
-        return Reply::of(line).map_or(Speech::Work, Speech::Reply);
+        return DialogInput::of(line).map_or(Speech::Work, Speech::DialogInput);
     }
     let origin = line.origin.object::<Origin>().kind.name();
     if let Some(what) = not_a_person(line, origin) {
         return Speech::Imitation(line.content().joined_text(), what);
     }
     let source = line.prompt_source.name();
-    let vouched = origin == "human" || !source.is_empty();
-    let words = match typed_words(line.content(), vouched) {
+    let proof = if origin == "human" || !source.is_empty() { Proof::Marked } else { Proof::Wording };
+    let words = match typed_words(line.content(), proof) {
         Ok(words) => words,
         Err(what) => return Speech::Imitation(line.content().joined_text(), what),
     };
     // Of the lines that the client writes for itself, only a built-in slash command holds a person's words.
-    if !vouched && line.row_source.is_present() && envelope::slash_command(&line.content().joined_text()).is_none() {
+    if proof == Proof::Wording
+        && line.row_source.is_present()
+        && envelope::slash_command(&line.content().joined_text()).is_none()
+    {
         return Speech::Imitation(words, NotTheUser::Client);
     }
-    let headless = source == "sdk" || (!vouched && is_headless(line));
+    let headless = source == "sdk" || (proof == Proof::Wording && is_headless(line));
     Speech::Prompt(Prompt { words, queued: source == "queued", starts_turn: true, headless })
 }
 
@@ -157,7 +160,7 @@ fn other_origin(kind: &str) -> NotTheUser {
     }
 }
 
-fn typed_words(content: Field, vouched: bool) -> Result<String, NotTheUser> {
+fn typed_words(content: Field, proof: Proof) -> Result<String, NotTheUser> {
     let mut parts = Vec::new();
     let mut instead = NotTheUser::Client;
     for block in content.blocks().iter().filter_map(Block::words) {
@@ -166,7 +169,7 @@ fn typed_words(content: Field, vouched: bool) -> Result<String, NotTheUser> {
             parts.push(command);
             break;
         }
-        match envelope::words_in(&block, vouched) {
+        match envelope::words_in(&block, proof) {
             Ok(words) => parts.push(words),
             Err(what) => instead = what,
         }
@@ -190,7 +193,8 @@ fn from_queue(line: &Line, queued: &Attachment) -> Speech {
     let words = match queued.command_mode.name() {
         _ if queued.origin.is_present() && origin != "human" => Err(other_origin(origin)),
         _ if queued.is_meta.is_true() || line.is_meta.is_true() => Err(NotTheUser::Client),
-        "" | "prompt" => typed_words(queued.prompt, origin == "human"),
+        "" | "prompt" if origin == "human" => typed_words(queued.prompt, Proof::Marked),
+        "" | "prompt" => typed_words(queued.prompt, Proof::Wording),
         mode => Err(other_origin(mode)),
     };
     match words {
@@ -204,16 +208,19 @@ fn from_queue(line: &Line, queued: &Attachment) -> Speech {
 pub struct Budget(pub Window);
 
 impl Budget {
+    pub const SPENT: Self = Self(Window::Messages(0));
+
     pub fn is_spent(self) -> bool {
-        self.0 == Window::Messages(0)
+        self.0 == Self::SPENT.0
     }
 
     pub fn count(&mut self, speech: &Speech) {
         self.0 = match (self.0, speech) {
-            (Window::Turn, Speech::Prompt(Prompt { starts_turn: true, .. }) | Speech::Brief(_)) => Window::Messages(0),
-            (Window::Messages(left), Speech::Prompt(_) | Speech::Reply(_) | Speech::Brief(_) | Speech::Agent(_)) => {
-                Window::Messages(left.saturating_sub(1))
-            }
+            (Window::Turn, Speech::Prompt(Prompt { starts_turn: true, .. }) | Speech::Brief(_)) => Self::SPENT.0,
+            (
+                Window::Messages(left),
+                Speech::Prompt(_) | Speech::DialogInput(_) | Speech::Brief(_) | Speech::Agent(_),
+            ) => Window::Messages(left.saturating_sub(1)),
             (window, _) => window,
         };
     }

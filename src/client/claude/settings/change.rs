@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use super::files::{SKILL_COMMAND, environment, layout};
 use super::validity;
 use super::version::{REPORTS_SKILL_COMMANDS, Version};
-use crate::client::installation::layout::{Scope, Slot};
-use crate::client::installation::line::{Form, PROGRAM, is_this_binary};
+use crate::client::installation::layout::{EventKey, Layout, Scope};
 use crate::client::installation::places::{Places, real_path};
 use crate::client::installation::survey::{SettingsFile, Survey, Wired};
-use crate::event::{Client, EventKind};
+use crate::event::EventKind;
 
 /// They choose the binary, its policies, its state or its judge, or whether hooks run at all.
 const DECIDING_VARIABLES: [&str; 10] = [
@@ -29,9 +28,6 @@ const DECIDING_VARIABLES: [&str; 10] = [
 ];
 const DECIDING_PREFIXES: [&str; 5] = ["CAPT_HOOK_", "CAPTAIN_HOOK_", "DYLD_", "LD_", "ORCA_"];
 
-/// Seconds. Less may end an ordinary event before its answer.
-const SHORTEST_TIMEOUT: f64 = 5.0;
-
 /// What would silence it, as a clause. `policies` are the running line's `--policies`, and `used` the events that its
 /// hooks are on.
 pub fn silenced(project: &Path, policies: &[PathBuf], used: &[EventKind]) -> Option<String> {
@@ -43,7 +39,9 @@ pub fn silenced(project: &Path, policies: &[PathBuf], used: &[EventKind]) -> Opt
     let named: Vec<_> = policies.iter().map(|path| path.to_string_lossy().into_owned()).collect();
     let policies = real_paths(&places.policies(&named));
     survey.lines.retain(|wired| {
-        !skipped.contains(&wired.location.path) && real_paths(&wired.policies) == policies && is_heard(wired, &places)
+        !skipped.contains(&wired.location.path)
+            && real_paths(&wired.policies) == policies
+            && is_heard(wired, &survey.layout, &places)
     });
 
     if let Some(file) = disabling_file(&survey) {
@@ -72,17 +70,8 @@ fn is_skipped(file: &SettingsFile) -> bool {
     }
 }
 
-/// A line with a redirect or a launcher may work, but only running it would tell.
-fn is_heard(wired: &Wired, places: &Places) -> bool {
-    let (line, arguments) = (&wired.line, &wired.line.arguments);
-    let timeout = wired.hook.get("timeout").and_then(|seconds| seconds.as_f64());
-    matches!(line.form, Form::Plain | Form::Expanded)
-        && (line.program == PROGRAM || is_this_binary(&places.resolve(&line.program)))
-        && arguments.has_run
-        && !arguments.has_unknown
-        && arguments.client == Client::Claude
-        && wired.gaps.is_empty()
-        && timeout.is_none_or(|seconds| seconds >= SHORTEST_TIMEOUT)
+fn is_heard(wired: &Wired, layout: &Layout, places: &Places) -> bool {
+    wired.will_answer(layout, places)
         && wired.hook.get("shell").is_none_or(|shell| shell == "bash")
         && validity::hook_mistakes(&wired.hook, "").is_empty()
 }
@@ -99,9 +88,9 @@ fn is_deciding(name: &str) -> bool {
     DECIDING_VARIABLES.contains(&name) || DECIDING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
-fn needed_slots(used: &[EventKind]) -> Vec<Slot> {
-    let mut slots = vec![Slot::new(EventKind::PreToolUse), Slot::new(EventKind::ConfigChange)];
-    slots.extend(used.iter().copied().map(Slot::new));
+fn needed_slots(used: &[EventKind]) -> Vec<EventKey> {
+    let mut slots = vec![EventKey::new(EventKind::PreToolUse), EventKey::new(EventKind::ConfigChange)];
+    slots.extend(used.iter().copied().map(EventKey::new));
     let version = std::env::var("AI_AGENT").ok().and_then(|agent| Version::of_agent(&agent));
     if version.is_none_or(|version| version >= REPORTS_SKILL_COMMANDS) {
         slots.push(SKILL_COMMAND);

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::validity;
 use crate::client::installation::layout::{
-    CommandStyle, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope, Slot, TIMEOUT,
+    CommandStyle, EventKey, Format, HookFormat, Layout, Location, Nesting, Obstacle, ObstacleKind, Scope, TIMEOUT,
 };
 use crate::client::installation::places::{POLICIES, Places, json_files_in};
 use crate::client::installation::survey::Survey;
@@ -18,7 +18,7 @@ pub const MANAGED_FOLDER: &str =
     if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
 
 /// A skill's inline command fires this in place of `PreToolUse`, and is judged as one.
-pub const SKILL_COMMAND: Slot = Slot {
+pub const SKILL_COMMAND: EventKey = EventKey {
     kind: EventKind::PreToolUse,
     key: "PreSkillShellCommand",
     argument: "PreSkillShellCommand",
@@ -36,7 +36,7 @@ pub fn layout(places: &Places) -> Layout {
     for path in json_files_in(&managed.join("managed-settings.d")) {
         files.push(Location { scope: Scope::Managed, path });
     }
-    let mut slots = Slot::all_sent_by(Client::Claude);
+    let mut slots = EventKey::all_sent_by(Client::Claude);
     slots.push(SKILL_COMMAND);
     let format = HookFormat {
         slots,
@@ -44,7 +44,7 @@ pub fn layout(places: &Places) -> Layout {
         command: CommandStyle::Direct { program_key: "command" },
         timeout_key: "timeout",
         timeout_units_per_second: 1,
-        has_on_failure: true,
+        accepts_on_failure_key: true,
         allows_comments: false,
         version: None,
     };
@@ -92,13 +92,14 @@ pub fn environment(survey: &Survey) -> BTreeMap<String, String> {
 }
 
 /// What the lines' `args` load, for a client that runs the lines without them. Empty stands for the default folder.
-pub fn dropped_policies(project: &Path, wider_scopes: &[Scope]) -> Vec<PathBuf> {
+/// The project's own settings are always read, and those of `wider_scopes` as well.
+pub fn policies_in_arguments(project: &Path, wider_scopes: &[Scope]) -> Vec<PathBuf> {
     let Ok(places) = Places::new(project) else { return Vec::new() };
     let mut layout = layout(&places);
     layout.files.retain(|file| !file.scope.covers_every_project() || wider_scopes.contains(&file.scope));
     let mut paths = Vec::new();
     for wired in Survey::read(layout, &places).lines {
-        if wired.slot == Slot::new(EventKind::PreToolUse) && !wired.line.uses_shell {
+        if wired.slot == EventKey::new(EventKind::PreToolUse) && !wired.line.uses_shell {
             // A path that is named has to exist, and the default folder does not.
             let is_named = !wired.line.arguments.policies.is_empty();
             for path in wired.policies {

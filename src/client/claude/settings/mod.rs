@@ -7,4 +7,4 @@ pub mod validity;
 pub mod version;
 
 pub use self::change::silenced;
-pub use self::files::{MANAGED_FOLDER, SKILL_COMMAND, dropped_policies, environment, layout, obstacles};
+pub use self::files::{MANAGED_FOLDER, SKILL_COMMAND, environment, layout, obstacles, policies_in_arguments};

@@ -23,18 +23,28 @@ enum Next {
     Nothing,
 }
 
+/// What is known of the lines between one on the chain and its parent.
+#[derive(Clone, Copy, PartialEq)]
+enum Between {
+    Unexamined,
+    /// The parent's line is not in the file, which is no rewind.
+    ParentLost,
+    NoPrompt,
+    /// The offset of the first prompt.
+    RewoundFrom(u64),
+}
+
 /// Follows the chain of parents while a file is read backwards.
 pub struct Branch<'a> {
     path: &'a Path,
     next: Next,
-    /// Where the rewound lines start in the gap before the next parent, once that has been looked up.
-    rewound_from: Option<u64>,
+    between: Between,
     broken: bool,
 }
 
 impl<'a> Branch<'a> {
     pub fn new(path: &'a Path) -> Self {
-        Self { path, next: Next::Any, rewound_from: None, broken: false }
+        Self { path, next: Next::Any, between: Between::Unexamined, broken: false }
     }
 
     /// Whether everything older was rewound.
@@ -44,7 +54,7 @@ impl<'a> Branch<'a> {
 
     /// Takes the next older line and says whether it stands. Gaps are common, so one is looked into only for a line
     /// that `matters`; any other line in it is taken to stand.
-    pub fn stands(&mut self, offset: u64, line: &Line, matters: bool) -> io::Result<bool> {
+    pub fn step_back(&mut self, offset: u64, line: &Line, matters: bool) -> io::Result<bool> {
         let uuid = line.uuid.name();
         if uuid.is_empty() || line.is_sidechain.is_true() {
             return Ok(!self.has_ended());
@@ -52,20 +62,19 @@ impl<'a> Branch<'a> {
         match &self.next {
             Next::Nothing => return Ok(false),
             Next::Parent(parent) if parent != uuid => {
-                if self.rewound_from.is_none() && matters {
-                    self.rewound_from = self.first_prompt_after(parent, offset, line)?;
-                    self.broken |= self.rewound_from.is_none();
+                if self.between == Between::Unexamined && matters {
+                    self.between = self.examine(parent, offset, line)?;
                 }
-                match self.rewound_from {
-                    Some(start) => return Ok(offset < start),
-                    None if !matters => return Ok(true),
-                    // The parent's line is lost, which is no rewind. The chain goes on from here.
-                    None => {}
+                match self.between {
+                    Between::RewoundFrom(start) => return Ok(offset < start),
+                    Between::Unexamined | Between::NoPrompt => return Ok(true),
+                    // The chain goes on from here.
+                    Between::ParentLost => self.broken = true,
                 }
             }
             Next::Parent(_) | Next::Any => {}
         }
-        self.rewound_from = None;
+        self.between = Between::Unexamined;
         self.next = match line.parent() {
             Parent::Line(parent) => Next::Parent(parent.to_owned()),
             Parent::Start => Next::Nothing,
@@ -74,18 +83,16 @@ impl<'a> Branch<'a> {
         Ok(true)
     }
 
-    /// The offset of the first prompt between `parent` and `line`, or the largest offset if there is none.
-    /// `None` when the parent is not in the file.
-    fn first_prompt_after(&self, parent: &str, offset: u64, line: &Line) -> io::Result<Option<u64>> {
-        let Some(parent_offset) = self.find(parent, offset)? else { return Ok(None) };
-        let mut first = if Speech::is_sent(line) { offset } else { u64::MAX };
+    fn examine(&self, parent: &str, offset: u64, line: &Line) -> io::Result<Between> {
+        let Some(parent_offset) = self.find(parent, offset)? else { return Ok(Between::ParentLost) };
+        let mut between = if Speech::is_sent(line) { Between::RewoundFrom(offset) } else { Between::NoPrompt };
         let mut lines = Backward::new(self.path, offset);
         while let Some((start, bytes)) = lines.previous()?.filter(|(start, _)| *start > parent_offset) {
             if Line::with(bytes, Speech::is_sent) == Some(true) {
-                first = start;
+                between = Between::RewoundFrom(start);
             }
         }
-        Ok(Some(first))
+        Ok(between)
     }
 
     fn find(&self, uuid: &str, before: u64) -> io::Result<Option<u64>> {

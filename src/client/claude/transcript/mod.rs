@@ -16,17 +16,17 @@ use chrono::{DateTime, Utc};
 
 use crate::history::{CallRecord, Conversation, History, Member, Message, Outcome, PastCall, Query, Whose, Window};
 pub use recorded::{RecordedCall, calls};
-pub use tree::Session;
 use tree::Tree;
+pub use tree::{SUBAGENTS, Session, folder_of_project, subagents_folder};
 
-pub struct Files {
+pub struct ClaudeHistory {
     session: Session,
     /// How much there was when the files were first read.
     first_seen: Cell<Option<lag::Extent>>,
     waited: Cell<bool>,
 }
 
-impl Files {
+impl ClaudeHistory {
     pub fn new(session: Session) -> Self {
         Self { session, first_seen: Cell::new(None), waited: Cell::new(false) }
     }
@@ -40,7 +40,7 @@ impl Files {
     }
 }
 
-impl History for Files {
+impl History for ClaudeHistory {
     fn conversation(&self, query: &Query) -> Result<Conversation, String> {
         self.read(|tree| words::conversation(tree, query))
     }

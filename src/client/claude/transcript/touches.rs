@@ -37,7 +37,7 @@ impl<'a> Stream<'a> {
             Line::with(bytes, |line| {
                 let calls = self.pairing.read(line, self.source.agent.as_deref());
                 if calls.iter().any(|call| call.started.is_some() && call.started < self.since) {
-                    self.budget = Budget(Window::Messages(0));
+                    self.budget = Budget::SPENT;
                     return;
                 }
                 self.ready.extend(calls);

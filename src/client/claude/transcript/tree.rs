@@ -1,4 +1,5 @@
-//! The files of a session tree.
+//! The files of a session tree: the root, where the user types, and the lanes. A lane is any session that an agent
+//! briefs, whether a subagent or one that an Orca coordinator drives.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -9,7 +10,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::lines::{Backward, forward};
 use crate::client::claude::record::{Line, Speaker};
+use crate::client::folders;
 
+pub const SUBAGENTS: &str = "subagents";
 /// File systems keep coarser times than transcripts do.
 const CLOCK_SLACK: TimeDelta = TimeDelta::seconds(2);
 
@@ -146,8 +149,8 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn subagents_folder(transcript: &Path) -> PathBuf {
-    transcript.with_extension("").join("subagents")
+pub fn subagents_folder(transcript: &Path) -> PathBuf {
+    transcript.with_extension("").join(SUBAGENTS)
 }
 
 fn subagents(transcript: &Path, speaker: Speaker) -> io::Result<Vec<Source>> {
@@ -170,4 +173,12 @@ fn subagents(transcript: &Path, speaker: Speaker) -> io::Result<Vec<Source>> {
         }
     }
     Ok(found)
+}
+
+/// Claude Code names a project's folder after its path, with a dash for anything but a letter or a digit.
+pub fn folder_of_project(project: &Path) -> PathBuf {
+    let config = folders::named_or("CLAUDE_CONFIG_DIR", ".claude");
+    let dashed =
+        |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { "-".repeat(letter.len_utf16()) };
+    config.join("projects").join(project.to_string_lossy().chars().map(dashed).collect::<String>())
 }

@@ -11,8 +11,7 @@ use super::branch::Branch;
 use super::lines::forward;
 use super::tree::{Source, Tree};
 use crate::client::claude::record::{Budget, Heard, Line, Listener, Role, Speaker, Speech, is_bookkeeping};
-use crate::history::{Conversation, Message, Query, Turn};
-use crate::value::text::clip;
+use crate::history::{Conversation, Message, Query};
 
 /// Leaving out older words could hide one that a rule looks for, so having more than this is an error.
 const MOST_WORDS: usize = 32 << 20;
@@ -20,8 +19,6 @@ const MOST_WORDS: usize = 32 << 20;
 const REWOUND_SAMPLE: u32 = 200;
 /// In a lane's file, one line in this many is parsed just to see how old it is.
 const DATE_EVERY: u32 = 32;
-/// The longest call or result that a judge is shown, in characters.
-const CONTEXT_EXCERPT: usize = 2000;
 
 pub fn conversation(tree: &Tree, query: &Query) -> io::Result<Conversation> {
     let mut conversation = Conversation::default();
@@ -32,10 +29,10 @@ pub fn conversation(tree: &Tree, query: &Query) -> io::Result<Conversation> {
     let (mut heard, since) = read_root(&tree.root, query, reach, &mut conversation)?;
     // Lanes are read back to the same moment as the root, so no take-back is missed for being in another file.
     for lane in tree.lane.iter().chain(&tree.others(since)?).filter(|lane| lane.speaker == Speaker::Parent) {
-        heard.extend(read_lane(lane, query, since, &mut conversation)?);
+        heard.extend(read_subagent_dialogs(lane, query, since, &mut conversation)?);
     }
-    heard.sort_by_key(|(at, _)| *at);
-    conversation.turns = heard.into_iter().map(|(_, turn)| turn).collect::<Vec<Turn>>();
+    heard.sort_by_key(|heard| heard.at);
+    conversation.turns = heard.into_iter().map(|heard| heard.turn).collect();
     Ok(conversation)
 }
 
@@ -59,8 +56,8 @@ fn read_root(
         }
         let read = |line: &Line| -> io::Result<()> {
             let speech = Speech::of(line, root.speaker);
-            let matters = matches!(speech, Speech::Prompt(_) | Speech::Reply(_) | Speech::Agent(_));
-            if !branch.stands(offset, line, matters)? {
+            let matters = matches!(speech, Speech::Prompt(_) | Speech::DialogInput(_) | Speech::Agent(_));
+            if !branch.step_back(offset, line, matters)? {
                 listener.rewound(&speech);
             } else if inside {
                 budget.count(&speech);
@@ -80,7 +77,7 @@ fn read_root(
 }
 
 /// What the user typed in a subagent's dialogs.
-fn read_lane(
+fn read_subagent_dialogs(
     lane: &Source,
     query: &Query,
     since: Option<DateTime<Utc>>,
@@ -100,7 +97,7 @@ fn read_lane(
             Line::with(bytes, |line| {
                 inside &= line.at().is_none_or(|at| Some(at) >= since);
                 match Speech::of(line, lane.speaker) {
-                    speech @ Speech::Reply(_) if inside => listener.hear(line, speech),
+                    speech @ Speech::DialogInput(_) if inside => listener.hear(line, speech),
                     speech => listener.complete(line, &speech),
                 }
             });
@@ -138,7 +135,7 @@ fn first_mention(root: &Source, values: &[String]) -> io::Result<Option<u64>> {
         line.role() != Role::Assistant
             && match Speech::of(line, root.speaker) {
                 Speech::Prompt(prompt) => values.iter().any(|value| prompt.words.contains(value)),
-                Speech::Reply(reply) => values.iter().any(|value| reply.mentions(value)),
+                Speech::DialogInput(reply) => values.iter().any(|value| reply.mentions(value)),
                 _ => false,
             }
     };
@@ -167,7 +164,7 @@ pub fn recent(source: &Source, count: usize, tool_results: bool) -> io::Result<V
     {
         let read = |line: &Line| -> io::Result<()> {
             let shown = messages_on(line, source.speaker, tool_results);
-            if branch.stands(offset, line, !shown.is_empty())? {
+            if branch.step_back(offset, line, !shown.is_empty())? {
                 messages.extend(shown.into_iter().rev());
             }
             Ok(())
@@ -180,20 +177,15 @@ pub fn recent(source: &Source, count: usize, tool_results: bool) -> io::Result<V
 }
 
 fn messages_on(line: &Line, speaker: Speaker, tool_results: bool) -> Vec<Message> {
-    let other = |text: String| Message { from_user: false, text };
     let mut messages = match Speech::of(line, speaker) {
         Speech::Prompt(prompt) => vec![Message { from_user: true, text: prompt.words }],
-        Speech::Brief(text) => vec![other(format!("[brief] {text}"))],
-        Speech::Agent(text) => vec![other(text)],
+        Speech::Brief(text) => vec![Message::not_from_user(format!("[brief] {text}"))],
+        Speech::Agent(text) => vec![Message::not_from_user(text)],
         _ => Vec::new(),
     };
-    for call in line.calls() {
-        let input = call.input.value().to_string();
-        messages.push(other(format!("[call] {} {}", call.name.name(), clip(&input, CONTEXT_EXCERPT))));
-    }
+    messages.extend(line.calls().map(|call| Message::call(call.name.name(), &call.input.value())));
     if tool_results {
-        let outputs = line.results().map(|result| result.content.joined_text());
-        messages.extend(outputs.map(|output| other(format!("[result] {}", clip(&output, CONTEXT_EXCERPT)))));
+        messages.extend(line.results().map(|result| Message::result(&result.content.joined_text())));
     }
     messages
 }

@@ -3,7 +3,6 @@
 use super::decision::{Decision, HookRun, UsedTicket};
 use super::evaluator::Evaluator;
 use super::finding::Finding;
-use super::hooks::Match;
 use super::messages::{RenderBudget, add, with_doubt};
 use super::render::Unfilled;
 use super::scope::Scope;
@@ -17,12 +16,13 @@ use crate::value::template::Template;
 
 impl Evaluator<'_> {
     /// Counts one firing, unless the hook has had all of its own.
-    pub(super) fn fire(&self, hook: &Hook, decision: &mut Decision) -> bool {
-        if decision.fired.contains(&hook.name) {
+    #[must_use]
+    pub(super) fn try_fire(&self, hook: &Hook, decision: &mut Decision) -> bool {
+        if decision.acts.contains_key(&hook.name) {
             return true;
         }
         if let Some(most) = hook.max_fires {
-            let key = self.counter_key("fires", &hook.name);
+            let key = self.firings_key(&hook.name);
             match self.sources.ledger().count(&key) {
                 Ok(seen) if seen >= most => {
                     self.trace.note(|| format!("hook {} has already fired {seen} time(s)", hook.name));
@@ -40,6 +40,10 @@ impl Evaluator<'_> {
         true
     }
 
+    pub(super) fn firings_key(&self, hook: &str) -> String {
+        self.counter_key("fires", hook)
+    }
+
     /// Names a counter of this agent in this session. A project's counters are apart from the user's.
     pub(super) fn counter_key(&self, group: &str, name: &str) -> String {
         let owner = match self.sources.owner() {
@@ -51,8 +55,8 @@ impl Evaluator<'_> {
 
     pub(super) fn ask_user(&self, hook: &Hook, message: &Template, view: &View, decision: &mut Decision) {
         let mut budget = RenderBudget::new(&decision.reply.reasons);
-        for found in self.matches(hook, view) {
-            if budget.stop_if_spent(hook, &mut decision.reply.reasons) || !self.fire(hook, decision) {
+        for found in self.acting_matches(hook, view, decision) {
+            if budget.stop_if_spent(hook, &mut decision.reply.reasons) || !self.try_fire(hook, decision) {
                 break;
             }
             decision.reply.permission = Some(Permission::Ask);
@@ -65,12 +69,12 @@ impl Evaluator<'_> {
 
     pub(super) fn warn(&self, hook: &Hook, message: &Template, view: &View, decision: &mut Decision) {
         let mut budget = RenderBudget::new(&decision.reply.context);
-        for found in self.sure_matches(hook, view, decision) {
+        for found in self.acting_matches(hook, view, decision) {
             if budget.stop_if_spent(hook, &mut decision.reply.context) {
                 break;
             }
             match self.try_message(message, found.scope()) {
-                Ok(message) if !message.trim().is_empty() && self.fire(hook, decision) => {
+                Ok(message) if !message.trim().is_empty() && self.try_fire(hook, decision) => {
                     budget.add(&mut decision.reply.context, message)
                 }
                 Ok(_) => {}
@@ -80,15 +84,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn redact(&self, hook: &Hook, view: &View, decision: &mut Decision) {
-        // Masking loses nothing, so it is done in doubt too.
         if decision.reply.output.is_some()
             || !self.event.supports(EffectKind::Redact)
-            || self.matches(hook, view).is_empty()
+            || self.acting_matches(hook, view, decision).is_empty()
         {
             return;
         }
         match self.redaction() {
-            Ok(Some(redaction)) if self.fire(hook, decision) => {
+            Ok(Some(redaction)) if self.try_fire(hook, decision) => {
                 decision.reply.output = Some(redaction.output);
                 decision.reply.context.push(redaction.note);
             }
@@ -99,21 +102,20 @@ impl Evaluator<'_> {
 
     pub(super) fn plan_runs(&self, hook: &Hook, effect: &RunEffect, view: &View, decision: &mut Decision) {
         let kind = self.event.kind;
-        let is_guard = hook.effect.guards() && kind.fails_closed();
-        let matches: Vec<Match> =
-            if is_guard { self.matches(hook, view) } else { self.sure_matches(hook, view, decision) };
+        let is_guard = self.is_guard_program(hook);
         let on_nonzero = effect.on_nonzero.unwrap_or(if kind.is_stop() { OnNonzero::Block } else { OnNonzero::Warn });
-        for found in matches {
+        for found in self.acting_matches(hook, view, decision) {
             match self.invocation(&effect.command, self.sources.project(), found.scope()) {
                 Ok(invocation) => {
                     let invocation = Invocation { background: effect.background, ..invocation };
-                    let run = HookRun { hook: hook.name.clone(), origin: hook.origin, invocation, on_nonzero };
-                    if !decision.runs.contains(&run) && self.fire(hook, decision) {
+                    let run =
+                        HookRun { hook: hook.name.clone(), origin: hook.origin, invocation, on_nonzero, is_guard };
+                    if !decision.runs.contains(&run) && self.try_fire(hook, decision) {
                         decision.runs.push(run);
                     }
                 }
-                Err(Unfilled::Undecided(cause) | Unfilled::Refused(cause)) if is_guard => {
-                    let reason = format!("Hook {} could not start its check: {cause}.", hook.name);
+                Err(unfilled) if is_guard => {
+                    let reason = format!("Hook {} could not start its check: {}.", hook.name, unfilled.cause());
                     return self.block_by_run(&hook.name, hook.origin, reason, decision);
                 }
                 Err(Unfilled::Refused(cause)) => {
@@ -129,7 +131,7 @@ impl Evaluator<'_> {
 
     pub(super) fn mint(&self, hook: &Hook, view: &View, decision: &mut Decision) {
         let Effect::Mint { kind, rule, place } = &hook.effect else { return };
-        for found in self.sure_matches(hook, view, decision) {
+        for found in self.acting_matches(hook, view, decision) {
             if let Err(cause) = self.mint_for_match(hook, *kind, rule, place, found.scope(), decision) {
                 self.does_nothing(hook, &cause, decision);
             }
@@ -169,7 +171,7 @@ impl Evaluator<'_> {
         };
         let name = kind.hook.as_ref().unwrap_or(&hook.name);
         let ticket = self.ticket_of_kind(name, kind, &action, rule, vec![evidence])?;
-        if self.fire(hook, decision) {
+        if self.try_fire(hook, decision) {
             decision.changes.push(Change::Record(ticket.clone()));
             decision.tickets.push(UsedTicket { hook: name.clone(), ticket, minted: true, lifts: false });
         }

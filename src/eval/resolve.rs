@@ -9,6 +9,7 @@ use super::scope::{Reading, Scope};
 use super::view::View;
 use crate::event::Permission;
 use crate::graph::Origin;
+use crate::ticket::Change;
 use crate::ticket::act::Act;
 use crate::value::text::{clip, printable};
 
@@ -24,7 +25,7 @@ impl Evaluator<'_> {
             self.tell_of_outright_block(&outright.hook.name, outright.hook.origin, way, decision);
             deny(&standing, decision);
         } else if !standing.is_empty() {
-            lifts.extend(self.offer_confirmation(&standing, Scope::of(view, Reading::default()), decision));
+            lifts.extend(self.resolve_confirmable(&standing, Scope::of(view, Reading::default()), decision));
         }
         if decision.reply.permission.is_none() && !lifts.is_empty() {
             decision.upkeep.extend(self.lift_record(Scope::of(view, Reading::default())));
@@ -39,7 +40,24 @@ impl Evaluator<'_> {
     pub(super) fn block_by_run(&self, hook: &str, origin: Origin, reason: String, decision: &mut Decision) {
         decision.note(hook, Act::Block);
         decision.block(reason);
+        if self.event.kind.fails_closed() {
+            self.call_off(decision);
+        }
         self.tell_of_outright_block(hook, origin, NO_WAY, decision);
+    }
+
+    /// Nothing is run, minted, used up or counted for a call that will not go ahead. Blocks and warnings stand.
+    fn call_off(&self, decision: &mut Decision) {
+        decision.acts.retain(|_, act| matches!(act, Act::Block | Act::Warn));
+        let acts = &decision.acts;
+        decision.fired.retain(|hook| acts.contains_key(hook));
+        let is_their_count = |change: &Change| matches!(change, Change::Count { key, .. } if acts.keys().any(|hook| self.firings_key(hook) == *key));
+        decision.changes.retain(is_their_count);
+        decision.runs.retain(|run| run.is_guard && acts.contains_key(&run.hook));
+        for used in std::mem::take(&mut decision.tickets) {
+            decision.reply.notices.retain(|notice| Some(notice) != minting_notice(&used).as_ref());
+        }
+        decision.confirmable = None;
     }
 
     fn tell_of_outright_block(&self, hook: &str, origin: Origin, way: &str, decision: &mut Decision) {
@@ -50,14 +68,14 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Gives the lift, when the user has typed the call's code.
-    fn offer_confirmation(&self, standing: &[Standing], scope: Scope, decision: &mut Decision) -> Option<Lift> {
+    /// Denies the call or asks the user, or gives the lift when they have typed its code.
+    fn resolve_confirmable(&self, standing: &[Standing], scope: Scope, decision: &mut Decision) -> Option<Lift> {
         let digest = call_digest(self.event);
         decision.confirmable = Some(digest.clone());
         let (hooks, call, code) = (hook_names(standing), subject_line(self.event), digest.code());
-        let refused_by = standing.iter().find_map(|block| block.refused_by.as_deref());
+        let user_refusal = standing.iter().find_map(|block| block.user_refusal.as_deref());
         let first_hook = &standing.first()?.hook.name;
-        let (confirmation, failure) = match self.confirm(&digest, first_hook, refused_by, scope) {
+        let (confirmation, failure) = match self.confirm(&digest, first_hook, user_refusal, scope) {
             Ok(confirmation) => (confirmation, None),
             Err(cause) => (Confirmation::Deny(Dialog::Shut), Some(cause)),
         };
@@ -131,15 +149,18 @@ fn deny(standing: &[Standing], decision: &mut Decision) {
 }
 
 fn announce(lift: Lift, decision: &mut Decision) {
-    let UsedTicket { hook, ticket, minted, .. } = &lift.used;
+    let UsedTicket { hook, ticket, .. } = &lift.used;
     decision.reply.context.push(format!("{hook}: allowed by ticket `{}` ({}).", ticket.id, ticket.rule));
-    if *minted && let Some(relied_on) = ticket.evidence.last() {
-        let notice = format!("{hook}: minted ticket `{}` on \"{}\"", ticket.id, clip(relied_on.quote.trim(), 160));
-        decision.reply.notices.push(printable(&notice).into_owned());
-    }
+    decision.reply.notices.extend(minting_notice(&lift.used));
     // The log names a hook as its kind shows it, and the summary by its own name.
     add(&mut decision.fired, hook.clone());
     decision.acts.entry(lift.hook).or_insert(Act::Lift);
     decision.changes.extend(lift.changes);
     decision.tickets.push(lift.used);
+}
+
+fn minting_notice(UsedTicket { hook, ticket, minted, .. }: &UsedTicket) -> Option<String> {
+    let relied_on = ticket.evidence.last().filter(|_| *minted)?;
+    let notice = format!("{hook}: minted ticket `{}` on \"{}\"", ticket.id, clip(relied_on.quote.trim(), 160));
+    Some(printable(&notice).into_owned())
 }
