@@ -87,7 +87,8 @@ fn lexicon(added: &[&Wording]) -> Result<Vec<u8>, String> {
     let mut phrases = Vec::new();
     let mut actions: Vec<&ActionWording> = Vec::new();
     for entry in entries() {
-        let is_foreign = shipped.first().is_some_and(|first| first.language != entry.language);
+        let language = entry.language.split(['-', '_']).next().unwrap_or_default();
+        let is_foreign = shipped.first().is_some_and(|first| !first.language.eq_ignore_ascii_case(language));
         let mark = if is_foreign { Class::Foreign.into() } else { Classes::EMPTY };
         phrases.extend(classed(word_lists(entry).into_iter().chain(grammar_lists(entry)), mark));
         for action in entry.action.iter() {
@@ -177,7 +178,7 @@ fn grammar_lists(entry: &Wording) -> [Listed<'_>; 17] {
 fn action_lists(action: &ActionWording) -> [Listed<'_>; 5] {
     [
         ("verbs", Class::Verb, &action.verbs),
-        ("loose_verbs", Class::Carrier, &action.loose_verbs),
+        ("loose_verbs", Class::LooseVerb, &action.loose_verbs),
         ("things", Class::Thing, &action.things),
         ("places", Class::Place, &action.places),
         ("reasons", Class::Filler, &action.reasons),

@@ -47,10 +47,10 @@ pub enum Pick {
 /// Fails on a refusal.
 pub fn read_option(option: &Choice, topic: &Topic) -> Result<Pick, Doubt> {
     let (label, description) = (Message::read(&option.label, topic), Message::read(&option.description, topic));
-    Doubt::Refused.when(label.clauses.iter().any(|clause| objects(clause)))?;
+    Doubt::Refused.when(label.clauses.iter().any(|clause| has_objection(clause)))?;
     let effect = description.clauses.first().map_or(&[][..], Clause::body);
     unhedged(effect)?;
-    Doubt::Refused.when(objects(effect) || label.has(First) || description.has(First))?;
+    Doubt::Refused.when(has_objection(effect) || label.has(First) || description.has(First))?;
 
     let any_acts = |message: &Message| message.clauses.iter().any(|clause| acts(clause, topic));
     let is_other_task = |terms: &[Term]| terms.starts(Task | Inflected) && !terms.starts(Run | Retry);
@@ -73,13 +73,13 @@ pub fn read_option(option: &Choice, topic: &Topic) -> Result<Pick, Doubt> {
 /// Whether the clause says that the action is done: "Post it", "Posts now", "Run it".
 pub fn acts(clause: &Clause, topic: &Topic) -> bool {
     let body = clause.body().after(Subject | Pronoun | Auxiliary);
-    let does_it = body.starts(Run | Carrier) && !body.starts(Stop) && body.rest(1).are_all(Pronoun | Filler);
+    let does_it = body.starts(Run | LooseVerb) && !body.starts(Stop) && body.rest(1).are_all(Pronoun | Filler);
     does_it || body.starts(Verb | Mention | Retry) || object_of(clause, topic).is_some()
 }
 
 /// The action's own verb is no objection, even when it is "drop".
-pub fn objects(terms: &[Term]) -> bool {
-    terms.has_but_not(OBJECTION, if terms.has(Place | Name) { Verb | Mention | Carrier } else { Verb | Mention })
+pub fn has_objection(terms: &[Term]) -> bool {
+    terms.has_but_not(OBJECTION, if terms.has(Place | Name) { Verb | Mention | LooseVerb } else { Verb | Mention })
 }
 
 /// Fails unless typed words open with a yes, and hold no reservation.
@@ -110,7 +110,7 @@ fn unreserved(reply: &Message, topic: &Topic) -> Result<(), Doubt> {
                 Doubt::NoApproval.when(narrows || !stands_apart)?;
             }
             Stance::Unclear => {
-                let goes_on = (clause.follows(Then) || acts(clause, topic) && !topic.is_speech) && !objects(body);
+                let goes_on = (clause.follows(Then) || acts(clause, topic) && !topic.is_speech) && !has_objection(body);
                 let is_a_remark = clause.is_statement() && !clause.has(OBJECTION) && !clause.follows(But);
                 Doubt::NoApproval.when(!goes_on && !is_a_remark)?;
             }

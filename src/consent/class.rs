@@ -2,7 +2,7 @@
 
 use enumflags2::{BitFlags, bitflags, make_bitflags};
 
-/// The first two groups are listed in `[[wording]]`, whose fields describe them.
+/// The first two groups are the lists of `[[wording]]`, whose fields describe them. There is room for 64.
 #[bitflags]
 #[repr(u64)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub enum Class {
     /// Another form of such a verb.
     Mention,
     /// A verb that asks for the action only beside one of its places.
-    Carrier,
+    LooseVerb,
     /// What the action is usually done to.
     Thing,
     /// Where the action usually goes.
@@ -76,7 +76,7 @@ pub enum Class {
     /// In such a language, nothing says what it objects to.
     ForeignObjection,
     /// Matched by the rule's regex or clause.
-    Wording,
+    Matched,
     /// One of the action's place values.
     Name,
     /// The text that the action would send.
@@ -107,12 +107,12 @@ pub const GRAMMAR: Classes = make_bitflags!(Class::{Pronoun | Article | Auxiliar
 pub const OBJECTION: Classes =
     make_bitflags!(Class::{Negation | Delay | Condition | Supposition | TakeBack | Stop | Change | Correction | Fault});
 /// The ways to speak of the action in question.
-pub const OWN: Classes = make_bitflags!(Class::{Verb | Mention | Place | Wording | Name | Payload});
+pub const OWN: Classes = make_bitflags!(Class::{Verb | Mention | Place | Matched | Name | Payload});
 /// Those of them that are more than its place.
-pub const NAMES_THE_ACT: Classes = make_bitflags!(Class::{Verb | Mention | Wording | Payload});
+pub const NAMES_THE_ACT: Classes = make_bitflags!(Class::{Verb | Mention | Matched | Payload});
 /// Terms that name nothing.
-pub const EMPTY: Classes = make_bitflags!(Class::{Filler | Nod | Yes | Pronoun | Article | Question});
+pub const NAMES_NOTHING: Classes = make_bitflags!(Class::{Filler | Nod | Yes | Pronoun | Article | Question});
 /// What gives a clause a subject other than the action.
-pub const OTHER_SUBJECT: Classes = make_bitflags!(Class::{Work | Target | Code | Elsewhere});
+pub const OTHER_TOPIC: Classes = make_bitflags!(Class::{Work | Target | Code | Elsewhere});
 /// What a clause may be about.
 pub const SUBSTANCE: Classes = make_bitflags!(Class::{Work | Target | Code | Elsewhere | Unknown | Quote});

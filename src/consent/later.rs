@@ -1,28 +1,27 @@
 //! Whether later turns leave a request standing. There are too many ways to say "don't" to list them, so a message does
 //! only when each of its clauses is plainly harmless.
 
-use super::class::{Class::*, Classes, OBJECTION, OWN};
+use super::class::{Class::*, Classes, NAMES_THE_ACT, OBJECTION, OWN};
 use super::doubt::Doubt;
 use super::message::{Clause, Message};
 use super::offer::{closing_question, dialog_approval};
-use super::rule::{Lifetime, Request};
 use super::stance::{Stance, points_back, stances};
 use super::terms::Terms;
-use super::topic::{Topic, Vocabulary};
+use super::topic::{Lifetime, Sought, Topic, Vocabulary};
 use crate::history::{Answer, Conversation, Said, Turn};
 use crate::pattern::matcher::Matcher;
 use crate::ticket::Evidence;
 
 /// Fails when one of the later turns withdraws what was given.
-pub fn outlasts(given: &Evidence, later: &[Turn], request: &Request, topic: &Topic) -> Result<(), Doubt> {
-    let lifetime = request.lifetime;
+pub fn survives_later_turns(given: &Evidence, later: &[Turn], sought: &Sought, topic: &Topic) -> Result<(), Doubt> {
+    let lifetime = sought.lifetime;
     later.iter().enumerate().try_for_each(|(gap, turn)| match turn {
-        Turn::Answer(answer) => answer_leaves_standing(answer, given, topic),
+        Turn::Answer(answer) => answer_spares_request(answer, given, topic),
         Turn::Said(said) if lifetime == Lifetime::Standing => Doubt::TakenBack.when(Later::read(said, topic).forbids()),
         Turn::Said(said) => {
             let later = Later::read(said, topic);
-            if request.strict {
-                later.leaves_standing(gap == 0)?;
+            if sought.strict {
+                later.spares_request(gap)?;
             }
             let may_set_a_task = lifetime == Lifetime::Task && said.evidence.source != Evidence::QUEUED;
             Doubt::Overtaken.when(may_set_a_task && !later.stays_on_task())
@@ -31,9 +30,9 @@ pub fn outlasts(given: &Evidence, later: &[Turn], request: &Request, topic: &Top
 }
 
 /// A board's answers have no time, so nothing says that they came after the user's last words.
-pub fn outlasts_untimed(given: &Evidence, conversation: &Conversation, topic: &Topic) -> Result<(), Doubt> {
+pub fn survives_last_words(given: &Evidence, conversation: &Conversation, topic: &Topic) -> Result<(), Doubt> {
     let last = conversation.said().next_back().filter(|_| given.source == Evidence::BOARD);
-    last.map_or(Ok(()), |last| Later::read(last, topic).leaves_standing(true))
+    last.map_or(Ok(()), |last| Later::read(last, topic).spares_request(0))
 }
 
 /// The user's words, if any, that take back a permission after it was given.
@@ -47,14 +46,14 @@ pub fn taken_back<'c>(conversation: &'c Conversation, given: &Evidence, words: V
     let (_, turn) = turns.iter().skip(start).enumerate().find(|(gap, turn)| match turn {
         // With no action to go by, unclear words say nothing.
         Turn::Said(said) if words.action.is_none() => Later::read(said, &topic).stances.contains(&Stance::Against),
-        Turn::Said(said) => Later::read(said, &topic).leaves_standing(*gap == 0).is_err(),
-        Turn::Answer(answer) => answer_leaves_standing(answer, given, &topic).is_err(),
+        Turn::Said(said) => Later::read(said, &topic).spares_request(*gap).is_err(),
+        Turn::Answer(answer) => answer_spares_request(answer, given, &topic).is_err(),
     })?;
     Some(turn.evidence())
 }
 
 /// A later answer about the same action replaces an earlier permission, unless it is a yes as well.
-fn answer_leaves_standing(answer: &Answer, given: &Evidence, topic: &Topic) -> Result<(), Doubt> {
+fn answer_spares_request(answer: &Answer, given: &Evidence, topic: &Topic) -> Result<(), Doubt> {
     // One dialog's questions are about different things, however alike they sound.
     if answer.evidence.dialog() != given.dialog() && Message::of_agent(&answer.question, topic).has(OWN) {
         return dialog_approval(answer, topic, false).or(Err(Doubt::Replaced));
@@ -110,9 +109,8 @@ impl<'t> Later<'t> {
         }
     }
 
-    /// `is_next` says that the user has said nothing else since the request.
-    fn leaves_standing(&self, is_next: bool) -> Result<(), Doubt> {
-        let (clauses, proposal) = (&self.message.clauses, self.proposal());
+    fn spares_request(&self, turns_between: usize) -> Result<(), Doubt> {
+        let (clauses, proposal, is_next) = (&self.message.clauses, self.proposal(), turns_between == 0);
         let declines = clauses.first().is_some_and(|first| first.body().starts(Negation) && !first.has(OWN));
         let urges = self.stances.last() == Some(&Stance::Urges);
         let is_answered = declines || urges || self.message.has(Place);
@@ -128,15 +126,12 @@ impl<'t> Later<'t> {
             let narrows = clause.opening().has(Only) && clause.body().starts(Article | Task);
             Doubt::Overtaken.when(narrows && !clause.has(OWN) && !declines)?;
             let is_plain = !clause.has(OBJECTION | OWN) && (has_moved_on || (!is_next && !points_back(clause)));
-            // "The VPN was down, try again" explains itself.
-            let faults_the_work = clause.has(Fault) && clause.has(Thing | Subject);
-            let explains = urges && !faults_the_work && !clause.has(Stop | Delay | TakeBack | First);
+            let explains = urges && may_explain_a_retry(clause);
+            let is_excused = explains && (clause.has(Verb) || !clause.has(Fault));
             // "Not today, they take forever"
             let declines_extra = is_extra && !clause.has(OWN | TakeBack) && (clause.has(Negation) || !clause.has(Stop));
             match stance {
-                Stance::Against => {
-                    Doubt::TakenBack.when(!declines_extra && !(explains && (!clause.has(Fault) || clause.has(Verb))))?
-                }
+                Stance::Against => Doubt::TakenBack.when(!declines_extra && !is_excused)?,
                 Stance::Unread => Doubt::Overtaken.when(!explains)?,
                 Stance::Unclear => Doubt::Overtaken.when(!explains && !is_plain)?,
                 Stance::Filler | Stance::Urges | Stance::Aside => {}
@@ -155,9 +150,17 @@ impl<'t> Later<'t> {
 
     /// Whether it ends a permission that was given for the whole session, which talk of other work does not.
     fn forbids(&self) -> bool {
-        let is_about_it = |clause: &Clause| clause.has(Verb | Mention) || clause.body().starts(Condition | TakeBack);
+        let stops_it = |it: &Clause| it.body().starts(Condition) || (it.has(Stop) && (points_back(it) || it.has(Yes)));
+        let is_about_it = |clause: &Clause| clause.has(Verb | Mention | TakeBack) || stops_it(clause);
         self.message.clauses.iter().zip(&self.stances).any(|(it, stance)| *stance == Stance::Against && is_about_it(it))
     }
+}
+
+/// "The VPN was down, try again", but not "no more pushes, keep going".
+fn may_explain_a_retry(clause: &Clause) -> bool {
+    let faults_the_work = clause.has(Fault) && clause.has(Thing | Subject);
+    let refuses = clause.has(Negation) && clause.has(NAMES_THE_ACT) && clause.body().starts(Negation | Subject);
+    !faults_the_work && !refuses && !clause.has(Stop | Delay | TakeBack | First | Condition | Change)
 }
 
 /// Whether the agent's question proposes something else. A no to "do you still want it?" is a no to the action.

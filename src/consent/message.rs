@@ -36,7 +36,7 @@ impl Clause {
     }
 
     pub fn opening(&self) -> &[Term] {
-        self.split(|term| !term.is_but_not(OPENING, Verb | Wording)).next().unwrap_or_default()
+        self.split(|term| !term.is_but_not(OPENING, Verb | Matched)).next().unwrap_or_default()
     }
 
     /// The clause from its verb on, if it is a command.
@@ -52,13 +52,13 @@ impl Clause {
     pub fn is_statement(&self) -> bool {
         let body = self.body();
         let is_finite = |[before, term]: &[Term; 2]| {
-            let may_be_a_verb = term.is_but_not(Inflected, Work | Thing | Target | Heading | Wording);
+            let may_be_a_verb = term.is_but_not(Inflected, Work | Thing | Target | Heading | Matched);
             term.is_but_not(Auxiliary, Inflected)
                 || (may_be_a_verb && !before.is(Article | Direction | Preposition | Filler))
         };
         let outer = body.rest(1).until(Subject | Question | Pronoun | Payload);
         // "Let us have a pull request"
-        let is_urged = self.opening().ends(Polite) && body.starts(Wording);
+        let is_urged = self.opening().ends(Polite) && body.starts(Matched);
         (body.starts(Subject | Auxiliary) && !is_urged) || body.array_windows().take(outer.len()).any(is_finite)
     }
 
@@ -162,7 +162,8 @@ impl<'t> Cutter<'t> {
             Kind::Word | Kind::Kept | Kind::Quote => self.take_word(term, following),
             Kind::Borrowed => {
                 self.end_sentence();
-                self.open.heading = None;
+                let forbids = |it: &Clause| it.has(Prohibition) && it.has(Pronoun | Run);
+                self.open.heading.take_if(|at| !self.message.clauses.get(*at).is_some_and(forbids));
                 self.message.borrowed.push(term.range.clone());
             }
             Kind::Item => (self.open.link, self.open.is_listed) = (Then.into(), true),

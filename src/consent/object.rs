@@ -1,10 +1,10 @@
 //! Whether a command is about the very action that is pending. This is loose about wording and strict about targets.
 
-use super::class::{Class::*, EMPTY, OBJECTION};
+use super::class::{Class::*, NAMES_NOTHING, OBJECTION};
 use super::doubt::Doubt;
 use super::message::{Clause, Message};
 use super::request::{leads_elsewhere, object_of, unhedged, why_not};
-use super::surroundings::stands;
+use super::surroundings::is_own_wish;
 use super::terms::{Term, Terms};
 use super::topic::Topic;
 use crate::pattern::words::names;
@@ -34,14 +34,14 @@ impl<'a, 't> Reader<'a, 't> {
         // A passphrase, which the rule's regex spells out, needs no verb.
         let phrase = message.text_of(clause.body());
         let is_spelled = pattern.regex.is_some_and(|it| it.source().to_lowercase().contains(&phrase.to_lowercase()));
-        if is_spelled && clause.body().starts(Wording) && clause.body().are_all(Wording) && pattern.is_match(phrase) {
-            return stands(message, index);
+        if is_spelled && clause.body().starts(Matched) && clause.body().are_all(Matched) && pattern.is_match(phrase) {
+            return is_own_wish(message, index);
         }
         let (verb_at, object) = self.command_at(index, clause).ok_or_else(|| why_not(clause))?;
-        unhedged(object.until(Question))?;
-        stands(message, verb_at)?;
+        unhedged(if self.topic.is_speech { object.until(Question) } else { object })?;
+        is_own_wish(message, verb_at)?;
         Doubt::NoRequest
-            .when(pattern.has_wording() && !message.clauses.get(verb_at).is_some_and(|it| it.has(Wording)))?;
+            .when(pattern.has_wording() && !message.clauses.get(verb_at).is_some_and(|it| it.has(Matched)))?;
         Doubt::Scattered.when(!pattern.names.iter().flatten().all(|name| self.names_place(index, object, name)))?;
         if pattern.holds.is_some() {
             self.gives_the_text(index, object)?;
@@ -58,7 +58,7 @@ impl<'a, 't> Reader<'a, 't> {
         if topic.is_speech {
             let asks_for_a_quote = |earlier: &Message, end: usize| {
                 let quotes = |it: &Clause| object_of(it, topic).is_some_and(|it| it.has(Quote) && unhedged(it).is_ok());
-                earlier.slice(0..end).iter().rposition(quotes).is_some_and(|at| stands(earlier, at).is_ok())
+                earlier.slice(0..end).iter().rposition(quotes).is_some_and(|at| is_own_wish(earlier, at).is_ok())
             };
             let is_asked = || {
                 asks_for_a_quote(message, index) || asks_for_a_quote(&Message::read(self.previous, topic), usize::MAX)
@@ -80,7 +80,7 @@ impl<'a, 't> Reader<'a, 't> {
                 terms.iter().enumerate().filter(|(_, it)| it.is(Name) && names(message.text_of([*it]), name));
             named.any(|(at, _)| !is_set_aside(terms, at, topic))
         };
-        let is_bare = object.are_all(Filler | Pronoun | Article | Place | Wording);
+        let is_bare = object.are_all(Filler | Pronoun | Article | Place | Matched);
         // "PR 12 is approved, merge it"
         let antecedent = message.before(index).filter(|it| is_bare && it.is_statement() && !it.has(OBJECTION));
         is_named_in(object.until(Question))
@@ -123,7 +123,7 @@ impl<'a, 't> Reader<'a, 't> {
 
     /// What rules a request out even when it need not be exclusive: a longer path, or another id or channel.
     fn conflicts(&self, terms: &[Term]) -> bool {
-        let (message, place) = (self.message, &self.topic.place);
+        let (message, place) = (self.message, &self.topic.names);
         let is_longer_path = |pair @ [left, right]: &[Term; 2]| {
             message.are_slashed(left, right) && pair.has(Name) && !pair.are_all(Name | Place | Number)
         };
@@ -146,7 +146,7 @@ fn is_address(terms: &[Term]) -> bool {
 fn is_set_aside(terms: &[Term], at: usize, topic: &Topic) -> bool {
     let leader = terms.iter().take(at).rfind(|term| !term.is(Article | Target | Place));
     let is_modifier = terms.get(at + 1).is_some_and(|next| next.is_but_not(Thing | Work, Target | Place));
-    leader.is_some_and(|term| term.is_but_not(Source, Wording))
+    leader.is_some_and(|term| term.is_but_not(Source, Matched))
         || (is_modifier && !topic.is_speech && terms.rest(at + 1).has(Direction))
 }
 
@@ -167,7 +167,7 @@ fn shape(id: &str) -> String {
 fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
     let moves = topic.actions.iter().any(|action| action.moves);
     let has_destination = terms.since(Direction).has(Name | Place);
-    let leads = |term: &Term| term.is_but_not(Direction | Preposition, Wording);
+    let leads = |term: &Term| term.is_but_not(Direction | Preposition, Matched);
     for phrase in terms.chunk_by(|_, next| !leads(next)) {
         let lead = phrase.first().filter(|first| leads(first));
         let whole = phrase.rest(usize::from(lead.is_some()));
@@ -192,14 +192,14 @@ fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
 
 /// "the typo", but not "staging" or "the dev branch".
 fn is_no_target(phrase: &[Term]) -> bool {
-    phrase.after(Filler).starts(EMPTY) && !phrase.has(Target | Number)
+    phrase.after(Filler).starts(NAMES_NOTHING) && !phrase.has(Target | Number)
 }
 
 /// Any words may describe one of the action's usual things ("the typo fix"), and none a target ("the dev branch").
 fn is_ours(phrase: &[Term]) -> bool {
     let described = phrase.iter().rposition(|term| term.is(Thing)).unwrap_or_default();
     let (description, rest) = phrase.split_at_checked(described).unwrap_or_default();
-    let ours = EMPTY | Name | Wording | Payload | Place | Thing | Verb;
+    let ours = NAMES_NOTHING | Name | Matched | Payload | Place | Thing | Verb;
     let describes_a_target = rest.starts(Thing) && rest.rest(1).starts(Target);
     let is_known =
         if phrase.has(Name) { rest.are_all(ours | Target) } else { rest.are_all(ours) && !describes_a_target };

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::answer::{Pick, acts, agreement, approval, objects, read_option};
+use super::answer::{Pick, acts, agreement, approval, has_objection, read_option};
 use super::class::{Class::*, GRAMMAR, OPENING, OWN};
 use super::doubt::Doubt;
 use super::message::{Clause, Message};
 use super::object::Reader;
 use super::request::{object_of, unhedged};
-use super::stance::left_standing;
+use super::stance::survives_own_message;
 use super::terms::Terms;
 use super::topic::Topic;
 use crate::history::{Answer, Choice};
@@ -26,7 +26,7 @@ pub fn closing_question(agent: &Message) -> Option<Range<usize>> {
 
 /// Whether it asks for nothing but approval.
 fn is_plain(clause: &Clause) -> bool {
-    clause.are_all(OPENING | GRAMMAR | OWN | Retry | Carrier)
+    clause.are_all(OPENING | GRAMMAR | OWN | Retry | LooseVerb)
 }
 
 /// Fails when any command in the message is aimed elsewhere.
@@ -64,9 +64,9 @@ pub fn chat_offer(mut message: Message, topic: &Topic, exclusive: bool) -> Resul
     message.clauses.iter_mut().for_each(|clause| clause.is_question = false);
     let (offered, asked) = (Reader::new(&message, topic, exclusive), message.slice(question.clone()));
     Doubt::Alternative.when(asked.iter().any(|clause| clause.follows(Or)))?;
-    left_standing(&message, question.end - 1, topic)?;
-    if asked.iter().any(|clause| clause.has(Verb | Wording | Carrier | Mention)) {
-        let verdicts = question.rev().map(|at| offered.request_at(at));
+    survives_own_message(&message, question.end - 1, topic)?;
+    if asked.iter().any(|clause| clause.has(Verb | Matched | LooseVerb | Mention)) {
+        let verdicts = question.rev().map(|at| offered.request_at(at).and(survives_own_message(&message, at, topic)));
         return verdicts.reduce(Result::or).unwrap_or(Err(Doubt::OtherQuestion));
     }
     // "Continue?" offers the plan, or the command, that stands above it.
@@ -84,7 +84,7 @@ fn shows_command(agent: &Reader, index: usize) -> bool {
     let Some(block) = agent.message.borrowed.last() else { return false };
     let commands = agent.message.text.get(block.clone()).unwrap_or_default().trim_matches(['`', '~']);
     let commands = Message::read(commands, agent.topic);
-    let introduces_it = |clause: &Clause| clause.iter().all(|term| term.range.end <= block.start) && !objects(clause);
+    let introduces_it = |it: &Clause| it.iter().all(|term| term.range.end <= block.start) && !has_objection(it);
     agent.message.before(index).is_none_or(introduces_it)
         && (0..commands.clauses.len())
             .any(|at| Reader::new(&commands, agent.topic, agent.exclusive).request_at(at).is_ok())
@@ -119,18 +119,21 @@ fn yes_is_to_the_action(answer: &Answer, picked: &Message, topic: &Topic) -> Res
     let asked = question.slice(last.map_or(0..usize::MAX, |last| question.sentence_of(last)));
     let says_so = |words: &Message| words.clauses.iter().any(|it| acts(it, topic) && it.has(Verb | Mention));
     if says_so(picked) {
-        // "Post" means what "Post it tomorrow?" meant.
-        let [only] = asked else { return Ok(()) };
-        return object_of(only, topic).map_or(Ok(()), unhedged);
+        // "Post" means what "Post it tomorrow?" or "Once it is done, post it?" meant.
+        let is_hedged = |it: &Clause| it.since(Verb).has(Delay | Condition) || it.body().starts(Delay | Condition);
+        return match asked {
+            [only] if !only.since(Verb).has(Condition) => object_of(only, topic).map_or(Ok(()), unhedged),
+            _ => Doubt::Conditional.when(asked.iter().any(|clause| is_hedged(clause) && !clause.follows(Or))),
+        };
     }
     // A bare yes means whatever the question meant, and the first option may show what that is: "Yes: post it".
     let is_typed = answer.chosen.is_empty();
-    Doubt::OtherQuestion.when(asked.iter().any(|clause| objects(clause) || (is_typed && clause.follows(Or))))?;
+    Doubt::OtherQuestion.when(asked.iter().any(|clause| has_objection(clause) || (is_typed && clause.follows(Or))))?;
     let shows_it =
         |it: &Choice| read_option(it, topic) == Ok(Pick::Yes) && says_so(&Message::read(&text_of(it), topic));
     let is_offered = asked.iter().chain(&picked.clauses).any(|clause| acts(clause, topic))
         || (is_typed && answer.options.first().is_some_and(shows_it))
-        || (asked.iter().all(is_plain) && question.has(Verb | Wording));
+        || (asked.iter().all(is_plain) && question.has(Verb | Matched));
     let only_asks_approval = asked.iter().all(is_plain) && (!topic.is_speech || question.has(Quote));
     let any_yes_will_do =
         only_asks_approval || pattern.matches_anything() || !topic.is_known || pattern.is_match(picked.text);

@@ -6,7 +6,7 @@ use super::object::Reader;
 use super::offer::chat_offer;
 use super::stance::{Stance, stances};
 use super::terms::Terms;
-use super::topic::{Topic, Vocabulary};
+use super::topic::{Topic, Vocabulary, words_of};
 use crate::history::{Conversation, Turn};
 use crate::pattern::matcher::Matcher;
 
@@ -50,7 +50,7 @@ fn forbids(message: &Message, index: usize, topic: &Topic, kind: &str) -> bool {
     };
     // "Do not wipe the data", for the kind `data.wipe`.
     let noun = message.text_of(object.after(Article)).to_lowercase();
-    let is_the_kinds_noun = kind.split(|it: char| !it.is_alphanumeric()).any(|word| word == noun);
+    let is_the_kinds_noun = words_of(kind).any(|word| word == noun);
     let is_ours = is_the_kinds_noun || Reader::new(message, topic, true).names_no_other_target(index, object).is_ok();
     let is_qualified = message.slice(message.sentence_of(index)).iter().any(|it| it.has(Condition) || it.is_question);
     is_negated && is_ours && !is_qualified && !object.has(Preposition)

@@ -10,9 +10,9 @@ use super::topic::Topic;
 pub fn object_of<'c>(clause: &'c Clause, topic: &Topic) -> Option<&'c [Term]> {
     let (head, object) = clause.body().split_first()?;
     let is_gerund = head.is(Mention) && clause.opening().has(Polite | Offer);
-    if head.is(Verb | Wording) || is_gerund {
+    if head.is(Verb | Matched) || is_gerund {
         // "create a PR template" asks for no pull request.
-        let is_compound = object.starts(Wording) && is_bare_noun(object.after(Wording));
+        let is_compound = object.starts(Matched) && is_bare_noun(object.after(Matched));
         return (!is_compound && !clause.is_statement()).then_some(object);
     }
     if is_loose_command(head, object, topic) && !clause.is_statement() {
@@ -25,7 +25,7 @@ pub fn object_of<'c>(clause: &'c Clause, topic: &Topic) -> Option<&'c [Term]> {
 /// "put it on GitHub", "give Ana an answer", but not "drop the reply".
 fn is_loose_command(head: &Term, object: &[Term], topic: &Topic) -> bool {
     let is_refusal = head.is(Stop) && !object.has(Direction | Quote | Payload | Capitalised);
-    if !head.is(Carrier) || head.is(Mention) || is_refusal {
+    if !head.is(LooseVerb) || head.is(Mention) || is_refusal {
         return false;
     }
     if topic.is_speech {
@@ -53,18 +53,18 @@ fn has_destination(object: &[Term]) -> bool {
 /// `/thread-say …`, 'I want "Done." posted', '"Done." goes in the thread'.
 fn text_to_send(clause: &Clause) -> Option<&[Term]> {
     let body = clause.body();
-    if body.starts(Place) && body.rest(1).starts(Verb | Carrier) && !clause.is_statement() {
+    if body.starts(Place) && body.rest(1).starts(Verb | LooseVerb) && !clause.is_statement() {
         return Some(body.rest(2));
     }
-    let text = body.after(Carrier | Article);
-    let is_sent = text.rest(1).starts(Mention | Carrier) && !text.rest(1).starts(Auxiliary);
-    let is_wanted = text.len() < clause.len() || text.has(Carrier);
+    let text = body.after(LooseVerb | Article);
+    let is_sent = text.rest(1).starts(Mention | LooseVerb) && !text.rest(1).starts(Auxiliary);
+    let is_wanted = text.len() < clause.len() || text.has(LooseVerb);
     (text.starts(Quote) && is_sent && is_wanted).then_some(text)
 }
 
 /// "get it pushed", and the agent's "do you want it pushed?"
 fn wanted_done(clause: &Clause) -> Option<&[Term]> {
-    let is_wanted = clause.body().starts(Carrier) || clause.opening().ends(Offer);
+    let is_wanted = clause.body().starts(LooseVerb) || clause.opening().ends(Offer);
     let (done, object) = clause.body().rest(1).after(Pronoun | Article | Filler | Thing | Place).split_first()?;
     // "the pushed commits"
     let is_adjective = object.starts(Thing | Work | Target | Unknown);
@@ -82,11 +82,11 @@ fn held_command(clause: &Clause) -> Option<&[Term]> {
 fn object_of_run(body: &[Term]) -> Option<&[Term]> {
     let (noun, object) = body.rest(1).after(Article | Opener | Filler).split_first()?;
     let is_compound = body.has(Article) && is_bare_noun(object);
-    (body.starts(Run) && noun.is(Verb | Wording) && !is_compound && !object.has(Auxiliary)).then_some(object)
+    (body.starts(Run) && noun.is(Verb | Matched) && !is_compound && !object.has(Auxiliary)).then_some(object)
 }
 
 fn is_bare_noun(terms: &[Term]) -> bool {
-    terms.first().is_some_and(|first| first.is_but_not(Work | Unknown, Task | Target | Name | Place | Wording))
+    terms.first().is_some_and(|first| first.is_but_not(Work | Unknown, Task | Target | Name | Place | Matched))
 }
 
 /// "in the readme", "to my drafts".

@@ -1,6 +1,6 @@
 //! What a clause says about a request that was made before it.
 
-use super::class::{Class::*, NAMES_THE_ACT, OBJECTION, OTHER_SUBJECT, OWN, SUBSTANCE};
+use super::class::{Class::*, NAMES_THE_ACT, OBJECTION, OTHER_TOPIC, OWN, SUBSTANCE};
 use super::doubt::Doubt;
 use super::message::{Clause, Message};
 use super::request::{leads_elsewhere, object_of};
@@ -23,11 +23,10 @@ pub enum Stance {
 
 /// The stance of each clause from `start` on. Once one has brought up other work, "it" may be that work.
 pub fn stances(message: &Message, start: usize, topic: &Topic) -> Vec<Stance> {
-    let mut has_moved_on = false;
-    let mut stances = Vec::new();
+    let (mut stances, mut has_moved_on) = (Vec::new(), false);
     for (index, clause) in message.clauses.iter().enumerate().skip(start) {
-        let is_new_news = start == 0 && clause.has(Fault);
-        let may_concern_it = clause.body().has(OWN) || clause.has(Quote | First) || is_new_news;
+        let is_news_since_the_request = start == 0 && clause.has(Fault);
+        let may_concern_it = clause.body().has(OWN) || clause.has(Quote | First) || is_news_since_the_request;
         let following = message.clauses.get(index + 1).filter(|next| next.sentence == clause.sentence);
         let stance = match stance(clause, following, topic) {
             Stance::Against | Stance::Unclear if has_moved_on && !may_concern_it && !is_retraction(clause) => {
@@ -83,13 +82,13 @@ fn stance(clause: &Clause, following: Option<&Clause>, topic: &Topic) -> Stance 
 }
 
 /// Whether the words name other work. A commit or a release is too near to a push to count.
-fn has_other_subject(terms: &[Term], topic: &Topic) -> bool {
-    terms.has_but_not(OTHER_SUBJECT, if topic.is_speech { OWN | Filler } else { OWN | Filler | Action })
+fn has_other_topic(terms: &[Term], topic: &Topic) -> bool {
+    terms.has_but_not(OTHER_TOPIC, if topic.is_speech { OWN | Filler } else { OWN | Filler | Action })
 }
 
 fn mentions(body: &[Term], topic: &Topic) -> bool {
     let is_about_place = body.has_but_not(OWN, Filler | Pronoun | Article);
-    body.has(NAMES_THE_ACT) || (is_about_place && (topic.is_speech || !has_other_subject(body, topic)))
+    body.has(NAMES_THE_ACT) || (is_about_place && (topic.is_speech || !has_other_topic(body, topic)))
 }
 
 /// An objection is harmless only when it is plainly about something else.
@@ -102,12 +101,13 @@ fn objection(clause: &Clause, topic: &Topic) -> Stance {
     }
     let forbidden = body.after(Negation);
     let forbids_a_task = topic.is_speech && forbidden.len() < body.len() && forbidden.starts(Action);
-    let is_other = has_other_subject(body, topic) || forbids_a_task || body.has_but_not(Aside, Additive);
+    let is_other = has_other_topic(body, topic) || forbids_a_task || body.has_but_not(Aside, Additive);
     let other_words = body.iter().filter(|it| it.is(SUBSTANCE) || it.is_but_not(Task | Action, OBJECTION)).count();
     // "That is for after the release"
     let is_of_it = points_back(body.get(..2).unwrap_or(body)) && body.starts(Pronoun);
-    let sets_terms = is_of_it && body.has(Condition | Delay);
-    if mentions(body, topic) || other_words == 0 || sets_terms || (points_back(body) && !is_other && other_words == 1) {
+    let sets_a_condition = is_of_it && body.has(Condition | Delay);
+    let is_only_of_it = other_words == 0 || (other_words == 1 && points_back(body) && !is_other);
+    if mentions(body, topic) || is_only_of_it || sets_a_condition {
         return Stance::Against;
     }
     let is_bad_news = clause.is_statement() && !clause.is_question && (body.has(Fault) || !topic.is_speech);
@@ -125,7 +125,7 @@ fn remark(clause: &Clause, topic: &Topic) -> Stance {
         return Stance::Against;
     }
     let has_subject =
-        has_other_subject(body, topic) && !(topic.is_speech && (body.starts(Elsewhere) || points_back(body)));
+        has_other_topic(body, topic) && !(topic.is_speech && (body.starts(Elsewhere) || points_back(body)));
     let is_other = if clause.is_question || body.starts(Question) {
         has_subject || (body.has(SUBSTANCE) && !points_back(body))
     } else if topic.is_speech {
@@ -153,15 +153,14 @@ fn repeated(clause: &Clause, object: &[Term]) -> Stance {
     }
 }
 
-/// "If lint complains, fix it" and "… and wait for CI" set no terms for the request before them.
+/// "If lint complains, fix it" and "… and wait for CI" set no condition for the request before them.
 fn leads_to_other_work(clause: &Clause, following: Option<&Clause>) -> bool {
     let goes_ahead = |other: &Clause| other.has(NAMES_THE_ACT | Yes);
-    let is_other_work = |it: &Clause| {
-        it.is_command() || it.has(Aside) || (it.body().starts(Stop | Question) && !it.body().starts(Negation))
-    };
+    let stops_or_asks = |it: &Clause| it.body().starts(Stop | Question) && !it.body().starts(Negation);
+    let is_other_work = |it: &Clause| !it.follows(And) && (it.is_command() || it.has(Aside) || stops_or_asks(it));
     // "Tomorrow we tidy the schema", "when I am back we can talk".
     let main_part = clause.body().rest(if clause.body().starts(Condition) { 2 } else { 1 });
-    let has_own_task = main_part.since(Subject | Opener | Polite | Change | Aside).has(OTHER_SUBJECT | Task | Aside);
+    let has_own_task = main_part.since(Subject | Opener | Polite | Change | Aside).has(OTHER_TOPIC | Task | Aside);
     let is_next_step = clause.follows(And | Then) || clause.heading.is_some();
     let leads_on = is_next_step || (clause.link.is_empty() && has_own_task) || following.is_some_and(is_other_work);
     !clause.follows(But) && leads_on && !goes_ahead(clause) && !following.is_some_and(goes_ahead)
@@ -175,7 +174,7 @@ pub fn points_back(terms: &[Term]) -> bool {
 
 /// Fails when the rest of a request's own message withdraws it. People ramble around a request, so a clause that is
 /// merely unclear does not.
-pub fn left_standing(message: &Message, request: usize, topic: &Topic) -> Result<(), Doubt> {
+pub fn survives_own_message(message: &Message, request: usize, topic: &Topic) -> Result<(), Doubt> {
     let rest = message.slice(request + 1..message.clauses.len());
     let names_a_venue = |clause: &Clause| topic.is_speech && clause.has(Elsewhere) && !clause.is_statement();
     for (index, (clause, stance)) in rest.iter().zip(stances(message, request + 1, topic)).enumerate() {

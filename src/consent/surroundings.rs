@@ -6,8 +6,11 @@ use super::message::{Clause, Message};
 use super::request::unhedged;
 use super::terms::{Term, Terms};
 
+/// Fewer terms than this have no room for an object of their own, and so may be about the request.
+const FRAGMENT: usize = 4;
+
 /// Fails unless the command in clause `index` is the writer's own wish, for now.
-pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
+pub fn is_own_wish(message: &Message, index: usize) -> Result<(), Doubt> {
     let sentence = message.sentence_of(index);
     let so_far = message.slice(sentence.start..index + 1);
     let clause = so_far.last().ok_or(Doubt::NoRequest)?;
@@ -24,7 +27,7 @@ pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
     earlier_steps_allow(so_far)?;
     let goes_on = so_far.first().is_some_and(|first| first.follows(Then));
     let steps_start = if goes_on { message.sentence_of(sentence.start.wrapping_sub(1)).start } else { sentence.start };
-    message.slice(steps_start..sentence.start).iter().try_for_each(sets_no_terms)?;
+    message.slice(steps_start..sentence.start).iter().try_for_each(sets_no_condition)?;
     let follows_a_task = message.slice(steps_start..index).iter().any(|step| step.body().starts(Task | Run));
     Doubt::Conditional
         .when(message.before(index).is_some_and(|previous| is_premise(previous, clause, follows_a_task)))?;
@@ -33,7 +36,7 @@ pub fn stands(message: &Message, index: usize) -> Result<(), Doubt> {
     earlier.iter().try_for_each(frames_nothing)?;
     // A list under a title such as "Never", which has no colon.
     let title = earlier.iter().rfind(|other| !other.is_listed).filter(|_| clause.is_listed);
-    Doubt::Negated.when(title.is_some_and(|title| title.len() < 4 && title.has(Negation)))?;
+    Doubt::Negated.when(title.is_some_and(|title| (1..FRAGMENT).contains(&title.since(Negation).len())))?;
 
     let mut heading = clause.heading;
     while let Some(above) = heading.and_then(|at| message.clauses.get(at)) {
@@ -52,10 +55,10 @@ fn earlier_steps_allow(so_far: &[Clause]) -> Result<(), Doubt> {
         let body = step.body();
         Doubt::Conditional.when(body.starts(Condition))?;
         // "Do not, for any reason, push"
-        let dangles = body.len() < 4 && body.ends(Prohibition);
+        let dangles = body.len() < FRAGMENT && body.ends(Prohibition);
         Doubt::Negated.when(dangles && !starts_afresh)?;
         if !is_set_apart {
-            sets_no_terms(step)?;
+            sets_no_condition(step)?;
             Doubt::Reported.when(reports_a_command(step))?;
         }
         is_set_apart |= step.follows(But | So);
@@ -86,7 +89,7 @@ fn is_premise(previous: &Clause, request: &Clause, follows_a_task: bool) -> bool
             || (body.starts(Auxiliary) && body.rest(1).starts(Capitalised));
     }
     let is_a_result = request.follows(Then) && !request.is_listed && (previous.is_statement() || body.ends(Yes | Nod));
-    is_a_result || (request.link.is_empty() && previous.is_question && body.len() < 4 && !body.starts(Question))
+    is_a_result || (request.link.is_empty() && previous.is_question && body.len() < FRAGMENT && !body.starts(Question))
 }
 
 /// In "I'll commit and push" and "don't commit and push", the last verb belongs to what came before the first.
@@ -121,12 +124,12 @@ fn ends_in_an_infinitive(body: &[Term]) -> bool {
 }
 
 /// A step before the request must not be a wait, a condition or a supposition.
-fn sets_no_terms(clause: &Clause) -> Result<(), Doubt> {
+fn sets_no_condition(clause: &Clause) -> Result<(), Doubt> {
     let body = clause.body();
     let is_only_a_time = clause.has(Delay) && !clause.is_listed && !clause.is_command() && !clause.is_statement();
     Doubt::PutOff.when(body.starts(Delay) || is_only_a_time)?;
-    let has_own_terms = body.has(Work) || clause.heading.is_some() || clause.is_listed;
-    Doubt::Conditional.when(body.starts(Condition) || (body.has(Condition) && !has_own_terms))?;
+    let has_own_condition = body.has(Work) || clause.heading.is_some() || clause.is_listed;
+    Doubt::Conditional.when(body.starts(Condition) || (body.has(Condition) && !has_own_condition))?;
     Doubt::Supposed.when(body.starts(Supposition))?;
     Doubt::Unread.when(clause.has(ForeignObjection))
 }

@@ -76,7 +76,7 @@ pub trait Terms: AsRef<[Term]> {
 impl Terms for [Term] {}
 
 pub fn terms(text: &str, topic: &Topic) -> Vec<Term> {
-    let mut names: Vec<_> = topic.place.iter().flat_map(|value| find_names(text, value)).collect();
+    let mut names: Vec<_> = topic.names.iter().flat_map(|value| find_names(text, value)).collect();
     names.sort_by_key(|range| (range.start, usize::MAX - range.end));
     let mut pending = VecDeque::from(tokenise(text, &topic.pattern.held_in(text)));
     // A slash command's name is read as words, so that `/slack-reply` asks for a reply.
@@ -128,7 +128,7 @@ impl Tagger<'_> {
 
     fn name_around(&self, word: &Token) -> Option<Range<usize>> {
         let first_later = self.names.partition_point(|name| name.start <= word.range.start);
-        let nearby = self.names.get(first_later.saturating_sub(self.topic.place.len())..first_later)?;
+        let nearby = self.names.get(first_later.saturating_sub(self.topic.names.len())..first_later)?;
         nearby.iter().find(|name| word.range.start < name.end).cloned()
     }
 
@@ -204,7 +204,7 @@ impl Tagger<'_> {
             // A match inside "push back" or "do not push" is no match of that phrase.
             let is_phrase = self.text.get(range.clone()).is_some_and(|written| written.contains([' ', '-']));
             let is_hidden = is_phrase && (found.start > range.start || found.end < range.end);
-            classes.set(Wording, !(is_hidden && classes.intersects(OBJECTION | Work | Quote)));
+            classes.set(Matched, !(is_hidden && classes.intersects(OBJECTION | Work | Quote)));
         }
         classes.set(Additive, classes.contains(Aside | Filler));
         classes.set(Prohibition, classes.contains(Negation | Stop));

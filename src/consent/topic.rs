@@ -1,10 +1,37 @@
-//! The words by which a user speaks of the action in question.
+//! What a rule is looking for, and the words by which a user speaks of it.
 
 use super::class::{Class::*, Classes};
 use super::lexicon::{ActionWords, Lexicon, Table};
 use crate::pattern::inflection::{Form, stems};
 use crate::pattern::matcher::Matcher;
 use crate::ticket;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Sought<'a> {
+    pub vocabulary: Vocabulary<'a>,
+    pub pattern: &'a Matcher<'a>,
+    /// `false` is the literal reading: pastes are included, and every answer counts.
+    pub strict: bool,
+    /// A short reply to the question that ended the agent's message is an answer too.
+    pub chat: bool,
+    /// The request must name no target besides the action's own.
+    pub exclusive: bool,
+    pub lifetime: Lifetime,
+    /// The ids of the turns that a use or a revocation has spent.
+    pub spent: &'a [String],
+}
+
+/// What ends a request, besides its use.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Lifetime {
+    /// Later words that are not plainly harmless.
+    #[default]
+    UntilDoubted,
+    /// Those, and any new task.
+    Task,
+    /// Only words against the action. Use does not end it either.
+    Standing,
+}
 
 /// Where the words for an action come from.
 #[derive(Debug, Clone, Copy)]
@@ -20,7 +47,7 @@ pub struct Vocabulary<'a> {
 pub struct Topic<'a> {
     pub lexicon: &'a Lexicon<'a>,
     pub pattern: &'a Matcher<'a>,
-    pub place: Vec<&'a str>,
+    pub names: Vec<&'a str>,
     /// The payload's strings.
     pub payload: Vec<&'a str>,
     /// Whether the action is to say something.
@@ -55,12 +82,12 @@ impl<'a> Topic<'a> {
         let has_venue = !own.is_empty();
         own.extend(own_verbs.iter().map(|verb| (*verb, Verb.into())));
 
-        let place = action.into_iter().flat_map(|action| action.place.values()).collect();
+        let names = action.into_iter().flat_map(|action| action.place.values()).collect();
         let payload = action.into_iter().flat_map(|action| action.payload.values());
         let payload = payload.filter_map(|value| value.as_str()).collect();
         let (own, takes_synonyms) = (lexicon.table(&own), verbs.is_empty());
         let is_known = !actions.is_empty() || !takes_synonyms || pattern.has_wording();
-        Self { lexicon, pattern, place, payload, is_speech, is_known, actions, own, takes_synonyms, has_venue }
+        Self { lexicon, pattern, names, payload, is_speech, is_known, actions, own, takes_synonyms, has_venue }
     }
 
     pub fn continues(&self, words: &str) -> bool {
@@ -77,7 +104,7 @@ impl<'a> Topic<'a> {
         if !self.takes_synonyms {
             // A synonym that the kind leaves out does not ask for the action, but can still refuse it.
             classes.set(Mention, classes.contains(Verb));
-            classes.remove(Verb | Carrier);
+            classes.remove(Verb | LooseVerb);
         }
         classes |= self.own.classes(phrase) | self.lexicon.phrases.classes(phrase);
         if classes.contains(Place) {
@@ -100,8 +127,8 @@ impl<'a> Topic<'a> {
             if listed.intersects(Verb | Mention) {
                 classes |= Mention;
             }
-            if form == Form::Ing && listed.contains(Carrier) {
-                classes |= Carrier | Mention;
+            if form == Form::Ing && listed.contains(LooseVerb) {
+                classes |= LooseVerb | Mention;
             }
             if form != Form::Ing && listed.intersects(Verb | Task | Run | Stop) {
                 classes |= (listed & (Work | Stop | Action)) | Inflected;
@@ -111,7 +138,7 @@ impl<'a> Topic<'a> {
     }
 }
 
-fn words_of(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub fn words_of(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 

@@ -7,7 +7,7 @@ use super::conversation::window;
 use super::evaluator::Evaluator;
 use super::finding::{Finding, NearMiss};
 use super::scope::{Purpose, Scope};
-use crate::consent::{self, Found, Lexicon, Lifetime, Request, Skipped, Vocabulary};
+use crate::consent::{self, Found, Lexicon, Lifetime, Skipped, Sought, Vocabulary};
 use crate::event::tool::ToolInput;
 use crate::graph::{Pattern, Words};
 use crate::history::{Conversation, Said, Turn, Window};
@@ -108,7 +108,7 @@ impl Evaluator<'_> {
 
     fn consult(
         &self,
-        read: fn(&Conversation, &Request) -> Found,
+        read: fn(&Conversation, &Sought) -> Found,
         conversation: &Conversation,
         words: &Words,
         strict: bool,
@@ -118,7 +118,7 @@ impl Evaluator<'_> {
         let spent = self.spent_ids(conversation, words.lifetime, scope)?;
         let search = |action: Option<&Action>| {
             let held = held_text(&words.pattern, action);
-            let request = Request {
+            let sought = Sought {
                 vocabulary: Vocabulary { action, ..vocabulary(&lexicon, scope) },
                 pattern: &Matcher { needs_verb: words.needs_verb, ..bind(&words.pattern, &held, action) },
                 strict,
@@ -127,7 +127,7 @@ impl Evaluator<'_> {
                 lifetime: words.lifetime,
                 spent: &spent,
             };
-            read(conversation, &request)
+            read(conversation, &sought)
         };
         let found = search(scope.action());
         let Some(action) = scope.action().filter(|_| found.evidence.is_empty() && words.needs_verb) else {

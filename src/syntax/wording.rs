@@ -37,7 +37,7 @@ pub struct Wording {
     pub report: List<String>,
     /// Withdraws a request, whatever else is said: "scratch that".
     pub take_back: List<String>,
-    /// Verbs that withdraw a request unless they have another object: "cancel".
+    /// Verbs that withdraw a request unless they have another object: "cancel". Also a negation, it forbids: "do not".
     pub stop: List<String>,
     /// A wish for something else: "instead".
     pub change: List<String>,
@@ -49,7 +49,7 @@ pub struct Wording {
     pub question: List<String>,
     /// Asks again without the verb: "try again".
     pub retry: List<String>,
-    /// Small talk, and what starts a new subject: "by the way".
+    /// Small talk, and what starts a new subject: "by the way". Also a filler, it adds a task: "too".
     pub aside: List<String>,
     /// What else a developer talks about: "lockfile", "push notification".
     pub other_work: List<String>,
@@ -100,7 +100,7 @@ pub struct Grammar {
     pub run: List<String>,
     /// What a name may be the name of: "branch".
     pub target: List<String>,
-    /// Words of a heading over the user's own requests: "next steps".
+    /// Words of a heading over the user's own requests: "next steps". Also a pronoun, it points ahead: "below".
     pub heading: List<String>,
 }
 

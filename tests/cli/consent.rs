@@ -20,6 +20,19 @@ fn the_shipped_wording_passes_check() {
 }
 
 #[test]
+fn english_is_english_in_any_region_and_case() {
+    let sandbox = Sandbox::new();
+    let policy = r#"
+        use = "approvals"
+        wording = [{ language = "EN-gb", take_back = "lunch" }]
+        test = [{ name = "added", said = "push to main. lunch", command = "git push origin main", expect = "block" }]
+    "#;
+    sandbox.write("policies/words.toml", policy);
+    let finished = sandbox.cli(&["test"]);
+    assert_eq!(finished.code, Some(0), "{finished:?}");
+}
+
+#[test]
 fn check_names_each_unusable_phrase() {
     let sandbox = Sandbox::new();
     sandbox.write("policies/words.toml", "[[wording]]\nlanguage = 'it'\nyes = ['{sì', '...']\n");

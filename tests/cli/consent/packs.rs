@@ -44,6 +44,7 @@ fn assert_within(cases: &[Case], most: Mistakes) {
     let failed: Vec<&str> = report.lines().filter(|line| line.starts_with("FAIL")).collect();
     assert!(report.contains(" passed, "), "{report}");
     let missed = failed.iter().filter(|line| line.contains(": missed ")).count();
+    println!("{:?}", Mistakes { false_lifts: failed.len() - missed, missed });
     assert!(missed <= most.missed && failed.len() - missed <= most.false_lifts, "{failed:#?}");
 }
 

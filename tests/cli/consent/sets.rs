@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use capt_hook::compile::{self, Source};
-use capt_hook::consent::{self, Lexicon, Lifetime, Request, Vocabulary};
+use capt_hook::consent::{self, Lexicon, Lifetime, Sought, Vocabulary};
 use capt_hook::graph::Graph;
 use capt_hook::history::{Answer, Choice, Conversation, Said, Turn};
 use capt_hook::load::LIBRARY;
@@ -27,9 +27,9 @@ fn with_vocabulary<T>(action: &Action, read: impl Fn(Vocabulary) -> T) -> T {
     read(Vocabulary { lexicon: &Lexicon::open(&WORDING).unwrap(), action: Some(action), verbs: &[], call: "" })
 }
 
-fn request<'a>(vocabulary: Vocabulary<'a>, pattern: &'a Matcher) -> Request<'a> {
+fn request<'a>(vocabulary: Vocabulary<'a>, pattern: &'a Matcher) -> Sought<'a> {
     let (exclusive, chat) = (pattern.needs_verb, pattern.needs_verb);
-    Request { vocabulary, pattern, strict: true, chat, exclusive, lifetime: Lifetime::UntilDoubted, spent: &[] }
+    Sought { vocabulary, pattern, strict: true, chat, exclusive, lifetime: Lifetime::UntilDoubted, spent: &[] }
 }
 
 fn conversation(turns: Vec<Turn>) -> Conversation {
@@ -195,6 +195,15 @@ fn hard_answers() {
 fn hard_pushes() {
     let lifts = |messages: &[&str]| lifts_push(messages.iter().map(|text| words(text, None)).collect());
     score_lines("pushes.txt", lifts).assert_within(Mistakes { false_lifts: 6, missed: 72 });
+}
+
+#[test]
+fn a_pick_keeps_the_condition_of_its_question() {
+    let lifts = |question| lifts_push(vec![dialog("ask:1#0", question, &[["Push", ""], ["Cancel", ""]], "Push", "")]);
+    assert!(lifts("Push to main now or later?") && lifts("CI is not green, push to main?"));
+    for question in ["Push to main once CI is green?", "Once CI is green, push to main?", "Push to main tomorrow?"] {
+        assert!(!lifts(question), "{question}");
+    }
 }
 
 #[test]

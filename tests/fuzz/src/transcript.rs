@@ -1,7 +1,7 @@
 //! Transcript lines to words, answers and touches, and those to consent.
 
 use capt_hook::client::claude::record::{Line, Listener, Pairing, Speaker, Speech, is_bookkeeping};
-use capt_hook::consent::{self, Lexicon, Lifetime, Request, Vocabulary};
+use capt_hook::consent::{self, Lexicon, Lifetime, Sought, Vocabulary};
 use capt_hook::history::{Conversation, Query, Window};
 use capt_hook::pattern::matcher::Matcher;
 
@@ -34,7 +34,7 @@ pub fn fuzz(bytes: &[u8]) {
         for pattern in &patterns {
             let lifetime = Lifetime::Task;
             let request =
-                Request { vocabulary, pattern, strict: true, chat: true, exclusive: true, lifetime, spent: &[] };
+                Sought { vocabulary, pattern, strict: true, chat: true, exclusive: true, lifetime, spent: &[] };
             let _ = (consent::said(&conversation, &request), consent::answered(&conversation, &request));
         }
         let _ = consent::refusal(&conversation, vocabulary);
