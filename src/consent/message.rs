@@ -199,9 +199,9 @@ impl<'t> Cutter<'t> {
     fn lacks_comma_before(&self, term: &Term, following: &[Term]) -> bool {
         match self.open.body() {
             [] => false,
-            [only] => {
-                (only.is(Quote) && term.is(Verb | Polite)) || (only.is(Task) && self.message.are_slashed(only, term))
-            }
+            [only] if only.is_but_not(Negation, Prohibition) => term.is(Only),
+            [only] if only.is(Quote) => term.is(Verb | Polite),
+            [only] => only.is(Task) && self.message.are_slashed(only, term),
             _ if !following.after(OPENING).starts(Verb | Task | Run) => false,
             open => term.is(Polite) || (term.is(Only) && open.starts(Subject | Negation) && !open.ends(Negation)),
         }

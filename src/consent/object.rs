@@ -181,7 +181,8 @@ fn is_all_ours(terms: &[Term], topic: &Topic) -> bool {
             Some(lead) if lead.is(Source) => is_ours(words) || (is_no_target(words) && !words.has(Work)),
             // "… to see it on my phone" gives a purpose, where "to test" and "to docs" may be branches.
             Some(_) if words.starts(Task) && words.rest(1).starts(Pronoun | Article) => break,
-            Some(_) => !words.is_empty() && !(words.starts(Thing) && words.starts(Work | Task)) && is_ours(words),
+            Some(_) if words.starts(Thing) && words.starts(Work | Task) => false,
+            Some(_) => !words.is_empty() && is_ours(words),
         };
         if !fits {
             return false;

@@ -29,8 +29,7 @@ pub fn is_own_wish(message: &Message, index: usize) -> Result<(), Doubt> {
     let steps_start = if goes_on { message.sentence_of(sentence.start.wrapping_sub(1)).start } else { sentence.start };
     message.slice(steps_start..sentence.start).iter().try_for_each(sets_no_condition)?;
     let follows_a_task = message.slice(steps_start..index).iter().any(|step| step.body().starts(Task | Run));
-    Doubt::Conditional
-        .when(message.before(index).is_some_and(|previous| is_premise(previous, clause, follows_a_task)))?;
+    Doubt::Conditional.when(message.before(index).is_some_and(|it| is_premise(it, clause, follows_a_task)))?;
 
     let earlier = message.slice(0..sentence.start);
     earlier.iter().try_for_each(frames_nothing)?;
