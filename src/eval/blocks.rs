@@ -5,6 +5,7 @@ use super::evaluator::Evaluator;
 use super::finding::Finding;
 use super::messages::{RenderBudget, add, with_doubt};
 use super::scope::{Reading, Scope};
+use super::single_use::OnFailure;
 use super::ticket_check::{Checked, Cover, Refusal, TicketCheck};
 use super::trace::Mark;
 use super::view::View;
@@ -51,6 +52,15 @@ impl Lift {
         let minted = changes.iter().any(|change| matches!(change, Change::Mint { .. } | Change::Record(_)));
         let used = UsedTicket { hook: shown_as.to_owned(), ticket, minted, lifts: true };
         Self { hook: hook.to_owned(), used, changes, calls: Vec::new() }
+    }
+
+    /// For a rewritten line that can fail after the call has taken effect, where the original could not.
+    fn keep_on_failure(&mut self) {
+        for change in &mut self.changes {
+            if let Change::Reserve { reservation, .. } = change {
+                reservation.frees_on_failure = false;
+            }
+        }
     }
 
     fn is_at(&self, check: &TicketCheck) -> bool {
@@ -266,6 +276,9 @@ impl Blocks<'_> {
         let covers = |lift: &Lift| lift.used.ticket.fingerprint.as_ref().is_none_or(|covered| *covered == fingerprint);
         if let Some(earlier) = self.lifts.iter_mut().find(|lift| lift.is_at(check) && covers(lift)) {
             earlier.calls.extend(this_call);
+            if OnFailure::of(scope) == OnFailure::Keep {
+                earlier.keep_on_failure();
+            }
             return check.run_recheck().map_or(KindResult::Lifted, KindResult::Refused);
         }
         match check.run(&mut self.upkeep) {
@@ -281,7 +294,7 @@ impl Blocks<'_> {
         }
     }
 
-    /// Only one of the two inputs will run, so a ticket may cover one call in each.
+    /// Only one of the two inputs will run, so a ticket may cover one call in each. Any tool but a shell is one call.
     fn exceeds_single_use(&self, check: &TicketCheck, input: Input) -> Option<&'static str> {
         if !check.kind.single_use {
             return None;

@@ -11,6 +11,7 @@ use crate::syntax::hook::OnNonzero;
 use crate::ticket::act::Act;
 use crate::ticket::confirmation::CallDigest;
 use crate::ticket::{Change, Ticket};
+use crate::value::text::{clip, printable};
 
 #[must_use]
 #[derive(Debug, Clone, Default)]
@@ -45,6 +46,18 @@ pub struct UsedTicket {
     pub ticket: Ticket,
     pub minted: bool,
     pub lifts: bool,
+}
+
+impl UsedTicket {
+    pub(super) fn note_for_agent(&self) -> String {
+        format!("{}: allowed by ticket `{}` ({}).", self.hook, self.ticket.id, self.ticket.rule)
+    }
+
+    pub(super) fn notice_for_user(&self) -> Option<String> {
+        let relied_on = self.ticket.evidence.last().filter(|_| self.minted)?;
+        let words = clip(relied_on.quote.trim(), 160);
+        Some(printable(&format!("{}: minted ticket `{}` on \"{words}\"", self.hook, self.ticket.id)).into_owned())
+    }
 }
 
 /// A program that a `run` hook starts.
@@ -92,14 +105,13 @@ impl Decision {
         self.act().map(Act::word)
     }
 
-    /// Turns the reply into a block. What was to come with the call goes: a new input, and the context once
-    /// that holds a lift's note, which cannot be told from a warning.
+    /// Turns the reply into a block. What was to come with the call, a lift's note or a new input, goes.
     pub(super) fn block(&mut self, reason: String) {
         if !self.reply.is_blocked() {
             self.reply.reasons.clear();
             self.reply.rewritten = None;
-            if self.tickets.iter().any(|used| used.lifts) {
-                self.reply.context.clear();
+            for used in &self.tickets {
+                self.reply.context.retain(|text| *text != used.note_for_agent());
             }
         }
         self.reply.permission = Some(Permission::Block);

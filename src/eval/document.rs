@@ -59,7 +59,10 @@ impl Evaluator<'_> {
         let Some(mount) = Mount::named(head) else { return borrowed(Some(&scope.view.event.payload), pointer) };
         let (field, below) = pointer::split(rest);
         match mount {
-            Mount::Now => owned(Ok(Some(self.now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true).into())), rest),
+            Mount::Now => {
+                let time = self.memo.time.get_or_init(|| self.now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true));
+                owned(Ok(Some(time.as_str().into())), rest)
+            }
             Mount::Raw => borrowed(Some(scope.view.event.raw()), rest),
             Mount::Item => borrowed(scope.item, rest),
             Mount::Call if field == "sql" => owned(self.sql(scope), below),

@@ -36,6 +36,8 @@ pub(super) struct Memo {
     pub verdicts: RefCell<Vec<(JudgeRequest, Result<Verdict, String>)>>,
     pub policy_paths: OnceCell<Vec<String>>,
     pub roots: OnceCell<Roots>,
+    /// `/now`, which stays the same when the event is judged again.
+    pub time: OnceCell<String>,
     /// The inner key is a turn's id.
     pub spent: RefCell<HashMap<SpentKey, HashMap<String, Vec<Spent>>>>,
 }

@@ -2,19 +2,18 @@
 
 use super::blocks::{Blocks, Lift, Standing};
 use super::confirm::{Confirmation, Dialog, call_digest, subject_line};
-use super::decision::{Decision, UsedTicket};
+use super::decision::Decision;
 use super::evaluator::Evaluator;
 use super::messages::add;
 use super::scope::{Reading, Scope};
 use super::view::View;
 use crate::event::Permission;
 use crate::graph::Origin;
-use crate::ticket::Change;
 use crate::ticket::act::Act;
-use crate::value::text::{clip, printable};
+use crate::value::text::printable;
 
 const ASK_IN_WORDS: &str = "ask the agent for it in plain words";
-const NO_WAY: &str = "do it yourself, or change the policy";
+pub const NO_WAY: &str = "do it yourself, or change the policy";
 
 impl Evaluator<'_> {
     pub(super) fn resolve_blocks(&self, blocks: Blocks, view: &View, decision: &mut Decision) {
@@ -27,6 +26,7 @@ impl Evaluator<'_> {
         } else if !standing.is_empty() {
             lifts.extend(self.resolve_confirmable(&standing, Scope::of(view, Reading::default()), decision));
         }
+        // While the user is being asked, the call has not gone ahead, though its tickets are already held for it.
         if decision.reply.permission.is_none() && !lifts.is_empty() {
             decision.upkeep.extend(self.lift_record(Scope::of(view, Reading::default())));
         }
@@ -37,30 +37,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn block_by_run(&self, hook: &str, origin: Origin, reason: String, decision: &mut Decision) {
-        decision.note(hook, Act::Block);
-        decision.block(reason);
-        if self.event.kind.fails_closed() {
-            self.call_off(decision);
-        }
-        self.tell_of_outright_block(hook, origin, NO_WAY, decision);
-    }
-
-    /// Nothing is run, minted, used up or counted for a call that will not go ahead. Blocks and warnings stand.
-    fn call_off(&self, decision: &mut Decision) {
-        decision.acts.retain(|_, act| matches!(act, Act::Block | Act::Warn));
-        let acts = &decision.acts;
-        decision.fired.retain(|hook| acts.contains_key(hook));
-        let is_their_count = |change: &Change| matches!(change, Change::Count { key, .. } if acts.keys().any(|hook| self.firings_key(hook) == *key));
-        decision.changes.retain(is_their_count);
-        decision.runs.retain(|run| run.is_guard && acts.contains_key(&run.hook));
-        for used in std::mem::take(&mut decision.tickets) {
-            decision.reply.notices.retain(|notice| Some(notice) != minting_notice(&used).as_ref());
-        }
-        decision.confirmable = None;
-    }
-
-    fn tell_of_outright_block(&self, hook: &str, origin: Origin, way: &str, decision: &mut Decision) {
+    pub(super) fn tell_of_outright_block(&self, hook: &str, origin: Origin, way: &str, decision: &mut Decision) {
         if self.event.kind.is_gate() {
             let (place, call) = (self.graph.locate(origin), subject_line(self.event));
             let notice = format!("capt-hook: {hook} ({place}) blocked {call}. No code lifts it: {way}.");
@@ -149,18 +126,11 @@ fn deny(standing: &[Standing], decision: &mut Decision) {
 }
 
 fn announce(lift: Lift, decision: &mut Decision) {
-    let UsedTicket { hook, ticket, .. } = &lift.used;
-    decision.reply.context.push(format!("{hook}: allowed by ticket `{}` ({}).", ticket.id, ticket.rule));
-    decision.reply.notices.extend(minting_notice(&lift.used));
+    decision.reply.context.push(lift.used.note_for_agent());
+    decision.reply.notices.extend(lift.used.notice_for_user());
     // The log names a hook as its kind shows it, and the summary by its own name.
-    add(&mut decision.fired, hook.clone());
+    add(&mut decision.fired, lift.used.hook.clone());
     decision.acts.entry(lift.hook).or_insert(Act::Lift);
     decision.changes.extend(lift.changes);
     decision.tickets.push(lift.used);
-}
-
-fn minting_notice(UsedTicket { hook, ticket, minted, .. }: &UsedTicket) -> Option<String> {
-    let relied_on = ticket.evidence.last().filter(|_| *minted)?;
-    let notice = format!("{hook}: minted ticket `{}` on \"{}\"", ticket.id, clip(relied_on.quote.trim(), 160));
-    Some(printable(&notice).into_owned())
 }

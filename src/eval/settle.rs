@@ -1,42 +1,21 @@
-//! Carrying a decision out: writing its changes, starting its programs and bounding blocked stops.
+//! Carrying a decision out: consulting its guard programs, writing its changes, starting the rest, and bounding stops.
 
-use super::decision::{Decision, HookRun};
+use super::decision::Decision;
+use super::effects::Effects;
 use super::evaluator::Evaluator;
-use super::sources::Invocation;
+use super::programs::{Guards, report};
 use super::ticket_check::check_failed;
 use crate::event::{Permission, Reply};
-use crate::syntax::hook::OnNonzero;
 use crate::ticket::act::Act;
 use crate::ticket::{Change, Commit};
 use crate::value::text::{clip, printable};
 
 /// Each conflict means that another process got its write in, so this many take a crowd.
 const MOST_ATTEMPTS: usize = 200;
-/// Under the size at which Claude Code swaps context for a preview.
-const LONGEST_OUTPUT: usize = 8000;
-
-pub trait Effects {
-    fn commit(&self, changes: &[Change]) -> Result<Commit, String>;
-    fn run(&self, invocation: &Invocation) -> Finished;
-}
-
-#[derive(Clone)]
-pub enum Finished {
-    /// Or it was started in the background.
-    Succeeded,
-    /// It succeeded, and programs that it left running were ended.
-    LeftPrograms,
-    Failed {
-        status: i32,
-        output: String,
-    },
-    /// It could not start, or ran past its time-out.
-    Unfinished(String),
-}
 
 /// Decides the event and makes the decision good. An error means that the graph itself cannot be read.
 pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
-    let mut decision = committed(evaluator, effects)?;
+    let mut decision = checked_and_committed(evaluator, effects)?;
     for run in decision.runs.clone().iter().filter(|run| !run.is_guard) {
         report(run, effects.run(&run.invocation), evaluator, &mut decision);
     }
@@ -48,63 +27,11 @@ pub fn settle(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, 
     Ok(decision)
 }
 
-/// What came of the guard programs, so that judging again after a conflict starts none twice.
-#[derive(Default)]
-struct Guards(Vec<(HookRun, Finished)>);
-
-impl Guards {
-    fn consult(&mut self, evaluator: &Evaluator, effects: &dyn Effects, decision: &mut Decision) {
-        for run in decision.runs.clone().into_iter().filter(|run| run.is_guard) {
-            let known = self.0.iter().find(|(earlier, _)| *earlier == run).map(|(_, finished)| finished.clone());
-            let finished = known.unwrap_or_else(|| effects.run(&run.invocation));
-            report(&run, finished.clone(), evaluator, decision);
-            self.0.push((run, finished));
-            if decision.reply.is_blocked() {
-                return;
-            }
-        }
-    }
-}
-
-fn report(run: &HookRun, finished: Finished, evaluator: &Evaluator, decision: &mut Decision) {
-    let HookRun { hook, origin, invocation, on_nonzero, .. } = run;
-    let program = invocation.program();
-    let failure = match finished {
-        Finished::Succeeded => return,
-        Finished::LeftPrograms => {
-            let notice =
-                format!("{hook}: what `{program}` left running was ended. `run.background = true` lets it go on.");
-            return decision.reply.notices.push(printable(&notice).into_owned());
-        }
-        Finished::Unfinished(cause) => {
-            let failure = printable(&format!("{hook}: `{program}` did not run to its end: {cause}")).into_owned();
-            decision.reply.notices.push(failure.clone());
-            // A tool's guard fails closed. The agent cannot mend a check that does not start, so it may stop.
-            if *on_nonzero != OnNonzero::Block || evaluator.event.kind.is_stop() {
-                return;
-            }
-            failure
-        }
-        Finished::Failed { status, output } => {
-            format!(
-                "{hook}: `{}` exited with status {status}.\n{}",
-                clip(&invocation.shown, 200),
-                abridge(output.trim())
-            )
-        }
-    };
-    match on_nonzero {
-        OnNonzero::Block => evaluator.block_by_run(hook, *origin, failure, decision),
-        OnNonzero::Warn => decision.reply.context.push(failure),
-        OnNonzero::Ignore => {}
-    }
-}
-
 fn commit(effects: &dyn Effects, changes: &[Change]) -> Result<Commit, String> {
     if changes.is_empty() { Ok(Commit::Done) } else { effects.commit(changes) }
 }
 
-fn committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
+fn checked_and_committed(evaluator: &Evaluator, effects: &dyn Effects) -> Result<Decision, String> {
     let mut guards = Guards::default();
     let mut attempts = 0;
     loop {
@@ -136,13 +63,13 @@ fn unrecorded(mut decision: Decision, cause: &str) -> Decision {
         decision.reply.permission = None;
     }
     if decision.changes.iter().any(|change| matches!(change, Change::Attempt { .. })) {
-        decision.runs.clear();
+        decision.runs.retain(|run| run.is_guard);
         decision.block(format!("The user cannot be asked to confirm this call, because {cause}. Tell the user."));
     }
     let tickets = std::mem::take(&mut decision.tickets);
     match tickets.iter().find(|used| used.lifts) {
         Some(used) => {
-            decision.runs.clear();
+            decision.runs.retain(|run| run.is_guard);
             for act in decision.acts.values_mut().filter(|act| **act == Act::Lift) {
                 *act = Act::Block;
             }
@@ -182,14 +109,4 @@ fn bound_stops(evaluator: &Evaluator, effects: &dyn Effects, decision: &mut Deci
         decision.fired.join(", "),
         clip(&reasons, 1000)
     ));
-}
-
-/// Keeps both ends: a compiler's first error and a test run's summary.
-fn abridge(output: &str) -> String {
-    let length = output.chars().count();
-    if length <= LONGEST_OUTPUT {
-        return output.to_owned();
-    }
-    let end: String = output.chars().skip(length - LONGEST_OUTPUT / 2).collect();
-    format!("{}\n[{} characters left out]\n{end}", clip(output, LONGEST_OUTPUT / 2), length - LONGEST_OUTPUT)
 }

@@ -3,12 +3,13 @@
 //! Most clients run the tool when a hook crashes, hangs or prints anything but one clean object. So a panic, an
 //! unreadable event and our own watchdog all end in a block of what must not go unjudged, and of nothing else.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use serde_json::Value;
 
 use crate::event::{Client, Event, Reply};
+use crate::sys::deadline;
 use crate::sys::signals::{self, Exit, LastWords};
 
 /// Under the 60 seconds that `init` gives the hook.
@@ -27,12 +28,6 @@ enum Expected {
     Event(Event),
 }
 
-/// One for all the parts of a patch, as the watchdog is.
-static DEADLINE: LazyLock<Instant> = LazyLock::new(|| {
-    let time = watchdog_time();
-    Instant::now() + (time - TIME_TO_ANSWER.min(time / 4))
-});
-
 static EXPECTED: Mutex<Expected> = Mutex::new(Expected::Unknown);
 
 pub fn arm(client: Client, event: Option<&str>) {
@@ -41,13 +36,9 @@ pub fn arm(client: Client, event: Option<&str>) {
         None => prepare(Expected::Unknown),
     }
     std::panic::set_hook(Box::new(|panic| fail(&format!("it crashed: {panic}"))));
-    signals::arm(watchdog_time());
-    LazyLock::force(&DEADLINE);
-}
-
-/// Cuts a wait short enough that the event is still answered before the watchdog ends it.
-pub fn within_deadline(wanted: Duration) -> Duration {
-    wanted.min(DEADLINE.saturating_duration_since(Instant::now()))
+    let time = watchdog_time();
+    signals::arm(time);
+    deadline::set(time - TIME_TO_ANSWER.min(time / 4));
 }
 
 /// `CAPT_HOOK_WATCHDOG` shortens it, for a hook line with a shorter `timeout`.

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 use serde_json::json;
 
-use super::failsafe::within_deadline;
 use super::owner::owner_of;
 use crate::eval::{Disk, Effects, Finished, Invocation, SourceRequest, Sources};
 use crate::event::Event;
@@ -19,6 +18,7 @@ use crate::services::orca::Orca;
 use crate::services::{notes, orca, present};
 use crate::store::{self, Store};
 use crate::syntax::judge::JudgeSettings;
+use crate::sys::deadline;
 use crate::sys::program::{self, Failure, Output, Run};
 use crate::ticket::confirmation::Attempt;
 use crate::ticket::verdict::{JudgeRequest, Verdict};
@@ -85,7 +85,7 @@ impl<'l> Live<'l> {
         // The program may make or change links.
         self.disk.forget();
         let stdin = self.event.payload.to_string();
-        let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), within_deadline(invocation.timeout));
+        let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), invocation.timeout);
         start(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
     }
 }
@@ -156,7 +156,7 @@ impl Sources for Live<'_> {
                 Err(failure) => Err(format!("`{}`: {failure}", invocation.program())),
             },
             SourceRequest::File { glob } => disk::lookup(glob),
-            SourceRequest::Http { url, timeout } => http::get(url, within_deadline(*timeout))
+            SourceRequest::Http { url, timeout } => http::get(url, deadline::within(*timeout))
                 .map(|(status, text)| Some(json!({ "status": status, "text": text }))),
             SourceRequest::Process { pid, field } => process::fact(pid, field),
             SourceRequest::OrcaTerminal { handle, field } => {
@@ -180,7 +180,7 @@ impl Sources for Live<'_> {
     fn judge(&self, request: &JudgeRequest) -> Result<Verdict, String> {
         let settings = self.judge.ok_or("it was not asked")?;
         crate::judge::decide(
-            &JudgeRequest { deadline: within_deadline(request.deadline), ..request.clone() },
+            &JudgeRequest { deadline: deadline::within(request.deadline), ..request.clone() },
             settings,
             &variable,
         )

@@ -28,6 +28,7 @@ pub use self::fault::FORMAT_VERSION;
 use self::fault::Fault;
 pub use self::files::{OWN_FOLDER, new_ticket_id, private_dir, state_dir};
 use self::rows::Rows;
+use crate::sys::deadline;
 use crate::ticket::change::apply_to_tickets;
 use crate::ticket::confirmation::Attempt;
 use crate::ticket::{Change, Commit, Held, Ledger, Places, Slot, Spent};
@@ -99,7 +100,7 @@ impl Store {
         if let Some(connection) = self.connection.get() {
             return Ok(Some(connection));
         }
-        let opened = database::open(&self.path(), self.timeout)?;
+        let opened = database::open(&self.path(), deadline::within(self.timeout))?;
         Ok(opened.map(|connection| self.connection.get_or_init(|| connection)))
     }
 
@@ -132,7 +133,7 @@ impl Store {
     }
 
     fn counters(&self) -> Counters {
-        Counters::new(&self.state_dir, self.timeout)
+        Counters::new(&self.state_dir, deadline::within(self.timeout))
     }
 
     fn explain(&self, fault: Fault) -> String {

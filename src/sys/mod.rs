@@ -1,5 +1,6 @@
-//! Whatever differs between operating systems, or needs `unsafe`.
+//! Whatever differs between operating systems, needs `unsafe`, or holds for the whole process.
 
+pub mod deadline;
 pub mod file;
 pub mod process;
 pub mod program;

@@ -15,6 +15,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::deadline;
+
 /// The most bytes kept from each of stdout and stderr.
 pub const OUTPUT_CAP: usize = 4 * 1024 * 1024;
 
@@ -88,7 +90,7 @@ pub fn run_to_end(run: &Run) -> Result<Finished, Failure> {
         if let Some(status) = group.leader.try_wait()? {
             break status;
         }
-        let left = run.timeout.saturating_sub(started.elapsed());
+        let left = deadline::within(run.timeout.saturating_sub(started.elapsed()));
         if left.is_zero() {
             return Err(Failure::TimedOut);
         }
@@ -175,7 +177,7 @@ struct Group {
 impl Group {
     fn start(run: &Run) -> Result<Self, Failure> {
         let mut command = command(run)?;
-        if run.timeout.is_zero() {
+        if deadline::within(run.timeout).is_zero() {
             return Err(Failure::TimedOut);
         }
         let stdin = if run.stdin.is_empty() { Stdio::null() } else { Stdio::piped() };

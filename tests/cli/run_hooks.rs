@@ -218,6 +218,26 @@ fn on_nonzero_says_what_a_failure_does() {
 }
 
 #[test]
+fn guard_programs_start_first_and_a_warning_outlives_their_block() {
+    let policy = r#"
+        hook = [
+          { name = "log", on = "PreToolUse", run.argv = ["log"] },
+          { name = "first", on = "PreToolUse", run = { argv = ["first"], on_nonzero = "block" } },
+          { name = "second", on = "PreToolUse", only_if.runs = "deploy", run = { argv = ["second", "{/call/args/0}"], on_nonzero = "block" } },
+          { name = "ask", on = "PreToolUse", only_if.runs = "deploy", block = "Ask first.", tickets = "deploy" },
+          { name = "mind", on = "PreToolUse", only_if.runs = "deploy", warn = "Mind the cache." },
+        ]
+        tickets = [{ kind = "deploy", reach = "once", rule = { name = "said", when.user_said = "deploy" } }]
+        test = [
+          { name = "in order", command = "ls", expect = "pass", started = ["first", "log"] },
+          { name = "none", said = "Deploy it.", command = "deploy a; deploy", expect = "block", started = [], message = "Mind the cache." },
+        ]
+    "#;
+    let finished = Host::new(policy).sandbox.cli(&["test"]);
+    assert!(finished.stdout.contains("2 passed, 0 failed"), "{finished:?}");
+}
+
+#[test]
 fn nothing_is_run_or_minted_for_a_call_that_a_program_blocks() {
     let host = Host::new(
         r#"

@@ -101,7 +101,7 @@ impl Evaluator<'_> {
         self.typed_lines(said).iter().filter_map(|line| allowed_code(line)).collect()
     }
 
-    /// `None` when the call was never denied, and so there is nothing to start afresh.
+    /// The record that spends a typed code when a rule lets its call run. `None` when the call was never denied.
     pub(crate) fn lift_record(&self, scope: Scope) -> Option<Change> {
         let attempts = self.sources.ledger().attempts(self.tree().ok()?).ok()?;
         let digest = call_digest(self.event);

@@ -6,6 +6,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+/// Giving up there keeps the time linear in a text full of comments that never end.
+const DEEPEST_COMMENT: u32 = 32;
+
 /// The text does not say which server will get it, and they disagree on where a string or a comment ends.
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -55,7 +58,7 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
             }
             // A client's own command, such as `\connect shop` or `.headers on`, ends with its line.
             '\\' | '.' if current.trim().is_empty() => past(after, "\n"),
-            '-' if starts_line_comment(rest, dialect) => {
+            '-' if starts_line_comment(&current, rest, dialect) => {
                 current.push(' ');
                 past(after, "\n")
             }
@@ -106,25 +109,31 @@ fn split(text: &str, dialect: Dialect) -> Vec<String> {
     tidy.filter(|statement| !statement.is_empty()).collect()
 }
 
-/// To MySQL, `1--1` is a subtraction.
-fn starts_line_comment(text: &str, dialect: Dialect) -> bool {
+/// To MySQL, `--` with no space after it is two signs. Others write comments so, and it counts as signs only where it
+/// looks like arithmetic: `1--1`, or `a--b`.
+fn starts_line_comment(before: &str, text: &str, dialect: Dialect) -> bool {
     let Some(comment) = text.strip_prefix("--") else { return false };
-    dialect != Dialect::MySql || comment.chars().next().is_none_or(char::is_whitespace)
+    let joins_two_words = before.ends_with(char::is_alphanumeric) && comment.starts_with(char::is_alphanumeric);
+    dialect != Dialect::MySql || !(joins_two_words || comment.starts_with(|first: char| first.is_ascii_digit()))
 }
 
-/// What follows the comment that this is the inside of. In Postgres, as in SQL Server, comments nest.
+/// What follows the comment that this is the inside of. In Postgres, as in SQL Server, comments nest. One that would
+/// then never end is meant for another server, as in `/* jobs/*.sql */`.
 fn past_comment(inside: &str, dialect: Dialect) -> &str {
     let (mut rest, mut depth) = (inside.chars(), 1);
-    while depth > 0 {
+    while dialect == Dialect::Postgres && depth <= DEEPEST_COMMENT {
         if let Some(after) = rest.as_str().strip_prefix("*/") {
             (rest, depth) = (after.chars(), depth - 1);
-        } else if let Some(after) = rest.as_str().strip_prefix("/*").filter(|_| dialect == Dialect::Postgres) {
+        } else if let Some(after) = rest.as_str().strip_prefix("/*") {
             (rest, depth) = (after.chars(), depth + 1);
         } else if rest.next().is_none() {
             break;
         }
+        if depth == 0 {
+            return rest.as_str();
+        }
     }
-    rest.as_str()
+    past(inside, "*/")
 }
 
 fn has_lone_quote(text: &str) -> bool {
@@ -177,6 +186,9 @@ mod tests {
             "/* a /* b */ c */ drop table a",
             "/* a /* b */ drop table a",
             "select 1--1; drop table a",
+            "select 'it\\'s';\n--cleanup\ndrop table a; select 'x'",
+            "--x\n/*!50000 drop table a */",
+            "select $$it's$$; /* a/*b */ drop table a; select 'x'",
             "select 1 #don't\n; drop table a; select 'x'",
             "select $q1$it's$q1$; drop table a; select 'x'",
             "select */* don't */ from t; drop table a; select 'x'",
@@ -190,6 +202,9 @@ mod tests {
         for text in [
             "update a set b = c #>> '{d}' where e = $1",
             "update a set b = b # 4 where id = 1",
+            "update a set b = 1 --don't touch others\nwhere c = 'x'",
+            "update a set b = 1 --was 2;\nwhere id = 4",
+            "update a set b = 1 /* see jobs/*.sql */ where id = 4",
             r"update a set b = replace(b, '\', '/') where c = 'd'",
             r"insert into a values ('C:\', 'b; c')",
         ] {

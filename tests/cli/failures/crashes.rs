@@ -42,11 +42,14 @@ fn the_watchdog_denies_and_leaves_no_child() {
 fn under_a_shorter_watchdog_a_slow_program_costs_no_redaction() {
     let sandbox = guarded_by(
         "[[hook]]\nname = 'mask'\non = 'PostToolUse'\nredact = true\n\
-         [[hook]]\nname = 'slow'\non = 'PostToolUse'\nrun.argv = ['sleep', '30']",
+         [[hook]]\nname = 'slow'\non = 'PostToolUse'\nrun.argv = ['sleep', '30']\n\
+         [[hook]]\nname = 'git'\non = 'PostToolUse'\nonly_if.field.'/git/loss'.exists = true\nwarn = 'Lost.'",
     );
+    assert!(sandbox.program("git").args(["init", "--quiet"]).status().unwrap().success());
+    sandbox.stand_in("git", "sleep 30");
     sandbox.write(".env", "PAYMENTS_API_KEY=made-up-4711\n");
     let result = serde_json::json!({ "tool_response": { "stdout": "made-up-4711" } });
-    let call = with(with(bash("ls"), event("PostToolUse")), result);
+    let call = with(with(bash("git reset --hard"), event("PostToolUse")), result);
     let Reply(reply) = reply_to(sandbox.command(&["run"]).env("CAPT_HOOK_WATCHDOG", "8s"), &call);
     assert_eq!(reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"], "[capt-hook-masked:PAYMENTS_API_KEY]");
 }

@@ -115,6 +115,20 @@ fn a_rewrite_does_not_stretch_one_permission_over_more_calls() {
 }
 
 #[test]
+fn a_line_that_a_rewrite_lengthened_frees_no_ticket_by_failing() {
+    let rewrite = r#"
+        [[hook]]
+        name = "notify"
+        on = "PreToolUse"
+        only_if.runs = "git push"
+        rewrite."/call/text" = "{/call/text} && make notify"
+    "#;
+    let (mut session, call) = lifted(&[POLICY, rewrite].concat(), "git push");
+    fail(&mut session, &call);
+    session.denied(&session.bash("toolu_2", "git push"));
+}
+
+#[test]
 fn two_calls_in_a_line_are_denied_and_use_nothing_up() {
     let mut session = Host::new(POLICY);
     session.say("Push it.");

@@ -56,7 +56,7 @@ struct Given {
     was_skipped: bool,
 }
 
-/// What a reply turned out to be.
+/// What a dialog's input turned out to be.
 pub enum Finding {
     Turn(Turn),
     PassedOver(String, &'static str),
@@ -74,7 +74,7 @@ fn has_answers(field: Field) -> bool {
 }
 
 impl DialogInput {
-    /// Text that every line with a reply holds one of, for skipping the others unparsed.
+    /// Text that every line with a dialog's input holds one of, for skipping the others unparsed.
     pub const MARKS: [&str; 4] = ["\"user_", "\"userFeedback\"", "\"answers\"", "the user said:"];
 
     pub(super) fn of(line: &Line) -> Option<Self> {
@@ -111,7 +111,7 @@ impl DialogInput {
         }
     }
 
-    /// Reads the reply in the light of its call, which is `None` when that line was not found.
+    /// Reads the input in the light of its call, which is `None` when that line was not found.
     pub(super) fn settle(&self, call: Option<&Block>) -> Vec<Finding> {
         let tool = call.map_or("", |call| call.name.name());
         let said = |source, words: &str| vec![Finding::Turn(Turn::Said(Said::new(source, words, self.at, None)))];

@@ -21,12 +21,12 @@ pub struct Listener<'a> {
     query: &'a Query<'a>,
     /// Only its `passed_over` is filled in here.
     conversation: &'a mut Conversation,
-    /// With the number of their line, counted from the end. A reply is settled after lines older than itself.
+    /// With the number of their line, counted from the end. A dialog's input is settled after lines older than itself.
     turns: Vec<(u64, Turn)>,
     lines: u64,
     bytes: usize,
-    /// Replies whose call is further back.
-    replies: Vec<(u64, DialogInput)>,
+    /// Inputs whose call is further back.
+    inputs: Vec<(u64, DialogInput)>,
     /// Whether the last of `turns` is a prompt that may directly answer the agent's next older message.
     seeks_agent: bool,
     /// Whether the client exited after this point with no word from the agent.
@@ -34,16 +34,16 @@ pub struct Listener<'a> {
 }
 
 impl<'a> Listener<'a> {
-    pub const REPLY_MARKS: [&'static str; 4] = DialogInput::MARKS;
+    pub const DIALOG_MARKS: [&'static str; 4] = DialogInput::MARKS;
 
     pub fn new(query: &'a Query<'a>, conversation: &'a mut Conversation) -> Self {
-        let (turns, replies) = (Vec::new(), Vec::new());
-        Self { query, conversation, turns, lines: 0, bytes: 0, replies, seeks_agent: false, exited_unanswered: false }
+        let (turns, inputs) = (Vec::new(), Vec::new());
+        Self { query, conversation, turns, lines: 0, bytes: 0, inputs, seeks_agent: false, exited_unanswered: false }
     }
 
     /// Whether something already heard needs older lines to be understood.
     pub fn is_waiting(&self) -> bool {
-        self.seeks_agent || !self.replies.is_empty()
+        self.seeks_agent || !self.inputs.is_empty()
     }
 
     /// Roughly the memory that the turns take.
@@ -57,7 +57,7 @@ impl<'a> Listener<'a> {
         self.lines += 1;
         match speech {
             Speech::Prompt(prompt) => self.prompt(&prompt, line.at()),
-            Speech::DialogInput(reply) => self.replies.push((self.lines, reply)),
+            Speech::DialogInput(input) => self.inputs.push((self.lines, input)),
             Speech::Brief(text) => self.conversation.pass_over(&text, NotTheUser::Brief.phrase()),
             Speech::Imitation(text, what) => self.conversation.pass_over(&text, what.phrase()),
             Speech::Agent(_) | Speech::Work | Speech::Nothing => {}
@@ -80,13 +80,13 @@ impl<'a> Listener<'a> {
             _ => {}
         }
         self.seeks_agent = false;
-        if self.replies.is_empty() {
+        if self.inputs.is_empty() {
             return;
         }
         for call in line.calls() {
-            if let Some(index) = self.replies.iter().position(|(_, reply)| reply.call_id == call.id.name()) {
-                let (position, reply) = self.replies.swap_remove(index);
-                self.record(position, reply.settle(Some(&call)));
+            if let Some(index) = self.inputs.iter().position(|(_, input)| input.call_id == call.id.name()) {
+                let (position, input) = self.inputs.swap_remove(index);
+                self.record(position, input.settle(Some(&call)));
             }
         }
     }
@@ -126,8 +126,8 @@ impl<'a> Listener<'a> {
     }
 
     fn settle_orphans(&mut self) {
-        for (position, reply) in mem::take(&mut self.replies) {
-            self.record(position, reply.settle(None));
+        for (position, input) in mem::take(&mut self.inputs) {
+            self.record(position, input.settle(None));
         }
     }
 

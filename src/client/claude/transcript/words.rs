@@ -83,7 +83,7 @@ fn read_subagent_dialogs(
     since: Option<DateTime<Utc>>,
     conversation: &mut Conversation,
 ) -> io::Result<Vec<Heard>> {
-    let marks = Listener::REPLY_MARKS.map(Finder::new);
+    let marks = Listener::DIALOG_MARKS.map(Finder::new);
     let mut listener = Listener::new(query, conversation);
     let mut lines = lane.backward();
     let (mut count, mut inside) = (0_u32, !Budget(query.window).is_spent());
@@ -135,7 +135,7 @@ fn first_mention(root: &Source, values: &[String]) -> io::Result<Option<u64>> {
         line.role() != Role::Assistant
             && match Speech::of(line, root.speaker) {
                 Speech::Prompt(prompt) => values.iter().any(|value| prompt.words.contains(value)),
-                Speech::DialogInput(reply) => values.iter().any(|value| reply.mentions(value)),
+                Speech::DialogInput(input) => values.iter().any(|value| input.mentions(value)),
                 _ => false,
             }
     };
