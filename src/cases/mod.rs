@@ -14,6 +14,7 @@ use crate::compile::Unit;
 use crate::eval::{self, Evaluator, Matched, Options, Step};
 use crate::event::Event;
 use crate::graph::{Graph, Hook, Origin};
+use crate::load::{self, Locations};
 use crate::syntax::case::Case;
 pub use world::World;
 
@@ -40,18 +41,19 @@ pub struct Results {
     pub rules: BTreeSet<(String, String)>,
 }
 
-/// Runs the cases of every file that is not embedded. `project` is where their names start from.
-pub fn run(graph: &Graph, units: &[Unit], project: &Path) -> Result<Results, String> {
+/// Runs the cases of every file that is not embedded.
+pub fn run(graph: &Graph, units: &[Unit], locations: &Locations) -> Result<Results, String> {
     let mut results = Results::default();
     let hooks = graph.hooks.all()?;
+    let uses: Vec<Vec<usize>> = units.iter().map(|unit| used_by(unit, units, locations)).collect();
     for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.embedded) {
-        let path = project.join(&unit.source.name);
+        let path = locations.project.join(&unit.source.name);
         let mut runner = Runner {
             graph,
             unit,
             file,
-            files: loaded_by(file, units),
-            folder: path.parent().unwrap_or(project),
+            files: loaded_by(file, &uses),
+            folder: path.parent().unwrap_or(&locations.project),
             results: &mut results,
         };
         for (position, written) in unit.policy.hook.positioned() {
@@ -66,12 +68,24 @@ pub fn run(graph: &Graph, units: &[Unit], project: &Path) -> Result<Results, Str
     Ok(results)
 }
 
+/// The positions of the packs and files that the unit's own `use` names.
+fn used_by(unit: &Unit, units: &[Unit], locations: &Locations) -> Vec<usize> {
+    let mut used = unit.packs.clone();
+    let files = load::files_used_by(&unit.source, locations);
+    for (position, other) in units.iter().enumerate() {
+        if locations.path_of(&other.source.name).canonicalize().is_ok_and(|path| files.contains(&path)) {
+            used.push(position);
+        }
+    }
+    used
+}
+
 /// The file, and all that it loads through `use`.
-fn loaded_by(file: usize, units: &[Unit]) -> BTreeSet<usize> {
+fn loaded_by(file: usize, uses: &[Vec<usize>]) -> BTreeSet<usize> {
     let (mut loaded, mut waiting) = (BTreeSet::new(), vec![file]);
     while let Some(file) = waiting.pop() {
         if loaded.insert(file) {
-            waiting.extend(units.get(file).iter().flat_map(|unit| &unit.packs));
+            waiting.extend(uses.get(file).into_iter().flatten());
         }
     }
     loaded

@@ -79,7 +79,7 @@ impl Tally {
     fn add(&mut self, locations: &Locations, args: &Args) -> miette::Result<()> {
         let policies = Sound::load(locations)?;
         let graph = policies.graph()?;
-        let results = cases::run(&graph, &policies.units, &locations.project).map_err(Report::msg)?;
+        let results = cases::run(&graph, &policies.units, locations).map_err(Report::msg)?;
         for case in &results.cases {
             match case.failure {
                 Some(_) => self.failed += 1,

@@ -23,6 +23,7 @@ pub use library::LIBRARY;
 pub use listing::{Listing, Unreadable};
 pub use loaded::{Consequence, Loaded, Trouble};
 pub use locations::Locations;
+pub use uses::files_used_by;
 
 use self::entry::Entry;
 use self::loaded::{GraphBytes, LastGood};

@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
-use super::checkout;
 use super::locations::{Locations, expand_home};
+use super::{checkout, files};
 use crate::compile::{Source, names_a_path};
 use crate::syntax::document::Document;
 
@@ -38,6 +38,13 @@ pub fn paths_used_by(source: &Source, locations: &Locations) -> Vec<Use> {
         }
     }
     uses
+}
+
+/// The policy files that the entries name, themselves or by their folder, with links resolved.
+pub fn files_used_by(source: &Source, locations: &Locations) -> Vec<PathBuf> {
+    let entries = paths_used_by(source, locations).into_iter();
+    let paths = entries.flat_map(|entry| files::entries(&entry.path).unwrap_or(vec![entry.path]));
+    paths.filter_map(|path| path.canonicalize().ok()).collect()
 }
 
 /// A policy that is reached through a link names its neighbours, not the link's.

@@ -31,6 +31,19 @@ fn files_and_folders_load_from_the_policys_folder_and_from_home() {
 }
 
 #[test]
+fn a_test_sees_the_hooks_of_all_that_its_file_uses() {
+    let sandbox = guarded_by(
+        "use = '../team'\ntest = [{ command = 'make', expect = 'block' }, { command = 'npm', expect = 'block' }, \
+         { command = 'pip', expect = 'pass' }]",
+    );
+    sandbox.write("team/a.toml", format!("use = '../nested.toml'\n{}", forbids("make")));
+    sandbox.write("nested.toml", forbids("npm"));
+    sandbox.write("policies/unrelated.toml", forbids("pip"));
+    let finished = sandbox.cli(&["test"]);
+    assert!(finished.stdout.contains("3 passed, 0 failed"), "{finished:?}");
+}
+
+#[test]
 fn a_file_loads_once_under_any_name_and_the_graph_names_it() {
     let sandbox = guarded_by("use = ['../team', '../team/a.toml', '../link/a.toml', './main.toml']");
     sandbox.write("team/a.toml", format!("use = ['../policies', './']\n{}", forbids("make")));

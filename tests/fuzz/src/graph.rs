@@ -1,6 +1,5 @@
 //! Damaged cache bytes that have somehow passed the checksum: opened, and then asked to judge the policy's own cases.
 
-use std::path::Path;
 
 use capt_hook::compile::{self, Compiled, Library, Source};
 use capt_hook::graph::Graph;
@@ -24,6 +23,7 @@ pub fn write_seed() {
 
 pub fn fuzz(bytes: &[u8]) {
     if let Ok(graph) = Graph::open(bytes) {
-        let _ = COMPILED.with(|compiled| capt_hook::cases::run(&graph, &compiled.units, Path::new("/project")));
+        let locations = capt_hook::load::Locations { paths: Vec::new(), project: "/project".into(), required: false };
+        let _ = COMPILED.with(|compiled| capt_hook::cases::run(&graph, &compiled.units, &locations));
     }
 }
