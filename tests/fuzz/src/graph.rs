@@ -1,6 +1,5 @@
 //! Damaged cache bytes that have somehow passed the checksum: opened, and then asked to judge the policy's own cases.
 
-
 use capt_hook::compile::{self, Compiled, Library, Source};
 use capt_hook::graph::Graph;
 
