@@ -21,7 +21,7 @@ pub fn fuzz(bytes: &[u8]) {
             listener.hear(line, Speech::of(line, Speaker::User));
         });
     }
-    conversation.turns = listener.finish().into_iter().map(|(_, turn)| turn).collect();
+    conversation.turns = listener.finish().into_iter().map(|heard| heard.turn).collect();
 
     let patterns = [
         Matcher { holds: Some("push"), ..Matcher::default() },
