@@ -23,10 +23,13 @@ mod folders;
 mod outgoing;
 mod past;
 mod patch;
+mod replayed;
 mod timeline;
 mod tools;
 mod wire;
 
 pub use arguments::Arguments;
+pub use claude::replay::transcripts_in;
 pub use decode::DecodeError;
 pub use gaps::{Gap, gaps};
+pub use replayed::ReplayedCall;

@@ -1,6 +1,5 @@
 //! What a client keeps about its sessions.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,15 +7,13 @@ use serde_json::json;
 
 use super::claude::transcript::{ClaudeHistory, Session};
 use super::past::{self, TimelineHistory};
+use super::replayed::{ReplayedCall, Visit};
 use super::timeline::{Item, Timeline};
 use super::{claude, codex, copilot, gemini, opencode};
 use crate::event::{CallForm, Client, Event, EventKind};
-use crate::history::{History, PastCall};
+use crate::history::History;
 use crate::host::environment::Environment;
 use crate::value::Fact;
-
-/// Is given a past call as its event, as it turned out, and with the session as it stood before.
-pub type ReplayVisitor<'v> = dyn FnMut(&Event, &PastCall, &dyn History) -> ControlFlow<()> + 'v;
 
 impl Client {
     /// The session's past. `coordinator` is the transcript of the Orca session whose tree this one has joined.
@@ -50,17 +47,17 @@ impl Client {
         }
     }
 
-    /// The records that [`Self::replay`] reads of the sessions that started in a project, oldest first. Claude Code's
-    /// are too large for a timeline, and are streamed by [`claude::transcript::calls`] instead.
-    pub fn transcripts(self, project: &Path) -> Vec<PathBuf> {
+    /// The records that [`Self::replay`] reads of the sessions that started in a project, oldest first.
+    pub fn transcripts(self, project: &Path) -> miette::Result<Vec<PathBuf>> {
         let mut paths = match self {
+            Self::Claude => return claude::replay::transcripts_of(project),
             Self::Codex => codex::files::of_project(project),
             Self::Gemini => gemini::transcript::of_project(project),
             Self::Copilot => copilot::transcript::of_project(project),
-            Self::Claude | Self::OpenCode | Self::Cursor => Vec::new(),
+            Self::OpenCode | Self::Cursor => Vec::new(),
         };
         paths.sort_by_cached_key(|path| path.metadata().and_then(|found| found.modified()).ok());
-        paths
+        Ok(paths)
     }
 
     /// The whole of one recorded session.
@@ -86,16 +83,19 @@ impl Client {
         timeline.map(Rc::new).map_err(|error| format!("could not read {}: {error}", transcript.display()))
     }
 
-    /// Visits the calls of a Codex, Gemini or Copilot session, oldest first.
-    pub fn replay(self, transcript: &Path, visit: &mut ReplayVisitor) -> Result<(), String> {
-        let timeline = self.timeline_in(transcript)?;
+    /// Visits a session's calls, oldest first.
+    pub fn replay(self, transcript: &Path, visit: &mut Visit) -> miette::Result<()> {
+        if self == Self::Claude {
+            // Its records are too large for a timeline.
+            return claude::replay::each_call(transcript, visit);
+        }
+        let timeline = self.timeline_in(transcript).map_err(miette::Report::msg)?;
         for (position, entry) in timeline.entries.iter().enumerate() {
             let Item::Call(call) = &entry.item else { continue };
             let payload = call.payload(EventKind::PreToolUse, Some(&timeline.session));
             let event = Event::from_client(self, EventKind::PreToolUse, payload);
-            if visit(&event, call, &TimelineHistory::replayed(&event, Rc::clone(&timeline), position)).is_break() {
-                break;
-            }
+            let history = &TimelineHistory::replayed(&event, Rc::clone(&timeline), position);
+            visit(&ReplayedCall { transcript, event: &event, at: call.started, branch: None, bytes_read: 0, history })?;
         }
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! `capt-hook replay`: what the policies would have done to past sessions.
 
-mod call;
-mod calls;
 mod outcome;
 mod past;
 mod player;
@@ -62,7 +60,7 @@ pub fn run(args: Args) -> miette::Result<ExitCode> {
     let mut report = Report::new(if args.json { Format::Json } else { Format::Text }, &transcripts);
     for transcript in &transcripts {
         let mut project = None;
-        calls::each(client, transcript, &mut |call| {
+        client.replay(transcript, &mut |call| {
             let project: &String = project.get_or_insert_with(|| project_of(call.cwd(), &our_project));
             let outcome = ours.play(call, project, &machine)?;
             let other = theirs.as_mut().map(|theirs| theirs.play(call, project, &machine)).transpose()?;

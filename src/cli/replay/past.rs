@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
 
-use super::call::Call;
 use super::repository::{Repository, lacks_the_branch};
+use crate::client::ReplayedCall;
 use crate::eval::{Disk, Effects, Finished, Invocation, LastLink, PathKind, SourceRequest, Sources};
 use crate::history::{Answer, History, Ruling};
 use crate::host::disk_source::RealDisk;
@@ -49,7 +49,7 @@ fn remembered<K: Eq + std::hash::Hash, V: Clone>(
 pub struct Past<'p> {
     machine: &'p Machine,
     project: &'p str,
-    call: &'p Call<'p>,
+    call: &'p ReplayedCall<'p>,
     ledger: &'p RefCell<MemoryLedger>,
     pub unknown: RefCell<Vec<String>>,
     /// Whether the decision rests on what came before the call.
@@ -57,7 +57,12 @@ pub struct Past<'p> {
 }
 
 impl<'p> Past<'p> {
-    pub fn new(machine: &'p Machine, project: &'p str, call: &'p Call<'p>, ledger: &'p RefCell<MemoryLedger>) -> Self {
+    pub fn new(
+        machine: &'p Machine,
+        project: &'p str,
+        call: &'p ReplayedCall<'p>,
+        ledger: &'p RefCell<MemoryLedger>,
+    ) -> Self {
         Self { machine, project, call, ledger, unknown: RefCell::default(), looked_back: Cell::new(false) }
     }
 

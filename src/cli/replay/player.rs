@@ -5,10 +5,10 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::call::Call;
 use super::outcome::Outcome;
 use super::past::{MOST_REMEMBERED, Machine, Past};
 use crate::cli::check::Sound;
+use crate::client::ReplayedCall;
 use crate::eval::{self, Evaluator, Options};
 use crate::graph::Graph;
 use crate::ticket::MemoryLedger;
@@ -33,7 +33,7 @@ impl<'p> Player<'p> {
         self.passed.clear();
     }
 
-    pub fn play(&mut self, call: &Call, project: &str, machine: &Machine) -> miette::Result<Outcome> {
+    pub fn play(&mut self, call: &ReplayedCall, project: &str, machine: &Machine) -> miette::Result<Outcome> {
         let event = call.event;
         let identity = json!([event.tool(), event.raw_input(), event.cwd(), event.subagent(), call.branch]);
         let digest = xxhash_rust::xxh3::xxh3_128(identity.to_string().as_bytes());

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::call::Call;
 use super::outcome::Outcome;
 use super::progress::Progress;
 use crate::cli::output;
+use crate::client::ReplayedCall;
 use crate::event::EventKind;
 use crate::graph::Graph;
 use crate::value::text::{clip, printable};
@@ -49,7 +49,7 @@ impl Report {
     }
 
     /// `other` is the outcome under the policies of `--against`.
-    pub fn call(&mut self, call: &Call, outcome: &Outcome, other: Option<&Outcome>) -> miette::Result<()> {
+    pub fn call(&mut self, call: &ReplayedCall, outcome: &Outcome, other: Option<&Outcome>) -> miette::Result<()> {
         self.calls += 1;
         self.unsure += usize::from(!outcome.unknown.is_empty());
         for firing in &outcome.firings {
@@ -63,7 +63,7 @@ impl Report {
         if is_finding { self.list(call, outcome, other) } else { Ok(()) }
     }
 
-    fn list(&mut self, call: &Call, outcome: &Outcome, other: Option<&Outcome>) -> miette::Result<()> {
+    fn list(&mut self, call: &ReplayedCall, outcome: &Outcome, other: Option<&Outcome>) -> miette::Result<()> {
         self.listed += 1;
         self.progress.clear();
         let event = call.event;

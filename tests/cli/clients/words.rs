@@ -1,6 +1,5 @@
 //! Whose words are whose, and what was done, in each client's own record.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use capt_hook::event::{Client, Event, EventKind};
@@ -172,11 +171,14 @@ fn a_window_counts_speech_from_the_end() {
 #[test]
 fn a_replay_meets_the_agents_calls_with_only_what_came_before() {
     let mut seen = Vec::new();
-    let mut visit = |event: &Event, call: &capt_hook::history::PastCall, history: &dyn History| {
-        seen.push((event.subject(), call.outcome, turns(history, &EVERYTHING).len()));
-        ControlFlow::Continue(())
+    let path = recording(Client::Codex, "interactive.jsonl");
+    let whole = Client::Codex.history_in(&path).unwrap();
+    let mut visit = |call: &capt_hook::client::ReplayedCall| {
+        let outcome = whole.outcome(call.event.call_id().unwrap()).unwrap();
+        seen.push((call.event.subject(), outcome, turns(call.history, &EVERYTHING).len()));
+        Ok(())
     };
-    Client::Codex.replay(&recording(Client::Codex, "interactive.jsonl"), &mut visit).unwrap();
+    Client::Codex.replay(&path, &mut visit).unwrap();
     assert_eq!(
         seen,
         [("echo two".to_owned(), Outcome::Succeeded, 2), ("touch asked".to_owned(), Outcome::Rejected, 3)]

@@ -1,7 +1,5 @@
 //! Any client's payload to events, and the transcripts of Codex, Gemini and Copilot to calls and words.
 
-use std::ops::ControlFlow;
-
 use capt_hook::event::Client;
 use capt_hook::history::{Query, Window};
 use capt_hook::value::json;
@@ -26,9 +24,10 @@ pub fn fuzz(bytes: &[u8]) {
     std::fs::write(&transcript, bytes).unwrap();
     let query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
     for client in [Client::Codex, Client::Gemini, Client::Copilot] {
-        let _ = client.replay(&transcript, &mut |_, _, history| {
+        let _ = client.replay(&transcript, &mut |call| {
+            let history = call.history;
             let _ = history.conversation(&query);
-            ControlFlow::Continue(())
+            Ok(())
         });
     }
 }

@@ -7,9 +7,9 @@ use chrono::{DateTime, Utc};
 use crate::event::Event;
 use crate::history::History;
 
-pub type Visit<'v> = dyn FnMut(&Call) -> miette::Result<()> + 'v;
+pub type Visit<'v> = dyn FnMut(&ReplayedCall) -> miette::Result<()> + 'v;
 
-pub struct Call<'t> {
+pub struct ReplayedCall<'t> {
     /// The root transcript of its session.
     pub transcript: &'t Path,
     /// What the hook would have been sent.
@@ -23,7 +23,7 @@ pub struct Call<'t> {
     pub history: &'t dyn History,
 }
 
-impl Call<'_> {
+impl ReplayedCall<'_> {
     pub fn cwd(&self) -> &str {
         self.event.cwd().unwrap_or_default()
     }

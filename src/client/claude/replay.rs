@@ -2,31 +2,17 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use miette::miette;
 use serde_json::json;
 
-use super::call::{Call, Visit};
-use super::transcripts::in_folder;
-use crate::client::claude::transcript::{self, ClaudeHistory, RecordedCall, Session};
-use crate::event::{Client, Event, EventKind};
-
-pub fn each(client: Client, transcript: &Path, visit: &mut Visit) -> miette::Result<()> {
-    if client == Client::Claude {
-        return each_of_claude(transcript, visit);
-    }
-    let mut outcome = Ok(());
-    let read = client.replay(transcript, &mut |event, call, history| {
-        outcome = visit(&Call { transcript, event, at: call.started, branch: None, bytes_read: 0, history });
-        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    read.map_err(miette::Report::msg)?;
-    outcome
-}
+use super::transcript::{self, ClaudeHistory, RecordedCall, Session};
+use crate::client::replayed::{ReplayedCall, Visit};
+use crate::event::{Event, EventKind};
 
 /// The root's file is streamed. The subagents' calls are held, so that each can be put in at its time.
-fn each_of_claude(root: &Path, visit: &mut Visit) -> miette::Result<()> {
+pub fn each_call(root: &Path, visit: &mut Visit) -> miette::Result<()> {
     let of_subagents = subagent_calls(root)?;
     let mut seen_in_subagents: HashSet<String> = of_subagents.iter().map(|call| call.id.clone()).collect();
     let mut waiting = of_subagents.into_iter().peekable();
@@ -50,7 +36,7 @@ fn subagent_calls(root: &Path) -> miette::Result<Vec<RecordedCall>> {
         return Ok(Vec::new());
     }
     let mut calls = Vec::new();
-    for file in in_folder(&folder)? {
+    for file in transcripts_in(&folder)? {
         read_calls(&file, &mut |call| {
             if !call.is_copy {
                 calls.push(call);
@@ -94,7 +80,7 @@ fn replay(call: RecordedCall, root: &Path, bytes_read: u64, visit: &mut Visit) -
         end: Some(call.end_of_line),
         ..Session::default()
     };
-    visit(&Call {
+    visit(&ReplayedCall {
         transcript: root,
         event: &Event::new(EventKind::PreToolUse, payload),
         at: call.at,
@@ -102,4 +88,28 @@ fn replay(call: RecordedCall, root: &Path, bytes_read: u64, visit: &mut Visit) -
         bytes_read,
         history: &ClaudeHistory::new(session),
     })
+}
+
+/// The root transcripts in a folder and below it, oldest first within each. A subagent's file is replayed with its root.
+pub fn transcripts_in(folder: &Path) -> miette::Result<Vec<PathBuf>> {
+    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| miette!("{}: {error}", folder.display()))?;
+    entries.sort_by_cached_key(|entry| (entry.metadata().and_then(|about| about.modified()).ok(), entry.file_name()));
+    let mut found = Vec::new();
+    for entry in entries {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            if entry.file_name() != transcript::SUBAGENTS {
+                found.extend(transcripts_in(&path)?);
+            }
+        } else if path.extension().is_some_and(|extension| extension == "jsonl") {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+pub fn transcripts_of(project: &Path) -> miette::Result<Vec<PathBuf>> {
+    let folder = transcript::folder_of_project(project);
+    if folder.is_dir() { transcripts_in(&folder) } else { Ok(Vec::new()) }
 }
