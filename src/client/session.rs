@@ -60,6 +60,14 @@ impl Client {
         Ok(paths)
     }
 
+    /// Where [`Self::transcripts`] looks, for a user who finds none.
+    pub fn place_of_transcripts(self, project: &Path) -> String {
+        match self {
+            Self::Claude => claude::transcript::folder_of_project(project).display().to_string(),
+            _ => format!("{} for {}", self.title(), project.display()),
+        }
+    }
+
     /// The whole of one recorded session.
     pub fn history_in(self, transcript: &Path) -> Result<Box<dyn History>, String> {
         let event =

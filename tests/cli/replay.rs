@@ -108,6 +108,7 @@ fn says_so_when_there_is_nothing_to_replay() {
     sandbox.write("policies/p.toml", PUSHES);
     let finished = sandbox.cli(&["replay"]);
     assert!(finished.code == Some(1) && finished.stderr.contains("there are no transcripts in"), "{finished:?}");
+    assert!(finished.stderr.contains(".claude/projects/"), "{finished:?}");
 }
 
 #[test]

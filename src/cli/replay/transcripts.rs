@@ -21,7 +21,7 @@ pub fn find(given: &[PathBuf], client: Client, project: &Path) -> miette::Result
         Some(first) => first.display().to_string(),
         None => {
             found = client.transcripts(project)?;
-            format!("{} for {}", client.title(), project.display())
+            client.place_of_transcripts(project)
         }
     };
     if found.is_empty() { Err(miette!("there are no transcripts in {place}")) } else { Ok(found) }
