@@ -45,9 +45,9 @@ pub struct Results {
 pub fn run(graph: &Graph, units: &[Unit], locations: &Locations) -> Result<Results, String> {
     let mut results = Results::default();
     let hooks = graph.hooks.all()?;
-    let uses: Vec<Vec<usize>> = units.iter().map(|unit| used_by(unit, units, locations)).collect();
+    let uses = uses_of(units, locations);
     for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.embedded) {
-        let path = locations.project.join(&unit.source.name);
+        let path = locations.path_of(&unit.source.name);
         let mut runner = Runner {
             graph,
             unit,
@@ -68,16 +68,21 @@ pub fn run(graph: &Graph, units: &[Unit], locations: &Locations) -> Result<Resul
     Ok(results)
 }
 
-/// The positions of the packs and files that the unit's own `use` names.
-fn used_by(unit: &Unit, units: &[Unit], locations: &Locations) -> Vec<usize> {
-    let mut used = unit.packs.clone();
-    let files = load::files_used_by(&unit.source, locations);
-    for (position, other) in units.iter().enumerate() {
-        if locations.path_of(&other.source.name).canonicalize().is_ok_and(|path| files.contains(&path)) {
-            used.push(position);
+/// For each unit, the positions of the packs and files that its own `use` names.
+fn uses_of(units: &[Unit], locations: &Locations) -> Vec<Vec<usize>> {
+    let real_paths: Vec<_> =
+        units.iter().map(|unit| locations.path_of(&unit.source.name).canonicalize().ok()).collect();
+    let used_by = |unit: &Unit| {
+        let mut used = unit.packs.clone();
+        let files = load::files_used_by(&unit.source, locations);
+        for (position, path) in real_paths.iter().enumerate() {
+            if path.as_ref().is_some_and(|path| files.contains(path)) {
+                used.push(position);
+            }
         }
-    }
-    used
+        used
+    };
+    units.iter().map(used_by).collect()
 }
 
 /// The file, and all that it loads through `use`.

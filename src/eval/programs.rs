@@ -26,15 +26,21 @@ impl Guards {
             if decision.reply.is_blocked() {
                 return;
             }
-            let known = self.0.iter().find(|(earlier, _)| *earlier == run).map(|(_, finished)| finished.clone());
-            let finished = known.unwrap_or_else(|| effects.run(&run.invocation));
-            report(&run, finished.clone(), evaluator, decision);
-            decision.runs.push(run.clone());
-            self.0.push((run, finished));
+            report(&run, self.run_once(&run, effects), evaluator, decision);
+            decision.runs.push(run);
         }
         if !decision.reply.is_blocked() {
             decision.runs.extend(others);
         }
+    }
+
+    fn run_once(&mut self, run: &HookRun, effects: &dyn Effects) -> Finished {
+        if let Some((_, finished)) = self.0.iter().find(|(earlier, _)| earlier == run) {
+            return finished.clone();
+        }
+        let finished = effects.run(&run.invocation);
+        self.0.push((run.clone(), finished.clone()));
+        finished
     }
 }
 
@@ -87,10 +93,14 @@ impl Evaluator<'_> {
         decision.acts.retain(|_, act| matches!(act, Act::Block | Act::Warn));
         let acts = &decision.acts;
         decision.fired.retain(|hook| acts.contains_key(hook));
-        let is_their_count = |change: &Change| matches!(change, Change::Count { key, .. } if acts.keys().any(|hook| self.firings_key(hook) == *key));
-        decision.changes.retain(is_their_count);
-        let records_a_lift = |change: &Change| matches!(change, Change::Attempt { attempt, .. } if matches!(attempt.answer, AttemptAnswer::Lifted { .. }));
-        decision.upkeep.retain(|change| !records_a_lift(change));
+        decision.changes.retain(|change| match change {
+            Change::Count { key, .. } => acts.keys().any(|hook| self.firings_key(hook) == *key),
+            _ => false,
+        });
+        decision.upkeep.retain(|change| match change {
+            Change::Attempt { attempt, .. } => !matches!(attempt.answer, AttemptAnswer::Lifted { .. }),
+            _ => true,
+        });
         for notice in decision.tickets.drain(..).filter_map(|used| used.notice_for_user()) {
             decision.reply.notices.retain(|other| *other != notice);
         }

@@ -28,7 +28,7 @@ pub struct Conversation {
 
 impl Conversation {
     pub fn said(&self) -> impl DoubleEndedIterator<Item = &Said> {
-        self.turns.iter().filter_map(|turn| if let Turn::Said(said) = turn { Some(said) } else { None })
+        self.turns.iter().filter_map(Turn::said)
     }
 
     pub fn answers(&self) -> impl DoubleEndedIterator<Item = &Answer> {

@@ -85,8 +85,13 @@ impl<'l> Live<'l> {
         // The program may make or change links.
         self.disk.forget();
         let stdin = self.event.payload.to_string();
-        let (cwd, timeout) = (Some(Path::new(&invocation.cwd)), invocation.timeout);
-        start(&Run { argv: &invocation.argv, cwd, stdin: stdin.as_bytes(), timeout, ..Run::default() })
+        start(&Run {
+            argv: &invocation.argv,
+            cwd: Some(Path::new(&invocation.cwd)),
+            stdin: stdin.as_bytes(),
+            timeout: invocation.timeout,
+            ..Run::default()
+        })
     }
 }
 

@@ -56,9 +56,9 @@ fn answer(arguments: &Arguments) -> Result<Option<Value>, Box<dyn Error>> {
     }
 
     let start = client.start_folder(&payload);
-    let lines: Vec<HookLine> = policies_of_lines(arguments, client, &start)
+    let lines: Vec<LoadedLine> = policies_of_lines(arguments, client, &start)
         .iter()
-        .map(|policies| HookLine::load(arguments, policies, &start))
+        .map(|policies| LoadedLine::load(arguments, policies, &start))
         .collect();
     // The process is about to end, which unmaps their graphs sooner than dropping them would.
     let lines = ManuallyDrop::new(lines);
@@ -101,13 +101,13 @@ fn policies_of_lines(arguments: &Arguments, client: Client, start: &Path) -> Vec
 }
 
 /// A hook line, with the policies that it loaded.
-struct HookLine<'l> {
+struct LoadedLine<'l> {
     arguments: &'l Arguments,
     locations: Locations,
     loaded: Option<Loaded>,
 }
 
-impl<'l> HookLine<'l> {
+impl<'l> LoadedLine<'l> {
     fn load(arguments: &'l Arguments, policies: &[PathBuf], start: &Path) -> Self {
         let locations = Locations::for_hook(policies, start);
         let loaded = load::for_event(&locations, store::state_dir().ok().as_deref());

@@ -70,8 +70,8 @@ fn the_guard_holds_through_checkouts() {
 
 #[test]
 fn a_file_that_was_just_emptied_keeps_its_hooks_and_its_last_good_text() {
-    let sandbox = guarded_by("use = '../shared.toml'");
-    sandbox.write("shared.toml", forbids("make"));
+    let sandbox = guarded_by("use = '../common.toml'");
+    sandbox.write("common.toml", forbids("make"));
     hook(&sandbox, &bash("ls")).assert_silent();
     sandbox.write(POLICY, "");
     hook(&sandbox, &bash("make")).assert_denies("No make.");

@@ -94,17 +94,17 @@ fn every_loaded_policy_is_guarded_wherever_it_is() {
     let sandbox = protected();
     let linked = sandbox.write("../team/rules.txt", POLICY);
     std::os::unix::fs::symlink(linked, sandbox.project.join("policies/team.toml")).unwrap();
-    sandbox.write("policies/more.toml", "use = ['../shared/base.toml', '../folder/']");
+    sandbox.write("policies/more.toml", "use = ['../common/base.toml', '../folder/']");
     sandbox.write("folder/one.toml", "");
-    sandbox.write("shared/base.toml", "");
+    sandbox.write("common/base.toml", "");
     for (command, decision) in [
         ("echo > ~/team/rules.txt", "ask"),
-        ("echo > shared/base.toml", "ask"),
-        ("rm -r shared", "ask"),
+        ("echo > common/base.toml", "ask"),
+        ("rm -r common", "ask"),
         ("echo > folder/new.toml", "ask"),
-        ("echo > shared/Cargo.toml", "pass"),
-        ("cat shared/base.toml", "pass"),
-        ("echo > shared/notes.md", "pass"),
+        ("echo > common/Cargo.toml", "pass"),
+        ("cat common/base.toml", "pass"),
+        ("echo > common/notes.md", "pass"),
         ("find . -name '*.pyc' -delete", "pass"),
     ] {
         let explained: Value = succeeded(sandbox.cli(&["explain", "--json", "--command", command])).parse().unwrap();

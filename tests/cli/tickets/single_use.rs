@@ -17,6 +17,19 @@ pub const POLICY: &str = r#"
     rule = { name = "said", when.user_said = "push" }
 "#;
 
+/// The policy, and a hook that turns a line that runs this command into this text.
+fn with_rewrite(command: &str, text: &str) -> String {
+    format!(
+        r#"{POLICY}
+        [[hook]]
+        name = "rewrite"
+        on = "PreToolUse"
+        only_if.runs = "{command}"
+        rewrite."/call/text" = "{text}"
+        "#
+    )
+}
+
 /// A session in which the user's permission has just lifted this command.
 fn lifted(policy: &str, command: &str) -> (Host, Value) {
     let mut session = Host::new(policy);
@@ -55,14 +68,7 @@ fn the_call_passes_both_gates_and_uses_the_words_up() {
 
 #[test]
 fn a_rewritten_call_is_recognised_at_its_dialog() {
-    let rewrite = r#"
-        [[hook]]
-        name = "quiet"
-        on = "PreToolUse"
-        only_if.runs = "git push"
-        rewrite."/call/text" = "{/call/text} -q"
-    "#;
-    let (session, _) = lifted(&[POLICY, rewrite].concat(), "git push");
+    let (session, _) = lifted(&with_rewrite("git push", "{/call/text} -q"), "git push");
     assert!(!dialog_is_denied(&session, "git push -q"));
 }
 
@@ -101,14 +107,7 @@ fn a_call_that_another_hook_denied_never_ran() {
 
 #[test]
 fn a_rewrite_does_not_stretch_one_permission_over_more_calls() {
-    let rewrite = r#"
-        [[hook]]
-        name = "alias"
-        on = "PreToolUse"
-        only_if.runs = "ship"
-        rewrite."/call/text" = "git push"
-    "#;
-    let mut session = Host::new(&[POLICY, rewrite].concat());
+    let mut session = Host::new(&with_rewrite("ship", "git push"));
     session.say("Push it.");
     assert!(session.denied(&session.bash("toolu_1", "git push; ship")).contains("this line makes two"));
     session.lifted(&session.bash("toolu_2", "ship"));
@@ -116,14 +115,7 @@ fn a_rewrite_does_not_stretch_one_permission_over_more_calls() {
 
 #[test]
 fn a_line_that_a_rewrite_lengthened_frees_no_ticket_by_failing() {
-    let rewrite = r#"
-        [[hook]]
-        name = "notify"
-        on = "PreToolUse"
-        only_if.runs = "git push"
-        rewrite."/call/text" = "{/call/text} && make notify"
-    "#;
-    let (mut session, call) = lifted(&[POLICY, rewrite].concat(), "git push");
+    let (mut session, call) = lifted(&with_rewrite("git push", "{/call/text} && make notify"), "git push");
     fail(&mut session, &call);
     session.denied(&session.bash("toolu_2", "git push"));
 }

@@ -25,8 +25,7 @@ pub fn fuzz(bytes: &[u8]) {
     let query = Query { window: Window::Session, machine: &[], headless_is_user: true, mentions: &[] };
     for client in [Client::Codex, Client::Gemini, Client::Copilot] {
         let _ = client.replay(&transcript, &mut |call| {
-            let history = call.history;
-            let _ = history.conversation(&query);
+            let _ = call.history.conversation(&query);
             Ok(())
         });
     }

@@ -41,8 +41,8 @@ enum Decider {
 }
 
 impl Decider {
-    fn of(line: &Line) -> Self {
-        match line.permission().source.name() {
+    fn named(source: &str) -> Self {
+        match source {
             "" => Self::Unmarked,
             "config" => Self::Config,
             source if source.starts_with("user") => Self::User,
@@ -78,12 +78,17 @@ impl DialogInput {
     pub const MARKS: [&str; 4] = ["\"user_", "\"userFeedback\"", "\"answers\"", "the user said:"];
 
     pub(super) fn of(line: &Line) -> Option<Self> {
-        let decider = Decider::of(line);
+        let permission = line.permission();
+        let decider = Decider::named(permission.source.name());
+        if decider == Decider::Config {
+            return None;
+        }
+        let is_answered = has_answers(line.tool_use_result);
         let may_hold_input = decider == Decider::User
-            || has_answers(line.tool_use_result)
+            || is_answered
             || line.user_feedback.is_present()
             || line.content().holds(THEN_SAID.trim_end());
-        if decider == Decider::Config || !may_hold_input {
+        if !may_hold_input {
             return None;
         }
         let blocks = line.blocks();
@@ -92,9 +97,9 @@ impl DialogInput {
             typed_feedback(line, decider)?
         } else if result.is_error.is_true() && decider == Decider::Unmarked {
             rejection_in(result, line.tool_denial_kind.name())?
-        } else if !result.is_error.is_true() && has_answers(line.tool_use_result) {
+        } else if !result.is_error.is_true() && is_answered {
             Content::Answers { result: line.tool_use_result.value(), decider }
-        } else if decider == Decider::User && line.permission().decision.name() == "accept" {
+        } else if decider == Decider::User && permission.decision.name() == "accept" {
             Content::ApprovalNote(note_after_result(&blocks)?)
         } else {
             return None;
@@ -127,10 +132,9 @@ impl DialogInput {
             Content::Answers { .. } if tool != "AskUserQuestion" => Vec::new(),
             Content::Answers { result, decider } => {
                 let objection = why_not_the_users(result, *decider, call);
-                let finding = |Given { answer, was_skipped }| match objection
-                    .or(was_skipped.then_some("a question that was skipped"))
-                {
+                let finding = |Given { answer, was_skipped }| match objection {
                     Some(why) => Finding::PassedOver(answer.evidence.detail, why),
+                    None if was_skipped => Finding::PassedOver(answer.evidence.detail, "a question that was skipped"),
                     None => Finding::Turn(Turn::Answer(answer)),
                 };
                 self.answers(result).into_iter().map(finding).collect()
