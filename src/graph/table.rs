@@ -21,8 +21,12 @@ pub struct Table<'b, T> {
     ends: &'b [u8],
     data: &'b [u8],
     #[serde(skip)]
-    decoded: OnceCell<Vec<OnceCell<Box<T>>>>,
+    decoded: OnceCell<Vec<OnceCell<Box<Shelf<T>>>>>,
 }
+
+/// Room for some neighbouring items. Making room for a whole table would touch more memory than an event's items do.
+type Shelf<T> = [OnceCell<Box<T>>; SHELF];
+const SHELF: usize = 16;
 
 impl<'b, T> Table<'b, T> {
     pub fn ids(&self) -> std::ops::Range<u32> {
@@ -39,8 +43,10 @@ impl<'b, T> Table<'b, T> {
 
 impl<T: DeserializeOwned> Table<'_, T> {
     pub fn get(&self, id: u32) -> Result<&T, String> {
-        let cells = self.decoded.get_or_init(|| self.ids().map(|_| OnceCell::new()).collect());
-        let cell = cells.get(id as usize).ok_or_else(|| damaged("no such item"))?;
+        let shelves = self.decoded.get_or_init(|| self.ids().step_by(SHELF).map(|_| OnceCell::new()).collect());
+        let cell =
+            shelves.get(id as usize / SHELF).and_then(|it| it.get_or_init(Box::default).get(id as usize % SHELF));
+        let cell = cell.ok_or_else(|| damaged("no such item"))?;
         if let Some(item) = cell.get() {
             return Ok(item);
         }

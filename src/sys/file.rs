@@ -6,6 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, Per
 use std::path::Path;
 
 pub use memmap2::Mmap;
+use memmap2::MmapOptions;
 use rustix::fs::Access;
 
 /// Which file this is, under whatever name.
@@ -100,7 +101,7 @@ fn folder_of(path: &Path) -> io::Result<&Path> {
     path.parent().ok_or_else(|| io::Error::other("it is not a file"))
 }
 
-/// Maps a file that [`replace_private`] wrote. One that another user could have written is refused.
+/// Maps the whole of a file that [`replace_private`] wrote. One that another user could have written is refused.
 #[allow(unsafe_code)]
 pub fn map_private(path: &Path) -> io::Result<Mmap> {
     let file = open_without_waiting(path)?;
@@ -110,9 +111,10 @@ pub fn map_private(path: &Path) -> io::Result<Mmap> {
     if !metadata.is_file() || !is_ours || others_may_write {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
+    let length = usize::try_from(metadata.len()).map_err(io::Error::other)?;
     // SAFETY: these files are only ever replaced whole, by a rename. Should another program cut one short meanwhile,
     // the read ends in `SIGBUS`, which the hook answers with a deny.
-    unsafe { Mmap::map(&file) }
+    unsafe { MmapOptions::new().len(length).populate().map(&file) }
 }
 
 pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
